@@ -1,0 +1,1 @@
+"""Drawings and charts, for the app and for notebooks alike."""

@@ -1,0 +1,108 @@
+"""What an arc diagram shows, apart from how it is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tremula.figures.palette import COLOURS, WRONG
+
+Heads = Sequence[int] | np.ndarray
+
+CROSS, STAR = "✕", "★"
+# Lesser shares would bury the drawing in numbers, and greater ones say nothing.
+_LABELLED_FROM, _LABELLED_BELOW = 0.095, 0.945
+
+
+@dataclass(frozen=True)
+class Arc:
+    head: int  # 0 is the root
+    dependent: int
+    colour: str
+    share: float | None = None  # the marginal, which sets the line's weight
+    label: str = ""
+    wrong: bool = False
+    gold: bool = False  # a gold arc that the tree above the words lacks
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return min(self.head, self.dependent), max(self.head, self.dependent)
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Words with a tree above them and, perhaps, its rival arcs below."""
+
+    forms: Sequence[str]
+    tags: Sequence[str]
+    above: Sequence[Arc]
+    below: Sequence[Arc] = ()
+
+
+def tree_diagram(
+    forms: Sequence[str],
+    tags: Sequence[str],
+    heads: Heads,
+    colour: str = COLOURS["MOM"],
+    *,
+    gold: Heads | None = None,
+    labels: Sequence[str] | None = None,
+) -> Diagram:
+    """One tree. Arcs that differ from `gold` are marked wrong; `labels` has one text a word."""
+    arcs = []
+    for index, head in enumerate(heads):
+        wrong = gold is not None and bool(head != gold[index])
+        label = "" if labels is None or labels[index] == "_" else labels[index]
+        arcs.append(Arc(int(head), index + 1, WRONG if wrong else colour, None, label, wrong))
+    return Diagram(forms, tags, arcs)
+
+
+def marginal_diagram(
+    forms: Sequence[str],
+    tags: Sequence[str],
+    marginals: np.ndarray,  # (n+1, n+1), [head, dependent]
+    heads: Heads,
+    colour: str = COLOURS["multiplicative"],
+    *,
+    gold: Heads | None = None,
+) -> Diagram:
+    """Every arc of a list, weighted by its marginal.
+
+    The MOM tree `heads` stands above the words, and all other arcs hang below them in `colour`.
+    """
+    above, below = [], []
+    for dependent, chosen in enumerate(map(int, heads), 1):
+        right = None if gold is None else int(gold[dependent - 1])
+        for head in sorted({chosen, *np.flatnonzero(marginals[:, dependent]).tolist()}):
+            share = float(marginals[head, dependent])
+            if head == chosen:
+                wrong = right not in (None, head)
+                label = percent(share) if share < _LABELLED_BELOW else ""
+                above.append(
+                    Arc(head, dependent, WRONG if wrong else COLOURS["MOM"], share, label, wrong)
+                )
+            else:
+                starred = head == right
+                label = percent(share) if starred or share >= _LABELLED_FROM else ""
+                ink = COLOURS["gold"] if starred else colour
+                below.append(Arc(head, dependent, ink, share, label, gold=starred))
+    return Diagram(forms, tags, above, below)
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def levels(arcs: Sequence[Arc]) -> list[int]:
+    """A storey for each arc, from 1, so that no two arcs run along each other.
+
+    Short arcs are placed first and keep the low storeys, whatever the sentence's length. Arcs
+    from the root get 0: they are drawn as stalks.
+    """
+    skyline = np.zeros(max((arc.span[1] for arc in arcs), default=0) + 1, int)
+    result = [0] * len(arcs)
+    for index in sorted(range(len(arcs)), key=lambda i: arcs[i].span[1] - arcs[i].span[0]):
+        if arcs[index].head:
+            under = skyline[slice(*arcs[index].span)]
+            under[:] = result[index] = int(under.max()) + 1
+    return result

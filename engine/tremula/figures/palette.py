@@ -1,0 +1,24 @@
+"""One colour a method, the same in every figure.
+
+The hues follow Okabe and Ito's colour-blind-safe set, at a lightness that shows on white and on
+near-black, so that no figure needs to know the theme.
+"""
+
+COLOURS = {
+    "gold": "#C99400",
+    "1-best": "#7D8794",
+    "K-best": "#CC6FA5",
+    "additive": "#35A9D6",
+    "multiplicative": "#3B78DB",
+    "Gibbs": "#A5764F",
+    "MOM": "#0A9B74",
+    "oracle": "#8F6BDB",
+}
+WRONG = "#DD5A1C"  # never alone: a wrong arc also bears a cross
+NEUTRAL = "#7D8794"
+
+
+def translucent(colour: str, opacity: float) -> str:
+    """A `#rrggbb` colour as CSS `rgba()`, for fills that must suit either theme."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity:g})"

@@ -1,0 +1,62 @@
+"""Words in figures: how wide they are, which way they run, and how they stay mere text."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LATEX = str.maketrans(
+    {char: "\\" + char for char in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def escape_xml(text: str) -> str:
+    """Text for SVG or HTML, as content or as an attribute's value."""
+    return html.escape(_NOT_XML.sub("\ufffd", text))
+
+
+def escape_plotly(text: str) -> str:
+    """Text for a Plotly label, which reads some HTML, `%{templates}` and `$maths$`."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def escape_latex(text: str) -> str:
+    """Text for LaTeX, on one line."""
+    return " ".join(_NOT_XML.sub(" ", text).split()).translate(_LATEX)
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def right_to_left(words: Iterable[str]) -> bool:
+    """Whether most of the letters are in a right-to-left script."""
+    classes = Counter(unicodedata.bidirectional(char) for word in words for char in word)
+    return classes["R"] + classes["AL"] > classes["L"]
+
+
+def text_width(text: str, size: float) -> float:
+    """A slightly generous width in pixels: the font is the viewer's, so it cannot be measured."""
+    return size * sum(map(_ems, text))
+
+
+def _ems(char: str) -> float:
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):
+        return 0.0
+    if unicodedata.east_asian_width(char) in "WF":
+        return 1.0
+    if char in "mwMW%@жмшщыю":
+        return 0.85
+    if char in "fijlrtI.,:;!'()- ":
+        return 0.33
+    return 0.7 if char.isupper() else 0.56

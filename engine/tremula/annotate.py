@@ -1,0 +1,52 @@
+"""Writing what was parsed: a sentence's final tree as CoNLL-U, and its whole list as JSON."""
+
+import json
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+from tremula import treebank
+from tremula.klist import KList
+from tremula.model import Model
+from tremula.treebank import Invalid, Sentence
+
+
+def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
+    """The sentence with the list's MOM tree, and `HeadProb` in MISC."""
+    heads = trees.mom()
+    # A single tree says nothing about doubt, unless it is the only one there is.
+    known = len(trees) > 1 or len(sentence) == 1
+    probabilities = [f"{p:.2f}" if known else None for p in trees.support(heads).tolist()]
+    return treebank.write(sentence, heads.tolist(), misc={"HeadProb": probabilities})
+
+
+def saved_list(sentence: Sentence, trees: KList) -> str:
+    record = {"sent_id": sentence.id, "heads": trees.heads.tolist(), "version": 1}
+    return json.dumps(record, separators=(",", ":")) + "\n"
+
+
+class Texts(NamedTuple):
+    conllu: str
+    saved_list: str
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Makes the texts that its streams need, in any thread, to be written later in order."""
+
+    model: Model
+    trees: IO[bytes] | None
+    lists: IO[bytes] | None
+
+    def texts(self, sentence: Sentence, trees: KList) -> Texts:
+        return Texts(
+            annotated(self.model, sentence, trees) if self.trees else "",
+            saved_list(sentence, trees) if self.lists else "",
+        )
+
+    def unchanged(self, skipped: Invalid) -> Texts:
+        return Texts("\n".join(skipped.lines) + "\n\n", "")
+
+    def write(self, texts: Texts) -> None:
+        for stream, text in zip((self.trees, self.lists), texts, strict=True):
+            if stream:
+                stream.write(text.encode())

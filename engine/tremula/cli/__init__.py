@@ -1,0 +1,29 @@
+"""The `tremula` command. Each command imports the engine only when it runs, to keep --help quick."""
+
+import os
+import sys
+
+import typer
+
+from tremula.cli import parse, train
+from tremula.errors import InputError
+
+cli = typer.Typer(
+    help="See a parser's uncertainty: sampled trees, arc marginals and K-best lists.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+cli.command()(train.train)
+cli.command()(parse.parse)
+cli.command()(parse.evaluate)
+
+
+def main() -> None:
+    try:
+        cli()
+    except InputError as error:
+        sys.exit(f"tremula: {error}")
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"tremula: {place}{error.strerror or error}")

@@ -1,0 +1,89 @@
+"""Results go to standard output or a file; progress and notes go to standard error."""
+
+import gzip
+import json
+import math
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from rich import progress as rich
+from rich.console import Console
+
+from tremula.errors import InputError
+from tremula.files import atomic_write
+from tremula.parallel import Progress
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """A bar, where standard error is a terminal."""
+    with rich.Progress(
+        rich.SpinnerColumn(),
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.MofNCompleteColumn(),
+        rich.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    ) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+@contextmanager
+def output(path: Path | None) -> Iterator[IO[bytes]]:
+    """The file, which appears only when it is whole, or else standard output.
+
+    A name that ends in .gz is compressed, so that a gzipped file can be parsed onto itself.
+    """
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif path.suffix.lower() == ".gz":
+        with atomic_write(path) as raw, gzip.GzipFile("", "wb", fileobj=raw, mtime=0) as stream:
+            yield cast(IO[bytes], stream)
+    else:
+        with atomic_write(path) as raw:
+            yield raw
+
+
+def report(values: Mapping[str, object], labels: Mapping[str, str], as_json: bool) -> None:
+    """Print every value as JSON, or the labelled ones as a table."""
+    known = {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in values.items()}
+    if as_json:
+        print(json.dumps(known))
+        return
+    width = max(map(len, labels.values()))
+    for key, label in labels.items():
+        if (value := known.get(key)) is not None:
+            print(f"{label:<{width}}  {f'{value:.2f}' if isinstance(value, float) else value}")
+
+
+class Skipped:
+    """Raises the error of an unusable sentence or, with --skip-invalid, counts it."""
+
+    _SHOWN = 10
+
+    def __init__(self, allowed: bool) -> None:
+        self.allowed = allowed
+        self.count = 0
+
+    def __call__(self, error: InputError) -> None:
+        if not self.allowed:
+            raise error
+        self.count += 1
+        if self.count <= self._SHOWN:
+            note(f"Skipped: {error}")
+
+    def tell(self) -> None:
+        if self.count:
+            note(f"Skipped {self.count:,} sentence{'s' * (self.count != 1)} in all.")

@@ -1,0 +1,30 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+ModelFile = Annotated[
+    Path | None,
+    Option("--model", "-m", help="A model file.", show_default="the all-languages model"),
+]
+MethodName = Annotated[
+    Literal["1best", "perturb", "kbest", "gibbs"],
+    Option("--method", help="How the list of trees is made."),
+]
+NoiseName = Annotated[str, Option("--noise", help="multiplicative or additive.")]
+Sigma = Annotated[
+    float | None,
+    Option("--sigma", help="The noise's standard deviation.", show_default="learned, or else 0.5"),
+]
+K = Annotated[int, Option("-k", help="The length of each list.")]
+Seed = Annotated[int, Option("--seed", help="The same seed gives the same result.")]
+Threads = Annotated[
+    int | None, Option("--threads", help="Does not change the result.", show_default="every core")
+]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write the result to this file.")]
+SkipInvalid = Annotated[
+    bool, Option("--skip-invalid", help="Go on past sentences that cannot be used, and count them.")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

@@ -1,0 +1,141 @@
+"""tremula parse, and tremula evaluate"""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from tremula.cli import console, options
+from tremula.errors import InputError
+
+if TYPE_CHECKING:
+    from tremula.model import Model
+
+SaveLists = Annotated[
+    Path | None, Option("--save-lists", help="Write each sentence's trees as a line of JSON.")
+]
+
+_LABELS = {
+    "sentences": "Sentences",
+    "words": "Words",
+    "skipped": "Skipped sentences",
+    "method": "Method",
+    "noise": "Noise",
+    "sigma": "Sigma",
+    "k": "K",
+    "best_uas": "1-best UAS",
+    "mom_uas": "MOM UAS",
+    "mom_las": "MOM LAS",
+    "oracle_uas": "Oracle UAS",
+    "distinct_trees": "Distinct trees",
+    "pairwise_distance": "Pairwise distance (% of words)",
+    "distinct_arcs": "Distinct arcs",
+    "head_entropy": "Head entropy (bits)",
+}
+
+
+def parse(
+    file: Annotated[str, Argument(help="A CoNLL-U file with UPOS, perhaps gzipped; - for stdin.")],
+    model: options.ModelFile = None,
+    method: options.MethodName = "perturb",
+    noise: options.NoiseName = "multiplicative",
+    sigma: options.Sigma = None,
+    k: options.K = 100,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    output: options.Output = None,
+    save_lists: SaveLists = None,
+    skip_invalid: options.SkipInvalid = False,
+) -> None:
+    """Write the file back with each list's MOM tree, and each head's probability in MISC."""
+    from tremula import treebank
+    from tremula.annotate import Texts, Writer
+    from tremula.methods import Method
+    from tremula.parallel import ordered_map
+
+    chosen, parser = Method(method, k, noise, sigma, seed), _model(model)
+    skipped = console.Skipped(skip_invalid)
+    items = treebank.screened(treebank.stream(file), parser.check)
+    with ExitStack() as stack:
+        writer = Writer(parser, *_streams(stack, output or Path("-"), save_lists, file))
+        progress = stack.enter_context(console.progress_bar("Parsing")) if output else None
+
+        def run(item: treebank.Sentence | treebank.Invalid) -> tuple[InputError | None, Texts]:
+            if isinstance(item, treebank.Invalid):
+                return item.error, writer.unchanged(item)
+            return None, writer.texts(item, chosen.klist(parser, item))
+
+        for error, texts in ordered_map(run, items, threads, progress):
+            if error:
+                skipped(error)
+            writer.write(texts)
+    skipped.tell()
+
+
+def evaluate(
+    gold: Annotated[str, Argument(help="A CoNLL-U file with trees, perhaps gzipped; - for stdin.")],
+    model: options.ModelFile = None,
+    method: options.MethodName = "perturb",
+    noise: options.NoiseName = "multiplicative",
+    sigma: options.Sigma = None,
+    k: options.K = 100,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    output: options.Output = None,
+    save_lists: SaveLists = None,
+    skip_invalid: options.SkipInvalid = False,
+    as_json: options.Json = False,
+) -> None:
+    """Score the lists against gold trees: 1-best, MOM and oracle UAS, and diversity.
+
+    -o and --save-lists write the trees and lists that were scored.
+    """
+    from tremula import treebank
+    from tremula.annotate import Texts, Writer
+    from tremula.evaluation import Evaluation, Outcome, outcome
+    from tremula.methods import Method
+    from tremula.parallel import ordered_map
+
+    chosen, parser = Method(method, k, noise, sigma, seed), _model(model)
+    skipped = console.Skipped(skip_invalid)
+    sentences = treebank.usable([gold], lambda s: (parser.check(s), s.gold()), skipped)
+    skipped.tell()
+    if not sentences:
+        raise InputError("No sentence is left to score", gold)
+    outcomes = []
+    with ExitStack() as stack:
+        _check_apart(gold, output, "-o would replace the gold trees")
+        writer = Writer(parser, *_streams(stack, output, save_lists, gold))
+        progress = stack.enter_context(console.progress_bar("Scoring"))
+
+        def run(sentence: treebank.Sentence) -> tuple[Outcome, Texts]:
+            trees = chosen.klist(parser, sentence)
+            return outcome(parser, sentence, trees), writer.texts(sentence, trees)
+
+        for result, texts in ordered_map(run, sentences, threads, progress):
+            outcomes.append(result)
+            writer.write(texts)
+    summary = Evaluation(sentences, outcomes).summary()
+    console.report(summary | chosen.settings(parser) | {"skipped": skipped.count}, _LABELS, as_json)
+
+
+def _model(path: Path | None) -> "Model":
+    from tremula import shipped
+    from tremula.model import load
+
+    return load(path) if path else shipped.all_languages()
+
+
+def _streams(
+    stack: ExitStack, trees: Path | None, lists: Path | None, source: str
+) -> list[IO[bytes] | None]:
+    _check_apart(source, lists, "--save-lists would replace the input")
+    if trees and lists and trees.resolve() == lists.resolve():
+        raise InputError("The trees and the lists need a file each", str(lists))
+    return [stack.enter_context(console.output(path)) if path else None for path in (trees, lists)]
+
+
+def _check_apart(source: str, target: Path | None, cause: str) -> None:
+    if target and source != "-" and Path(source).resolve() == target.resolve():
+        raise InputError(f"{cause}. Choose another file", source)

@@ -1,0 +1,40 @@
+"""tremula train"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tremula.cli import options
+from tremula.cli.console import Skipped, note, progress_bar
+
+
+def train(
+    files: Annotated[list[str], Argument(help="CoNLL-U files, perhaps gzipped; - for stdin.")],
+    output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
+    parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,
+    delex: Annotated[bool, Option("--delex", help="Use tags only, to cross languages.")] = False,
+    dev: Annotated[str | None, Option(help="A CoNLL-U file on which to choose settings.")] = None,
+    epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
+    seed: options.Seed = 0,
+    skip_invalid: options.SkipInvalid = False,
+) -> None:
+    """Train a dependency parser."""
+    from tremula import model, treebank
+
+    skipped = Skipped(skip_invalid)
+    sentences = treebank.usable(files, model.check_trainable, skipped)
+    held_out = treebank.usable([dev] if dev else [], model.check_trainable, skipped)
+    skipped.tell()
+    with progress_bar("Training") as progress:
+        trained = model.train(
+            sentences,
+            parser=parser or model.DEFAULT_PARSER,
+            delex=delex,
+            dev=held_out,
+            seed=seed,
+            epochs=epochs,
+            progress=progress,
+        )
+    trained.save(output)
+    note(f"Trained a {trained.training.parser} parser on {len(sentences):,} sentences: {output}")

@@ -1,0 +1,15 @@
+"""The one error that Tremula raises for input that it cannot use."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the line and the cause, as far as they are known."""
+
+    def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, source, line)
+        self.cause = cause
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        return f"{place}: {self.cause}" if place else self.cause

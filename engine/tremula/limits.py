@@ -1,0 +1,29 @@
+"""The sizes above which input is refused at once."""
+
+from numbers import Integral
+
+from tremula.errors import InputError
+
+MAX_WORDS = 1_000
+MAX_CONST_WORDS = 400
+MAX_CONST_PHRASES = 4_000
+MAX_K = 10_000
+MAX_APP_K = 1_000
+MAX_SIGMA = 20.0
+MAX_SEED = 2**32 - 1
+MAX_UPLOAD_BYTES = 50_000_000
+MAX_LINE_BYTES = 50_000_000
+MAX_MODEL_BYTES = 500_000_000
+
+
+def check_whole(name: str, value: int, low: int, high: int) -> None:
+    if not isinstance(value, Integral) or not low <= value <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value}")
+
+
+def check_k(k: int) -> None:
+    check_whole("K", k, 1, MAX_K)
+
+
+def check_seed(seed: int) -> None:
+    check_whole("The seed", seed, 0, MAX_SEED)

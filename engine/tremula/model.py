@@ -1,0 +1,161 @@
+"""A trained dependency model: a parser, the sigmas learned for it, and how it was trained."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+
+from tremula import archive
+from tremula.errors import InputError
+from tremula.files import FilePath, Source
+from tremula.klist import KList
+from tremula.limits import check_k, check_seed, check_whole
+from tremula.noise import MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma
+from tremula.parallel import Progress
+from tremula.parser import Lesson, Parser
+from tremula.shift_reduce.parser import ShiftReduce
+from tremula.treebank import UNIVERSAL_TAGS, Sentence, error_at
+
+PARSERS: dict[str, type[Parser]] = {
+    "shift-reduce": ShiftReduce,
+}
+DEFAULT_PARSER = "shift-reduce"
+DEFAULT_SIGMA = 0.5
+DEFAULT_K = 100
+
+_KIND, _VERSION = "dependency model", 1
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a model has seen. `languages` and `treebanks` are empty where they are not known."""
+
+    parser: str
+    delex: bool
+    sentences: int
+    words: int
+    seed: int
+    tags: tuple[str, ...]
+    languages: tuple[str, ...] = ()
+    treebanks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Made by `train` or `load`. `sigmas` holds the learned sigma for each kind of noise."""
+
+    parser: Parser = field(repr=False)
+    training: Training
+    sigmas: Mapping[str, Sigma] = field(default_factory=dict)
+
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        """The heads of the best tree."""
+        self.check(sentence)
+        return self.parser.parse(sentence)
+
+    def sample(
+        self,
+        sentence: Sentence,
+        k: int = DEFAULT_K,
+        *,
+        noise: str = MULTIPLICATIVE,
+        sigma: Sigma | None = None,
+        seed: int = 0,
+    ) -> KList:
+        """The best tree under each of k draws of noise. Sigma defaults to the learned one."""
+        self.check(sentence)
+        check_k(k)
+        check_kind(noise, self.parser.noises)
+        drawn = Noise(noise, self.sigma(noise) if sigma is None else sigma, seed)
+        return KList(self.parser.sample(sentence, k, drawn))
+
+    def kbest(self, sentence: Sentence, k: int = DEFAULT_K) -> KList:
+        """The k best distinct trees, best first; fewer if the sentence has no more."""
+        self.check(sentence)
+        check_k(k)
+        return KList(self.parser.kbest(sentence, k))
+
+    def gibbs(self, sentence: Sentence, k: int = DEFAULT_K, *, seed: int = 0) -> KList:
+        """k trees drawn from the model's own distribution, for parsers that define one."""
+        self.check(sentence)
+        check_k(k)
+        check_seed(seed)
+        return KList(self.parser.gibbs(sentence, k, seed))
+
+    def sigma(self, noise: str = MULTIPLICATIVE) -> Sigma:
+        """The sigma that `sample` uses when given none."""
+        return self.sigmas.get(noise, DEFAULT_SIGMA)
+
+    def check(self, sentence: Sentence) -> None:
+        """Raise InputError unless the model can read the sentence's tags."""
+        _check_tagged(sentence)
+        for word, tag in enumerate(sentence.tags):
+            if tag not in self.training.tags and tag not in UNIVERSAL_TAGS:
+                cause = f"The tag {tag!r} is not a UPOS tag, and the model was not trained on it"
+                raise error_at(sentence, cause, word)
+
+    def save(self, path: FilePath) -> None:
+        parser, arrays = self.parser.stored()
+        meta = {"training": asdict(self.training), "sigmas": dict(self.sigmas), "parser": parser}
+        archive.save(path, _KIND, _VERSION, meta, arrays)
+
+
+def load(source: Source) -> Model:
+    """The model that `Model.save` wrote."""
+    with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
+        facts = {k: tuple(v) if isinstance(v, list) else v for k, v in meta["training"].items()}
+        training = Training(**facts)
+        parser = _parser_named(training.parser).restore(meta["parser"], arrays)
+        sigmas = {noise: checked_sigma(sigma) for noise, sigma in meta["sigmas"].items()}
+        return Model(parser, training, sigmas)
+
+
+def train(
+    sentences: Iterable[Sentence],
+    *,
+    parser: str = DEFAULT_PARSER,
+    delex: bool = False,
+    dev: Iterable[Sentence] = (),
+    seed: int = 0,
+    epochs: int | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Train on sentences with tags and gold trees. A `delex` model sees tags but no words.
+
+    `dev` sentences choose when to stop.
+    """
+    kind = _parser_named(parser)
+    check_seed(seed)
+    if epochs is not None:
+        check_whole("The number of epochs", epochs, 1, 1000)
+    lesson = Lesson(list(sentences), list(dev), delex, seed, epochs, progress or Lesson.progress)
+    if not lesson.sentences:
+        raise InputError("There are no sentences to train on")
+    for sentence in (*lesson.sentences, *lesson.dev):
+        check_trainable(sentence)
+    training = Training(
+        parser,
+        delex,
+        sentences=len(lesson.sentences),
+        words=sum(map(len, lesson.sentences)),
+        seed=int(seed),
+        tags=tuple(sorted({tag for sentence in lesson.sentences for tag in sentence.tags})),
+    )
+    return Model(kind.train(lesson), training)
+
+
+def check_trainable(sentence: Sentence) -> None:
+    _check_tagged(sentence)
+    sentence.gold()
+
+
+def _check_tagged(sentence: Sentence) -> None:
+    if "_" in sentence.tags:
+        cause = "UPOS is missing, and the parser needs a tag for every word. Run a tagger first"
+        raise error_at(sentence, cause, sentence.tags.index("_"))
+
+
+def _parser_named(name: str) -> type[Parser]:
+    if name not in PARSERS:
+        raise InputError(f"The parser must be {' or '.join(PARSERS)}, not {name!r}")
+    return PARSERS[name]

@@ -1,0 +1,67 @@
+"""What a dependency parser has to offer. `Model` checks the input and wraps the output."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from tremula.archive import Arrays
+from tremula.errors import InputError
+from tremula.noise import Noise
+from tremula.parallel import Progress
+from tremula.treebank import Sentence
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What to train on, and how. Every sentence has tags and a gold tree."""
+
+    sentences: Sequence[Sentence]
+    dev: Sequence[Sentence] = ()
+    delex: bool = False
+    seed: int = 0
+    epochs: int | None = None
+    progress: Progress = lambda done, total: None
+
+
+class Parser(ABC):
+    """Trees are int32 arrays of heads: (n,) for one, and (K, n) for a list."""
+
+    noises: ClassVar[tuple[str, ...]]
+    """The kinds of noise that `sample` takes."""
+
+    has_gibbs: ClassVar[bool] = False
+
+    templates: tuple[str, ...] = ()
+    """The names of the groups of weights that can each have a sigma of their own."""
+
+    @classmethod
+    @abstractmethod
+    def train(cls, lesson: Lesson) -> Self: ...
+
+    @abstractmethod
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        """The best tree."""
+
+    @abstractmethod
+    def kbest(self, sentence: Sentence, k: int) -> np.ndarray:
+        """Up to k distinct trees, best first."""
+
+    @abstractmethod
+    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        """The best tree under each of the first k samples of the noise."""
+
+    def gibbs(self, sentence: Sentence, k: int, seed: int) -> np.ndarray:
+        """k trees drawn with probability proportional to exp(score), if it `has_gibbs`."""
+        raise InputError("Gibbs sampling needs the graph parser, or arc scores")
+
+    @abstractmethod
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Settings that JSON can hold, and arrays: what `restore` needs."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
+        """Raises ValueError if they do not fit: kernels do not check their indices."""

@@ -1,0 +1,51 @@
+"""The search without noise."""
+
+import numpy as np
+
+from tremula.jit import kernel
+from tremula.shift_reduce.chart import advance, begin, trace
+from tremula.shift_reduce.features import Features, fill_keys, lay_out
+from tremula.shift_reduce.lanes import load, store
+from tremula.shift_reduce.transitions import Words, to_heads
+from tremula.shift_reduce.weights import find
+from tremula.shift_reduce.workspace import Workspace
+
+
+@kernel(forceinline=True)
+def score(features: Features, table: np.ndarray, work: Workspace, view: np.record) -> None:
+    """Write the score of each action into `work.sums`."""
+    fill_keys(features, work.layout, view)
+    keys = work.layout.keys[0].lane
+    total = load(table, 0) * 0
+    for template in range(features.templates):
+        total += load(table, find(table, keys[template]))
+    store(work.sums, 0, total)
+
+
+@kernel
+def search(features: Features, table: np.ndarray, words: Words, work: Workspace) -> bool:
+    """Fill the chart. False if it is too small."""
+    chart, sums = work.chart, work.sums[0].lane
+    begin(chart, 1)
+    for step in range(2 * words.n - 2):
+        for state in range(chart.steps[step].first, chart.steps[step].end):
+            score(features, table, work, chart.states[state])
+            prefix = chart.scores[3 * state].lane[0]
+            for action in range(3):
+                chart.scores[3 * state + action].lane[0] = prefix + sums[action]
+        if not advance(chart, words, step):
+            return False
+    return True
+
+
+@kernel
+def decode(
+    features: Features, table: np.ndarray, values: np.ndarray, work: Workspace, heads: np.ndarray
+) -> bool:
+    """Write the best tree, and leave its forest in the chart. False if the chart is too small."""
+    if not search(features, table, lay_out(features, values, work.layout), work):
+        return False
+    steps = 2 * len(values) - 2
+    trace(work.chart, work.chart.steps[steps].first, steps, 0, work.stack, work.actions)
+    to_heads(work.actions, work.stack, heads)
+    return True

@@ -1,0 +1,132 @@
+"""The parser that the rest of Tremula sees."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from tremula import metrics
+from tremula.archive import Arrays
+from tremula.attributes import attributes
+from tremula.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
+from tremula.parser import Lesson, Parser
+from tremula.shift_reduce.decode import decode
+from tremula.shift_reduce.features import compile_templates, template_of
+from tremula.shift_reduce.kbest import best_trees
+from tremula.shift_reduce.lanes import LANES
+from tremula.shift_reduce.perceptron import Perceptron
+from tremula.shift_reduce.sampler import Samples, new_cache, sample
+from tremula.shift_reduce.templates import DELEXICALISED, LEXICALISED
+from tremula.shift_reduce.weights import MAX_WEIGHT, table_of
+from tremula.shift_reduce.workspace import for_thread, new_workspace
+from tremula.treebank import Sentence
+
+BEAM = 8
+KBEST_BEAM = 64
+
+
+class ShiftReduce(Parser):
+    """`weights` (F, 3) belong to the hashed features `keys` (F,).
+
+    A `backward` parser reads each sentence from its last word to its first.
+    """
+
+    noises = WEIGHT_NOISES
+
+    def __init__(
+        self, templates: Sequence[str], keys: np.ndarray, weights: np.ndarray, backward: bool
+    ) -> None:
+        self.templates = tuple(templates)
+        self.keys, self.weights, self.backward = keys, weights, backward
+        self._features, self._letters = compile_templates(self.templates)
+        self._table = table_of(keys, weights)
+
+    @classmethod
+    def train(cls, lesson: Lesson) -> Self:
+        return cls.train_with(DELEXICALISED if lesson.delex else LEXICALISED, lesson)
+
+    @classmethod
+    def train_with(cls, templates: Sequence[str], lesson: Lesson, backward: bool = False) -> Self:
+        """With dev sentences, this keeps the epoch that parses them best."""
+        features, letters = compile_templates(templates)
+        examples = [
+            (_values(sentence, letters, backward), _turned(sentence.gold(), backward))
+            for sentence in lesson.sentences
+        ]
+        perceptron = Perceptron(features, examples, BEAM)
+        epochs = lesson.epochs or default_epochs(len(examples))
+        random = np.random.default_rng(lesson.seed)
+        done, best, most = 0, None, -1
+        for _ in range(epochs):
+            for more in perceptron.learn(random.permutation(len(examples))):
+                done += more
+                lesson.progress(done, epochs * len(examples))
+            if lesson.dev:
+                parser = cls(templates, *perceptron.averaged(), backward)
+                right = sum(int(metrics.correct(parser.parse(s), s.gold())) for s in lesson.dev)
+                if right >= most:
+                    best, most = parser, right
+        return best or cls(templates, *perceptron.averaged(), backward)
+
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        heads = np.empty(len(sentence), np.int32)
+        values = _values(sentence, self._letters, self.backward)
+        decode(self._features, self._table, values, for_thread(new_workspace, BEAM, 1), heads)
+        return _turned(heads, self.backward)
+
+    def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:
+        work = for_thread(new_workspace, beam, 1)
+        values = _values(sentence, self._letters, self.backward)
+        if not decode(self._features, self._table, values, work, np.empty(len(values), np.int32)):
+            return self.kbest(sentence, k, beam // 2)
+        return _turned(best_trees(work, len(sentence), k), self.backward)
+
+    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        heads = np.empty((k, len(sentence)), np.int32)
+        values = _values(sentence, self._letters, self.backward)
+        work, cache = for_thread(new_workspace, BEAM, LANES), for_thread(new_cache)
+        sigmas = noise.sigmas(len(self.templates))
+        first, lanes = 0, LANES
+        while first < k:
+            samples = Samples(noise.kind == MULTIPLICATIVE, sigmas, int(noise.seed), first)
+            block = heads[first : first + lanes]
+            if sample(self._features, self._table, values, samples, work, cache, block):
+                first += lanes
+            else:  # Long sentences under strong noise: fewer beams at a time always fit.
+                lanes //= 2
+        return _turned(heads, self.backward)
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        small = np.abs(self.weights).max(initial=0) < 2**15
+        weights = self.weights.T.astype(np.int16 if small else np.int32, order="C")
+        meta = {"templates": self.templates, "backward": self.backward}
+        return meta, {"key_gaps": np.diff(self.keys, prepend=np.int32(0)), "weights": weights}
+
+    @classmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
+        keys = np.cumsum(arrays["key_gaps"], dtype=np.int32)
+        weights = arrays["weights"].T.astype(np.int32, casting="safe")
+        templates = template_of(keys)
+        if (
+            weights.shape != (len(keys), 3)
+            or not ((templates >= 0) & (templates < len(meta["templates"]))).all()
+            or not ((weights >= -MAX_WEIGHT) & (weights <= MAX_WEIGHT)).all()
+        ):
+            raise ValueError("The weights do not fit the templates")
+        return cls(meta["templates"], keys, weights, bool(meta["backward"]))
+
+
+def default_epochs(sentences: int) -> int:
+    return 10 if sentences <= 20_000 else 3
+
+
+def _values(sentence: Sentence, letters: str, backward: bool) -> np.ndarray:
+    values = attributes(sentence, letters)
+    return values[::-1].copy() if backward else values
+
+
+def _turned(heads: np.ndarray, backward: bool) -> np.ndarray:
+    """Heads (..., n) as they are when the words are numbered from the other end."""
+    if not backward:
+        return heads
+    return (heads.shape[-1] + 1 - heads[..., ::-1]) % (heads.shape[-1] + 1)

@@ -1,0 +1,53 @@
+"""The models and other data that come with Tremula."""
+
+import csv
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tremula.errors import InputError
+from tremula.model import DEFAULT_PARSER, PARSERS, Model, load
+
+_PACKAGE = Path(__file__).parent
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.parent / "data"
+"""Inside the package in a wheel, and at the top of a checkout."""
+
+MODELS = DATA / "models"
+ALL_LANGUAGES = "all-languages.npz"
+INDEX = "held-out.tsv"
+"""In each parser's folder: the file of the model that was trained without each language."""
+
+
+def parsers() -> list[str]:
+    """The parsers that have shipped models, the default first."""
+    names = [name for name in PARSERS if (MODELS / name / ALL_LANGUAGES).is_file()]
+    return sorted(names, key=lambda name: name != DEFAULT_PARSER)
+
+
+def all_languages(parser: str = DEFAULT_PARSER) -> Model:
+    """The delexicalised model trained on every language of the cross-lingual experiment."""
+    return _load(parser, ALL_LANGUAGES)
+
+
+def cross_lingual(language: str, parser: str = DEFAULT_PARSER) -> Model:
+    """A delexicalised model that never saw `language`, named in English as UD names it.
+
+    For a language outside the experiment, that is the all-languages model.
+    """
+    return _load(parser, _held_out(parser).get(language, ALL_LANGUAGES))
+
+
+@cache
+def _held_out(parser: str) -> dict[str, str]:
+    with (_folder(parser) / INDEX).open(encoding="utf-8", newline="") as file:
+        return {row["language"]: row["file"] for row in csv.DictReader(file, delimiter="\t")}
+
+
+@lru_cache(6)
+def _load(parser: str, name: str) -> Model:
+    return load(_folder(parser) / name)
+
+
+def _folder(parser: str) -> Path:
+    if parser not in parsers():
+        raise InputError(f"No model is shipped for the parser {parser!r}")
+    return MODELS / parser

@@ -82,6 +82,10 @@ class Model:
         check_seed(seed)
         return KList(self.parser.gibbs(sentence, k, seed))
 
+    def confidence(self, trees: KList) -> np.ndarray:
+        """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
+        return trees.marginals
+
     def sigma(self, noise: str = MULTIPLICATIVE) -> Sigma:
         """The sigma that `sample` uses when given none."""
         return self.sigmas.get(noise, DEFAULT_SIGMA)

@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 Progress = Callable[[int, int], None]
-"""Called with the work done and the total, which is 0 if unknown. Raising from it stops the work."""
+"""Called with the work done and the total (0 if unknown). Raising from it stops the work."""
 
 
 def default_threads() -> int:

@@ -1,11 +1,11 @@
-"""The `tremula` command. Each command imports the engine only when it runs, to keep --help quick."""
+"""The `tremula` command. Each one imports the engine only when it runs, to keep --help quick."""
 
 import os
 import sys
 
 import typer
 
-from tremula.cli import parse, train
+from tremula.cli import experiment, parse, train
 from tremula.errors import InputError
 
 cli = typer.Typer(
@@ -17,6 +17,7 @@ cli = typer.Typer(
 cli.command()(train.train)
 cli.command()(parse.parse)
 cli.command()(parse.evaluate)
+cli.add_typer(experiment.experiment, name="experiment")
 
 
 def main() -> None:

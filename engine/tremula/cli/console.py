@@ -22,8 +22,11 @@ def note(text: str) -> None:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress]:
-    """A bar, where standard error is a terminal."""
+def progress_bar(title: str, log: bool = False) -> Iterator[Progress]:
+    """A bar, where standard error is a terminal. Elsewhere nothing or, with `log`, plain lines."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: note(f"{title}: {done} of {total}") if log else None
+        return
     with rich.Progress(
         rich.SpinnerColumn(),
         rich.TextColumn("{task.description}", markup=False),
@@ -33,7 +36,6 @@ def progress_bar(title: str) -> Iterator[Progress]:
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
     ) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)

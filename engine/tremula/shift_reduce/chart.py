@@ -70,7 +70,7 @@ class Chart(NamedTuple):
 
 
 def new_chart(beam: int, lanes: int) -> Chart:
-    """Room for any sentence at beam 8 in one lane. The system lends only the pages that are used."""
+    """Room for any sentence at beam 8 in one lane. Only the pages that get used take memory."""
     states = max(beam * 2 * MAX_WORDS, 2**15)
     candidates = 1 << min(beam * lanes * (2 * beam + 1), 2**13).bit_length()
     return Chart(

@@ -1,0 +1,128 @@
+"""Running an experiment's jobs, here or on a Dask cluster, so that an interruption loses little.
+
+A results folder holds `settings.json`, one CSV file a table, and `jobs/`, where each finished job's
+rows wait. A second run with the same settings does only the jobs that are missing.
+"""
+
+import json
+import multiprocessing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from tremula.errors import InputError
+from tremula.files import atomic_write
+from tremula.limits import check_whole
+from tremula.parallel import Progress, default_threads
+
+VERSION = 1
+_SETTINGS = "settings.json"
+
+Tables = dict[str, list[dict[str, Any]]]
+"""Rows by the name of their table. Values are plain numbers and strings."""
+
+
+class Job(NamedTuple):
+    name: str  # Unique in the experiment, and fit for a file name.
+    work: Callable[[], Tables]  # A `functools.partial` of a module's function, on one thread.
+
+
+class Results(NamedTuple):
+    settings: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Jobs run in `workers` local processes, or on the cluster at the address `scheduler`."""
+
+    folder: Path
+    workers: int | None = None
+    scheduler: str | None = None
+    progress: Progress = lambda done, total: None
+
+    def run(self, settings: Mapping[str, Any], jobs: Sequence[Job]) -> Results:
+        """`settings` is everything that the jobs' rows depend on."""
+        self._claim(json.loads(json.dumps({"version": VERSION, **settings})))
+        waiting = [job for job in jobs if not self._file(job).is_file()]
+        done = len(jobs) - len(waiting)
+        self.progress(done, len(jobs))
+        for job, tables in self._finish(waiting):
+            _write(self._file(job), json.dumps(tables))
+            done += 1
+            self.progress(done, len(jobs))
+        rows: Tables = {}
+        for job in jobs:
+            for table, more in json.loads(self._file(job).read_bytes()).items():
+                rows.setdefault(table, []).extend(more)
+        for table, whole in rows.items():
+            text = pd.DataFrame(whole).round(4).to_csv(index=False, lineterminator="\n")
+            _write(self.folder / f"{table}.csv", text)
+        return read_results(self.folder)
+
+    def _file(self, job: Job) -> Path:
+        return self.folder / "jobs" / f"{job.name}.json"
+
+    def _claim(self, settings: dict[str, Any]) -> None:
+        if not (self.folder / _SETTINGS).exists():
+            _write(self.folder / _SETTINGS, json.dumps(settings, indent=1) + "\n")
+            return
+        old = _read_settings(self.folder)
+        if changed := sorted(key for key in old | settings if old.get(key) != settings.get(key)):
+            raise InputError(
+                f"The folder holds a run with other settings ({', '.join(changed)}). "
+                "Choose another folder",
+                str(self.folder),
+            )
+
+    def _finish(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Tables]]:
+        workers = default_threads() if self.workers is None else self.workers
+        check_whole("The number of workers", workers, 1, 256)
+        if self.scheduler:
+            yield from _on_cluster(jobs, self.scheduler)
+        elif min(workers, len(jobs)) <= 1:
+            yield from ((job, job.work()) for job in jobs)
+        else:
+            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+            try:
+                futures = {pool.submit(job.work): job for job in jobs}
+                yield from ((futures[future], future.result()) for future in as_completed(futures))
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+
+def _on_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[tuple[Job, Tables]]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install Tremula's `cluster` extra") from None
+    with distributed.Client(scheduler) as client:
+        futures = {client.submit(job.work, pure=False): job for job in jobs}
+        for future in distributed.as_completed(futures):
+            yield futures[future], future.result()
+
+
+def read_results(folder: Path) -> Results:
+    settings = _read_settings(folder)
+    return Results(settings, {p.stem: pd.read_csv(p) for p in sorted(folder.glob("*.csv"))})
+
+
+def _read_settings(folder: Path) -> dict[str, Any]:
+    path = folder / _SETTINGS
+    try:
+        settings = json.loads(path.read_bytes())
+        newer = settings["version"] > VERSION
+    except (OSError, ValueError, LookupError, TypeError):
+        raise InputError("This is not the settings file of an experiment", str(path)) from None
+    if newer:
+        raise InputError("These results have a newer format version. Upgrade Tremula", str(path))
+    return dict(settings)
+
+
+def _write(path: Path, text: str) -> None:
+    with atomic_write(path) as stream:
+        stream.write(text.encode())

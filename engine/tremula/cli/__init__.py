@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tremula.cli import experiment, parse, train
+from tremula.cli import app, const, experiment, parse, train
 from tremula.errors import InputError
 
 cli = typer.Typer(
@@ -14,9 +14,11 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+cli.command()(app.app)
 cli.command()(train.train)
 cli.command()(parse.parse)
 cli.command()(parse.evaluate)
+cli.add_typer(const.const, name="const")
 cli.add_typer(experiment.experiment, name="experiment")
 
 

@@ -11,12 +11,13 @@ from tremula.treebank import Invalid, Sentence
 
 
 def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
-    """The sentence with the list's MOM tree, and `HeadProb` in MISC."""
+    """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
     heads = trees.mom()
     # A single tree says nothing about doubt, unless it is the only one there is.
     known = len(trees) > 1 or len(sentence) == 1
     probabilities = [f"{p:.2f}" if known else None for p in trees.support(heads).tolist()]
-    return treebank.write(sentence, heads.tolist(), misc={"HeadProb": probabilities})
+    deprels = model.label(sentence, heads)
+    return treebank.write(sentence, heads.tolist(), deprels, misc={"HeadProb": probabilities})
 
 
 def saved_list(sentence: Sentence, trees: KList) -> str:

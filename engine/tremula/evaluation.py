@@ -1,7 +1,8 @@
 """What a method's lists achieve on a corpus.
 
 Attachment scores are percentages of all the words of the sentences that have a gold tree, and are
-NaN where there is none. Diversity is a mean over all sentences.
+NaN where there is none. LAS leaves out sentences without relations too. Diversity is a mean over
+all sentences.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ import pandas as pd
 
 from tremula import metrics
 from tremula.klist import KList
+from tremula.labeller.relations import las
 from tremula.methods import Method
 from tremula.model import Model
 from tremula.parallel import Progress, ordered_map
@@ -31,6 +33,8 @@ class Outcome(NamedTuple):
     diversity: metrics.Diversity
     correct: np.ndarray | None  # The right heads in each tree, in list order,
     correct_distinct: np.ndarray | None  # and in each distinct tree.
+    best_las: float
+    mom_las: float
 
 
 def outcome(model: Model, sentence: Sentence, trees: KList) -> Outcome:
@@ -39,7 +43,9 @@ def outcome(model: Model, sentence: Sentence, trees: KList) -> Outcome:
     if sentence.heads is not None:
         correct = metrics.correct(trees.heads, sentence.heads).astype(np.int16)
         distinct = correct[trees.firsts]
-    return Outcome(best, mom, trees.support(mom), trees.diversity(), correct, distinct)
+    best_las, mom_las = (las(sentence, tree, model.label(sentence, tree)) for tree in (best, mom))
+    support, diversity = trees.support(mom), trees.diversity()
+    return Outcome(best, mom, support, diversity, correct, distinct, best_las, mom_las)
 
 
 def evaluate(
@@ -104,6 +110,7 @@ class Evaluation:
                 name: float((scored[name] * scored["words"]).sum()) / self._gold_words
                 for name in ("best_uas", "mom_uas", "oracle_uas")
             },
+            **{name: self._las(name) for name in ("best_las", "mom_las")},
             **{name: float(table[name].mean()) for name in metrics.Diversity._fields},
         }
 
@@ -133,6 +140,11 @@ class Evaluation:
             counts += np.bincount(np.minimum(10 * correct // n, 9), minlength=10)
         index = pd.Index(UAS_BINS[:-1], name="uas_from")
         return pd.Series(100 * counts / (counts.sum() or np.nan), index, name="trees")
+
+    def _las(self, name: str) -> float:
+        scores = np.array([getattr(result, name) for result in self.outcomes])
+        words = self.table["words"].to_numpy() * ~np.isnan(scores)
+        return float(np.nansum(scores * words) / (words.sum() or np.nan))
 
     def _correct(self, distinct: bool) -> list[np.ndarray]:
         lists = (r.correct_distinct if distinct else r.correct for r in self.outcomes)

@@ -9,6 +9,7 @@ from tremula import archive
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
 from tremula.klist import KList
+from tremula.labeller.labeller import Labeller
 from tremula.limits import check_k, check_seed, check_whole
 from tremula.noise import MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma
 from tremula.parallel import Progress
@@ -47,6 +48,7 @@ class Model:
     parser: Parser = field(repr=False)
     training: Training
     sigmas: Mapping[str, Sigma] = field(default_factory=dict)
+    labeller: Labeller = field(default_factory=Labeller, repr=False)
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         """The heads of the best tree."""
@@ -86,6 +88,10 @@ class Model:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
         return trees.marginals
 
+    def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
+        """The universal relation of each word to its head, in any tree."""
+        return self.labeller.label(sentence, heads)
+
     def sigma(self, noise: str = MULTIPLICATIVE) -> Sigma:
         """The sigma that `sample` uses when given none."""
         return self.sigmas.get(noise, DEFAULT_SIGMA)
@@ -101,7 +107,8 @@ class Model:
     def save(self, path: FilePath) -> None:
         parser, arrays = self.parser.stored()
         meta = {"training": asdict(self.training), "sigmas": dict(self.sigmas), "parser": parser}
-        archive.save(path, _KIND, _VERSION, meta, arrays)
+        meta["labeller"], weights = self.labeller.stored()
+        archive.save(path, _KIND, _VERSION, meta, arrays | weights)
 
 
 def load(source: Source) -> Model:
@@ -111,7 +118,8 @@ def load(source: Source) -> Model:
         training = Training(**facts)
         parser = _parser_named(training.parser).restore(meta["parser"], arrays)
         sigmas = {noise: checked_sigma(sigma) for noise, sigma in meta["sigmas"].items()}
-        return Model(parser, training, sigmas)
+        labeller = Labeller.restore(meta["labeller"], arrays) if "labeller" in meta else Labeller()
+        return Model(parser, training, sigmas, labeller)
 
 
 def train(
@@ -145,7 +153,7 @@ def train(
         seed=int(seed),
         tags=tuple(sorted({tag for sentence in lesson.sentences for tag in sentence.tags})),
     )
-    return Model(kind.train(lesson), training)
+    return Model(kind.train(lesson), training, {}, Labeller.train(lesson.sentences, delex, seed))
 
 
 def check_trainable(sentence: Sentence) -> None:

@@ -25,6 +25,7 @@ _LABELS = {
     "sigma": "Sigma",
     "k": "K",
     "best_uas": "1-best UAS",
+    "best_las": "1-best LAS",
     "mom_uas": "MOM UAS",
     "mom_las": "MOM LAS",
     "oracle_uas": "Oracle UAS",

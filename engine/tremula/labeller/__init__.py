@@ -1,0 +1,1 @@
+"""Universal Dependencies relations for any tree, from a linear model over hashed features."""

@@ -35,3 +35,31 @@ def runner(folder: Path, workers: int | None, scheduler: str | None) -> Iterator
     with progress_bar("Jobs", log=True) as progress:
         yield Runner(folder.resolve(), workers, scheduler, progress)
     note(f"The results are in {folder}")
+
+
+@experiment.command()
+def constituency(
+    treebanks: Treebanks, output: Folder, scheduler: Scheduler = None, workers: Workers = None
+) -> None:
+    """Henderson's parser on CRAFT and GUM: vocabularies, ablations and perturbed lists."""
+    from tremula.experiments import constituency
+
+    with runner(output, workers, scheduler) as jobs:
+        constituency.run(treebanks, jobs)
+
+
+@experiment.command()
+def kg(
+    treebanks: Treebanks,
+    output: Folder,
+    languages: Annotated[
+        int | None, Option(help="How many languages to hold out in turn.", show_default="all")
+    ] = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+) -> None:
+    """The Kiperwasser-Goldberg BiLSTM parser, light and cross-lingual. Needs the neural extra."""
+    from tremula.experiments import kg
+
+    with runner(output, workers, scheduler) as jobs:
+        kg.run(treebanks, jobs, languages)

@@ -1,0 +1,152 @@
+"""Reading Penn-style brackets, and lines of `word/TAG`."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, dropwhile
+
+from tremula.const.tree import TOP, Span, Tree, unparsed
+from tremula.errors import InputError
+from tremula.files import Source, name_of, read_lines
+from tremula.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS
+
+Numbered = Iterable[tuple[int, str]]
+
+# White space is ASCII only: CRAFT has words with a no-break space inside.
+_TOKEN = re.compile(r"[()]|[^\s()]+", re.ASCII)
+_ITEM = re.compile(r"\S+", re.ASCII)
+_FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
+_COMMENT = re.compile(r"\s*(\*x\*|#(?!\S*/)|$)")  # The Penn Treebank's banner starts with *x*.
+_STARTS_TAGGED = re.compile(r"\s*([^(\s]|\([^\s()]*\)?/[^\s()]+(\s+\S+/\S+)*\s*$)")
+_ROOTS = {"", TOP, "ROOT", "S1", "VROOT"}
+_EMPTY = "-NONE-"
+
+
+def read(source: Source, max_bytes: int | None = None) -> list[Tree]:
+    """The sentences of a file: bracketed trees, or lines of `word/TAG`, which have no spans.
+
+    Roots, function tags, indices and empty elements are dropped.
+    """
+    return list(stream(source, max_bytes))
+
+
+def read_parsed(source: Source) -> list[Tree]:
+    """`read`, for a file that has to hold trees."""
+    trees = read(source)
+    if not any(tree.spans for tree in trees):
+        raise InputError("There are tagged words here, but no bracketed phrases", name_of(source))
+    return trees
+
+
+def stream(source: Source, max_bytes: int | None = None) -> Iterator[Tree]:
+    """`read`, a sentence at a time."""
+    return from_lines(read_lines(source, max_bytes), name_of(source))
+
+
+def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
+    """The first line that is neither blank nor a comment decides which format this is."""
+    numbered = dropwhile(lambda item: _COMMENT.match(item[1]), enumerate(lines, 1))
+    first = next(numbered, None)
+    if first is None:
+        raise InputError("There are no sentences", name)
+    reader = _tagged if _STARTS_TAGGED.match(first[1]) else _bracketed
+    try:
+        yield from reader(chain([first], numbered))
+    except InputError as error:
+        raise InputError(error.cause, name, error.line) from None
+
+
+def _tagged(lines: Numbered) -> Iterator[Tree]:
+    for number, line in lines:
+        if _COMMENT.match(line):
+            continue
+        pairs = []
+        for item in _ITEM.findall(line):
+            word, _, tag = item.rpartition("/")
+            if not word or not tag:
+                cause = f"“{item[:40]}” has no tag. Write word/TAG, or a tree in brackets"
+                raise InputError(cause, line=number)
+            pairs.append((word, tag))
+        try:
+            yield unparsed(pairs)
+        except InputError as error:
+            raise InputError(error.cause, line=number) from None
+
+
+@dataclass(slots=True)
+class _Bracket:
+    start: int  # The number of words before it.
+    place: int  # Where its span goes, to keep the order of the opening brackets.
+    label: str = ""
+    word: str = ""
+    children: int = 0
+
+
+def _bracketed(lines: Numbered) -> Iterator[Tree]:
+    path: list[_Bracket] = []
+    words: list[str] = []
+    tags: list[str] = []
+    spans: list[Span] = []
+    began = 0
+
+    def unclosed(why: str) -> InputError:
+        cause = f"Unbalanced brackets: the tree that starts here lacks a “)” ({why})"
+        return InputError(cause, line=began)
+
+    for number, line in lines:
+        if not path and _COMMENT.match(line):
+            continue
+        for match in _TOKEN.finditer(line):
+            token = match[0]
+            if token == "(":
+                if not path:
+                    began = number
+                elif path[-1].word:
+                    raise unclosed(f"after “{path[-1].word[:40]}” on line {number}")
+                elif len(path) > 1 and path[-1].label in _ROOTS and path[-2].children > 1:
+                    raise unclosed(f"another starts on line {number}")
+                else:
+                    path[-1].children += 1
+                path.append(_Bracket(len(words), len(spans)))
+            elif not path:
+                cause = (
+                    "Unbalanced brackets: this “)” closes nothing"
+                    if token == ")"
+                    else f"“{token[:40]}” is outside any tree"
+                )
+                raise InputError(cause, line=number)
+            elif token != ")":
+                top = path[-1]
+                if top.word or top.children:
+                    cause = f"“{token[:40]}” has no tag of its own. Write each word as (TAG word)"
+                    raise InputError(cause, line=number)
+                if top.label:
+                    top.word = token
+                else:
+                    top.label = token
+            else:
+                top = path.pop()
+                if top.word:
+                    if top.label != _EMPTY:
+                        words.append(top.word)
+                        tags.append(sys.intern(top.label))
+                elif not top.children:
+                    cause = f"“({top.label[:40]})” is not a tag and a word. Write (TAG word)"
+                    raise InputError(cause, line=number)
+                elif len(words) > top.start and top.label not in _ROOTS:
+                    label = sys.intern(_FUNCTION_TAGS.sub("", top.label))
+                    spans.insert(top.place, Span(label, top.start, len(words)))
+                if not path:
+                    if not words:
+                        raise InputError("The tree has no words", line=began)
+                    yield Tree(tuple(words), tuple(tags), tuple(spans))
+                    words, tags, spans = [], [], []
+            if len(words) > MAX_CONST_WORDS or len(path) + len(spans) > MAX_CONST_PHRASES:
+                raise InputError(
+                    f"The tree that starts here is over the limit of {MAX_CONST_WORDS} words and "
+                    f"{MAX_CONST_PHRASES:,} phrases, or lacks a “)”",
+                    line=began,
+                )
+    if path:
+        raise unclosed("the text ends first")

@@ -1,0 +1,173 @@
+"""Henderson's vocabulary and ablation tables, and what perturbation does for his parser.
+
+Models are trained on a treebank's training split and kept in the results' `models/` folder. The
+epoch and sigma are chosen on a sample of its development split.
+"""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
+from pathlib import Path
+
+import pandas as pd
+
+from tremula import const
+from tremula.const.evaluation import gain_interval, summarise
+from tremula.const.model import SAMPLE_BEAM
+from tremula.const.scoring import score
+from tremula.const.search import BEAM
+from tremula.errors import InputError
+from tremula.experiments.runner import Job, Results, Runner, Tables
+from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
+
+SAMPLE = 500
+SIGMA_SAMPLE = 250
+LONGEST = 40
+K = 100
+SIGMAS = {MULTIPLICATIVE: (0.1, 0.2, 0.3, 0.5), ADDITIVE: (0.02, 0.04, 0.06, 0.1)}
+
+MODELS = {
+    "craft-freq20": ("craft", const.Recipe(20)),
+    "gum-freq10": ("gum", const.Recipe(10, epochs=16)),
+    "craft-tags": ("craft", const.Recipe(None)),
+    "craft-freq200": ("craft", const.Recipe(200)),
+    "craft-freq200-corner": ("craft", const.Recipe(200, "corner")),
+    "craft-freq200-child": ("craft", const.Recipe(200, "child")),
+    "craft-freq200-ancestor": ("craft", const.Recipe(200, "ancestor")),
+    "craft-freq200-all": ("craft", const.Recipe(200, "all")),
+}
+PERTURBED = ("craft-freq20", "gum-freq10")
+WHOLE_TEST = "craft-freq20"
+
+
+def run(treebanks: Path, runner: Runner) -> Results:
+    """`treebanks` holds craft/ and gum/, or a const/ folder that does."""
+    treebanks = treebanks.resolve()
+    if (treebanks / "const").is_dir():
+        treebanks /= "const"
+    files = [_file(treebanks, name, split) for name in ("craft", "gum") for split in _SPLITS]
+    settings = {
+        "experiment": "constituency",
+        "data": {
+            f"{file.parent.name}/{file.name}": hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+            for file in files
+        },
+        "models": {name: asdict(recipe) for name, (_, recipe) in MODELS.items()},
+        "sample": SAMPLE,
+        "sigma_sample": SIGMA_SAMPLE,
+        "longest": LONGEST,
+        "beam": BEAM,
+        "sample_beam": SAMPLE_BEAM,
+        "k": K,
+        "sigmas": SIGMAS,
+    }
+    subjects = {name: _Subject(name, treebanks, runner.folder) for name in MODELS}
+
+    # Each stage needs the one before. The runner skips the jobs that it has already done.
+    jobs = [Job(name, subject.train_and_score) for name, subject in subjects.items()]
+    runner.run(settings, jobs)
+    jobs += [
+        Job(f"{name}-{noise}-{sigma}", partial(subjects[name].try_sigma, noise, sigma))
+        for name in PERTURBED
+        for noise in WEIGHT_NOISES
+        for sigma in SIGMAS[noise]
+    ]
+    tried = runner.run(settings, jobs).tables["sigmas"]
+    for name in PERTURBED:
+        jobs.append(Job(f"{name}-lists", partial(subjects[name].lists, _best(tried, name))))
+    jobs.append(Job(f"{WHOLE_TEST}-whole", subjects[WHOLE_TEST].whole_test))
+    return runner.run(settings, jobs)
+
+
+def sample(trees: Sequence[const.Tree], size: int = SAMPLE) -> list[const.Tree]:
+    """Evenly spaced sentences, out of those with at most `LONGEST` words."""
+    short = [tree for tree in trees if len(tree) <= LONGEST]
+    size = min(size, len(short))
+    return [short[i * len(short) // size] for i in range(size)]
+
+
+def _best(tried: pd.DataFrame, name: str) -> dict[str, float]:
+    rows = tried[tried["model"] == name].sort_values(["f1", "oracle_f1"])
+    return dict(zip(rows["noise"], rows["sigma"], strict=True))
+
+
+class _Subject:
+    """The jobs of one model."""
+
+    def __init__(self, name: str, treebanks: Path, folder: Path) -> None:
+        self.name, self.treebanks = name, treebanks
+        self.treebank, self.recipe = MODELS[name]
+        self.path = folder / "models" / f"{name}.npz"
+
+    def train_and_score(self) -> Tables:
+        model = self._model()
+        trained = {
+            "model": self.name,
+            "treebank": self.treebank,
+            **asdict(self.recipe),
+            "pairs": len(model.vocabulary.pairs),
+            **model.about,
+        }
+        scores = [self._score(f"{split} sample", sample(self._read(split))) for split in _HELD_OUT]
+        return {"models": [trained], "scores": scores}
+
+    def whole_test(self) -> Tables:
+        return {"scores": [self._score("test", self._read("test"))]}
+
+    def try_sigma(self, noise: str, sigma: float) -> Tables:
+        lists = partial(self._model().sample, k=K, noise=noise, sigma=sigma)
+        summary, _ = summarise(lists, sample(self._read("dev"), SIGMA_SAMPLE), threads=1)
+        return {"sigmas": [{"model": self.name, "noise": noise, "sigma": sigma, **summary}]}
+
+    def lists(self, sigmas: dict[str, float]) -> Tables:
+        """Store the chosen sigmas in the model, and compare its lists on the test sample."""
+        model = replace(self._model(), sigmas=dict(sigmas))
+        model.save(self.path)
+        gold = sample(self._read("test"))
+        baseline = [score(tree, model.parse(tree)) for tree in gold]
+        methods = {
+            "1-best": lambda tree: const.TreeList([model.parse(tree)]),
+            "1-best, narrow beam": lambda tree: const.TreeList([model.parse(tree, SAMPLE_BEAM)]),
+            "K-best": partial(model.kbest, k=K),
+            "K-best, weighted": partial(model.kbest, k=K, weighted=True),
+            **{noise: partial(model.sample, k=K, noise=noise) for noise in WEIGHT_NOISES},
+        }
+        rows = []
+        for method, lists in methods.items():
+            summary, scores = summarise(lists, gold, threads=1)
+            low, high = gain_interval(scores, baseline)
+            named = {"model": self.name, "method": method, "sigma": sigmas.get(method)}
+            rows.append(named | summary | {"gain_low": low, "gain_high": high})
+        return {"lists": rows}
+
+    def _score(self, on: str, gold: Sequence[const.Tree]) -> dict[str, object]:
+        model = self._model()
+        result = const.evaluate(gold, [model.parse(tree) for tree in gold])
+        scores = {"recall": result.recall, "precision": result.precision, "f1": result.f1}
+        return {"model": self.name, "on": on, "sentences": len(gold), **scores}
+
+    def _model(self) -> const.Model:
+        if not self.path.is_file():
+            trees, dev = self._read("train"), sample(self._read("dev"))
+            start = time.process_time()
+            model = const.train(trees, self.recipe, dev)
+            model.about["cpu_seconds"] = round(time.process_time() - start)
+            model.save(self.path)
+        return const.load(self.path)
+
+    def _read(self, split: str) -> list[const.Tree]:
+        return _read(_file(self.treebanks, self.treebank, split))
+
+
+_HELD_OUT = ("dev", "test")
+_SPLITS = ("train", *_HELD_OUT)
+_read = lru_cache(3)(const.read)
+
+
+def _file(treebanks: Path, treebank: str, split: str) -> Path:
+    for suffix in (".mrg.gz", ".mrg"):
+        if (path := treebanks / treebank / f"{split}{suffix}").is_file():
+            return path
+    raise InputError(f"The folder has no {treebank}/{split}.mrg, gzipped or plain", str(treebanks))

@@ -17,7 +17,17 @@ def nothing_on_disk(monkeypatch, tmp_path):
 def test_with_no_treebanks_the_demos_are_there_and_the_catalogue_is_listed():
     listed = list(corpora.available().values())
     present = [corpus for corpus in listed if corpus.present]
-    assert [corpus.code for corpus in present] == "en ar zh fi fr de ru es tr".split()
+    assert [corpus.code for corpus in present] == [
+        "en",
+        "ar",
+        "zh",
+        "fi",
+        "fr",
+        "de",
+        "ru",
+        "es",
+        "tr",
+    ]
     assert all(corpus.model_labelled and not corpus.has("train") for corpus in present)
     assert len(listed) == 9 + 78
 

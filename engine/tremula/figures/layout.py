@@ -12,7 +12,7 @@ WORD_SIZE, TAG_SIZE, LABEL_SIZE = 18, 10.5, 12
 LONGEST_WORD = 28  # characters shown; the tooltip has the rest
 _MARGIN, _WORD_GAP, _NARROWEST = 14, 16, 54
 _FIRST_STOREY, _STOREY, _TALLEST = 30, 21, 260
-_DEEPEST = 150
+_DEEPEST = 125
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _rival_depths(arcs: Sequence[Arc]) -> list[float]:
     """
     kinds = [(abs(arc.head - arc.dependent), arc.head > arc.dependent) for arc in arcs]
     ranks = sorted({kind for kind, arc in zip(kinds, arcs, strict=True) if arc.head})
-    step = min(14, (_DEEPEST - _FIRST_STOREY) / max(1, len(ranks)))
+    step = min(12, (_DEEPEST - _FIRST_STOREY) / max(1, len(ranks)))
     depth = {kind: _FIRST_STOREY + step * rank for rank, kind in enumerate(ranks)}
     deepest = _FIRST_STOREY + step * len(ranks) + 8
     return [depth[kind] if arc.head else deepest for kind, arc in zip(kinds, arcs, strict=True)]

@@ -1,0 +1,5 @@
+"""Tremula's app: `streamlit run app.py`."""
+
+from pages.parts import navigation
+
+navigation.run()

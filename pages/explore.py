@@ -1,0 +1,60 @@
+"""Explore: for one sentence, what was sampled, where the doubt is, and how K-best differs."""
+
+import streamlit as st
+
+from pages.parts import navigation, url
+from pages.parts.explore import corpus, drawings, heatmaps, overview, picker
+from pages.parts.explore.view import kinds, view_of
+from pages.parts.settings import sidebar
+from tremula.figures.showcase import ambiguous_word
+
+_TABS = ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")
+
+
+def show() -> None:
+    settings = sidebar()
+    order = url.choice("order", picker.ORDERS, "file")
+    tab = url.choice("tab", _TABS, _TABS[0])
+    # Fixed places, so that nothing is drawn afresh when a progress bar comes or goes.
+    head = st.container(gap=None)
+    top, drawing, waiting = head.container(), head.container(gap=None), head.container()
+    tabs = dict(zip(_TABS, st.tabs(_TABS, key="tab", on_change="rerun"), strict=True))
+
+    evaluation = None
+    if order != "file":
+        with waiting:
+            evaluation = corpus.evaluation(settings, kinds(settings)[0])
+    with top:
+        sentence = settings.sentences[picker.pick(settings, order, evaluation) - 1]
+    with waiting:
+        view = view_of(settings, sentence)
+    word = url.number("word", 1, len(sentence), ambiguous_word(sentence, view.perturbed.trees))
+
+    with drawing:
+        overview.arcs(view, word, _choose_word)
+    with tabs[tab]:
+        if tab == "Summary":
+            with st.grid(2, min_column_width=400):
+                overview.heads(view, word)
+                overview.scores(view)
+        elif tab == "Trees":
+            drawings.final_trees(view)
+        elif tab == "Samples":
+            drawings.members(view)
+        elif tab == "Heatmaps":
+            heatmaps.show(view)
+            overview.heads(view, word)
+        else:
+            if order == "file":
+                evaluation = corpus.evaluation(settings, kinds(settings)[0])
+            corpus.show(settings, evaluation)
+
+
+def _choose_word(word: int) -> None:
+    url.put("word", word)
+    if url.held("tab") != "Heatmaps":
+        url.put("tab", "Summary")
+
+
+if __name__ == "__main__":
+    navigation.run()

@@ -1,0 +1,119 @@
+"""Long work on a thread of its own, with a progress bar and a Stop button."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.parts.text import plain
+from tremula.errors import InputError
+from tremula.parallel import Progress, default_threads
+
+Result = TypeVar("Result")
+
+THREADS = max(1, default_threads() // 2)
+"""For one job. The other cores are left to draw pages."""
+
+_KEPT = 4  # finished results, for each visitor and name
+_QUICK = 0.05  # seconds to wait before showing progress at all
+_POLL = 0.4
+_ABANDONED = 90  # seconds unwatched; a hidden browser tab still polls once a minute
+
+
+class _Stopped(Exception):
+    pass
+
+
+class _Job:
+    def __init__(self, key: Hashable, work: Callable[[Progress], Any]) -> None:
+        self.key = key
+        self.done = self.total = 0
+        self.stopped = False
+        self.watched = time.monotonic()
+        self.future: Future[Any] = Future()
+        # A daemon, unlike a pool's thread, lets Ctrl-C end the server at once.
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            self.future.set_result(work(self._report))
+        except _Stopped:
+            self.future.cancel()
+        except Exception as error:
+            self.future.set_exception(error)
+
+    def _report(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        if self.stopped or time.monotonic() - self.watched > _ABANDONED:
+            raise _Stopped
+
+    def stop(self) -> None:
+        self.stopped = True
+
+
+def run(
+    name: str,
+    key: Hashable,
+    work: Callable[[Progress], Result],
+    label: str,
+    *,
+    button: str | None = None,
+) -> Result | None:
+    """The result of `work(progress)`, or None while it is not there. The page never waits for it.
+
+    `name` is the place on the page. `key` holds all that the result depends on: a new key stops
+    the old work. With a `button`, work starts only once that is pressed. Results belong to the
+    visitor, and the last few are kept. `work` must not call Streamlit.
+    """
+    results = st.session_state.setdefault(f"results of {name}", OrderedDict())
+    job: _Job | None = st.session_state.get(f"job {name}")
+    if job and (job.key != key or (job.future.cancelled() and not job.stopped)):
+        job.stop()
+        job = st.session_state[f"job {name}"] = None
+    if key in results:
+        results.move_to_end(key)
+        return results[key]
+
+    def start() -> None:
+        st.session_state[f"job {name}"] = _Job(key, work)
+
+    if job is None and button:
+        st.button(button, key=f"start {name}", on_click=start, type="primary")
+        return None
+    if job is None:
+        start()
+    job = st.session_state[f"job {name}"]
+    assert job
+    if job.stopped:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"{label}: stopped.", width="content")
+            st.button("Start again", key=f"start {name}", on_click=start)
+        return None
+    if not wait([job.future], _QUICK).done:
+        _watch(name, job, label)
+        return None
+    try:
+        results[key] = job.future.result()
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+        st.button("Try again", key=f"start {name}", on_click=start)
+        return None
+    st.session_state[f"job {name}"] = None
+    if len(results) > _KEPT:
+        results.popitem(last=False)
+    return results[key]
+
+
+@st.fragment(run_every=_POLL)
+def _watch(name: str, job: _Job, label: str) -> None:
+    job.watched = time.monotonic()
+    if job.future.done() or job.stopped:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        share = min(job.done / job.total, 1) if job.total else 0.0
+        st.progress(share, f"{label}… {share:.0%}" if job.total else f"{label}…")
+        st.button("Stop", key=f"stop {name}", on_click=job.stop, icon=":material/stop:")

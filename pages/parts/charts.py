@@ -1,0 +1,45 @@
+"""Charts and tables, each with its data to download."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from tremula.figures.csv import safe_csv
+
+_PLOTLY = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage", "resetScale2d"]],
+    "toImageButtonOptions": {"format": "svg"},
+}
+
+
+def chart(figure: go.Figure, data: pd.DataFrame, name: str, **options: Any) -> Any:
+    """Draw `figure`, and offer `data` as `name`.csv. `name` is the chart's key too.
+
+    `options` go to `st.plotly_chart`, whose result this returns.
+    """
+    event = st.plotly_chart(figure, key=name, config=_PLOTLY, **options)
+    csv_button(data, name)
+    return event
+
+
+def table(data: pd.DataFrame, name: str, **options: Any) -> Any:
+    """Show `data`, and offer it as `name`.csv. `options` go to `st.dataframe`."""
+    event = st.dataframe(data, key=name, hide_index=True, **options)
+    csv_button(data, name)
+    return event
+
+
+def csv_button(data: pd.DataFrame, name: str) -> None:
+    st.download_button(
+        "CSV",
+        lambda: safe_csv(data),
+        f"{name}.csv",
+        "text/csv",
+        key=f"{name}-csv",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )

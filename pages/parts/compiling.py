@@ -1,0 +1,53 @@
+"""Showing progress while numba compiles, which it does once after installation."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+import streamlit as st
+from numba.core import event
+
+Result = TypeVar("Result")
+
+
+class _Counter(event.Listener):
+    """Counts the kernels that this process has begun to compile. Cached ones are not counted."""
+
+    started = 0
+
+    def on_start(self, _: Any) -> None:
+        self.started += 1
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+_counter = _Counter()
+event.register("numba:compile", _counter)
+
+
+def watch(work: Callable[[], Result]) -> Result:
+    """Call `work`, and count the kernels on the page if it has to compile. It is waited for.
+
+    `work` must not call Streamlit.
+    """
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    before = _counter.started
+    threading.Thread(target=run, daemon=True).start()
+    place = st.empty()
+    while not wait([future], 0.25).done:
+        if count := _counter.started - before:
+            place.status(
+                f"Compiling for this computer, which happens only once: step {count}",
+                state="running",
+            )
+    place.empty()
+    return future.result()

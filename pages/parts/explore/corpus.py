@@ -1,0 +1,109 @@
+"""The whole corpus under the sidebar's settings. The work is done in the background."""
+
+import streamlit as st
+
+from pages.parts import background, charts, url
+from pages.parts.explore import tables
+from pages.parts.explore.view import Kind, kinds
+from pages.parts.glossary import TERMS
+from pages.parts.settings import Settings
+from pages.parts.text import plain
+from tremula.annotate import annotated
+from tremula.evaluation import Evaluation, evaluate
+from tremula.parallel import ordered_map
+
+# Column of the evaluation's table: label, term, format.
+_COLUMNS = {
+    "doubt": ("Doubt", "doubt", "%.2f"),
+    "mom_gain": ("MOM gain", "MOM gain", "%+.1f"),
+    "best_uas": ("1-best", "1-best", "%.1f"),
+    "mom_uas": ("MOM", "MOM", "%.1f"),
+    "oracle_uas": ("Oracle", "oracle", "%.1f"),
+    "distinct_trees": ("Trees", "distinct trees", "%d"),
+}
+
+
+def evaluation(settings: Settings, kind: Kind) -> Evaluation | None:
+    return background.run(
+        f"corpus {kind.label}",
+        (settings.key, kind.method),
+        lambda progress: evaluate(
+            settings.model, settings.sentences, kind.method, background.THREADS, progress
+        ),
+        f"{kind.label} lists for {len(settings.sentences):,} sentences",
+    )
+
+
+def show(settings: Settings, perturbed: Evaluation | None) -> None:
+    first, *others = kinds(settings)
+    found = {first: perturbed} | {kind: evaluation(settings, kind) for kind in others}
+    if perturbed is None:
+        return
+    corpus = settings.corpus
+    facts = [f"{len(settings.sentences):,} sentences"]
+    if corpus.model_labelled:
+        facts.append("model-labelled trees")
+    elif corpus.upload is None:
+        facts += [f"{corpus.shown_split} set", *filter(None, [corpus.licence])]
+    with st.card(
+        plain(corpus.label), caption=plain(" · ".join(facts)), key="corpus-scores"
+    ) as card:
+        table = tables.scores({kind: done.summary() for kind, done in found.items() if done})
+    with card.header_extras:
+        charts.csv_button(table, "corpus-scores")
+        st.download_button(
+            "Parsed CoNLL-U",
+            lambda: _parsed(settings),
+            "parsed.conllu",
+            "text/plain",
+            help="Every sentence with its MOM tree, as `tremula parse` writes it.",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+    _sentences(settings, perturbed)
+
+
+def _parsed(settings: Settings) -> str:
+    model, method = settings.model, settings.perturbed
+    return "".join(
+        ordered_map(
+            lambda sentence: annotated(model, sentence, method.klist(model, sentence)),
+            settings.sentences,
+            background.THREADS,
+        )
+    )
+
+
+def _sentences(settings: Settings, perturbed: Evaluation) -> None:
+    card = st.card("Sentences", caption="Click a heading to sort, and a row to open its sentence.")
+    search = card.header_extras.text_input(
+        "Search the corpus", placeholder="Search", label_visibility="collapsed", width=220
+    )
+    table = perturbed.table.dropna(axis="columns", how="all").assign(
+        number=perturbed.table.index + 1, text=[sentence.text for sentence in settings.sentences]
+    )
+    table = table[(table["sent_id"] + " " + table["text"]).str.contains(search, False, regex=False)]
+    numbers = table["number"].tolist()
+
+    def open_row() -> None:
+        for row, _ in st.session_state["sentences"]["selection"]["cells"]:
+            url.put("sentence", numbers[row])
+
+    with card:
+        charts.table(
+            table,
+            "sentences",
+            on_select=open_row,
+            selection_mode="single-cell",
+            column_order=["number", "text", "words", *_COLUMNS],
+            column_config={
+                "number": st.column_config.NumberColumn("No."),
+                "text": st.column_config.TextColumn("Sentence", width="large"),
+                "words": "Words",
+            }
+            | {
+                column: st.column_config.NumberColumn(label, help=TERMS[name], format=style)
+                for column, (label, name, style) in _COLUMNS.items()
+            },
+        )

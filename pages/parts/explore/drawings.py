@@ -1,0 +1,94 @@
+"""Single trees: the four that matter, and a browser of each list's members."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import charts, trees
+from pages.parts.explore.view import Listed, View
+from pages.parts.glossary import TERMS
+from tremula import metrics, treebank
+from tremula.figures.arcs import tree_diagram
+from tremula.figures.palette import COLOURS
+
+_CARD_WIDTH = 500
+_WORD_WIDTH = 48  # at the smallest readable scale, near enough
+
+
+def final_trees(view: View) -> None:
+    """Gold, 1-best, MOM and oracle."""
+    _, klist, outcome = view.perturbed
+    with _grid(view):
+        if view.gold is not None:
+            title = "Gold (model-labelled)" if view.settings.corpus.model_labelled else "Gold"
+            with st.card(title, help=TERMS["gold"]) as card:
+                _draw(
+                    view,
+                    "gold",
+                    view.gold,
+                    COLOURS["gold"],
+                    card.header_extras,
+                    view.sentence.deprels,
+                )
+        named = {"1-best": outcome.best, "MOM": outcome.mom}
+        if view.gold is not None:
+            named["oracle"] = klist.oracle(view.gold)
+        for name, heads in named.items():
+            score = "" if view.gold is None else f" · UAS {metrics.uas(heads, view.gold):.1f}"
+            with st.card(name[0].upper() + name[1:] + score, help=TERMS[name]) as card:
+                _draw(view, name, heads, COLOURS[name], card.header_extras)
+
+
+def members(view: View) -> None:
+    with _grid(view):
+        for listed in view.lists:
+            _browse(view, listed)
+
+
+def _grid(view: View) -> DeltaGenerator:
+    """Two columns where two drawings fit side by side."""
+    return st.grid(2, min_column_width=max(_CARD_WIDTH, _WORD_WIDTH * len(view.sentence) - 80))
+
+
+def _browse(view: View, listed: Listed) -> None:
+    distinct, counts = listed.trees.distinct()
+    table = pd.DataFrame({"Tree": range(1, len(distinct) + 1), "Count": counts})
+    if view.gold is not None:
+        table["UAS"] = distinct.uas(view.gold)
+    table["Heads unlike 1-best"] = (distinct.heads != listed.outcome.best).sum(axis=1)
+    table["Heads"] = [" ".join(map(str, heads)) for heads in distinct.heads.tolist()]
+    name = listed.kind.label.lower()
+    title = f"{listed.kind.label} · {len(distinct)} distinct of {len(listed.trees)}"
+    with st.card(title, help=TERMS[listed.kind.term], key=f"members-{name}") as card:
+        event = charts.table(
+            table,
+            f"{name}-trees",
+            height=215,
+            row_height=30,
+            on_select="rerun",
+            selection_mode="single-row-required",
+            column_order=table.columns[:-1],
+            column_config={"UAS": st.column_config.NumberColumn(format="%.1f", help=TERMS["UAS"])},
+        )
+        row = next((row for row in event.selection.rows if row < len(distinct)), 0)
+        _draw(view, f"{name}-tree", distinct[row], listed.kind.colour, card.header_extras)
+
+
+def _draw(
+    view: View,
+    name: str,
+    heads: np.ndarray,
+    colour: str,
+    menu: DeltaGenerator,
+    deprels: Sequence[str] | None = None,
+) -> None:
+    sentence = view.sentence
+    diagram = tree_diagram(
+        sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=deprels
+    )
+    trees.show(diagram, f"tree-{name}")
+    with menu:
+        trees.downloads(diagram, name, lambda: treebank.write(sentence, heads.tolist(), deprels))

@@ -1,0 +1,110 @@
+"""The first screen: all sampled arcs, one word's heads, and the sentence's scores."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import charts, trees
+from pages.parts.explore import tables
+from pages.parts.explore.view import View
+from pages.parts.glossary import TERMS, term
+from pages.parts.text import plain
+from tremula import treebank
+from tremula.annotate import annotated
+from tremula.evaluation import Evaluation
+from tremula.figures.arcs import CROSS, STAR, marginal_diagram, percent
+from tremula.figures.palette import COLOURS, WRONG
+from tremula.figures.text import escape_xml, shorten
+
+_HEADS_SHOWN = 7
+
+
+def arcs(view: View, word: int, on_word: Callable[[int], None]) -> None:
+    sentence, (kind, klist, outcome) = view.sentence, view.perturbed
+    diagram = marginal_diagram(
+        sentence.forms, sentence.tags, klist.marginals, outcome.mom, kind.colour, gold=view.gold
+    )
+    trees.show(diagram, "arcs", word=word, on_word=on_word, largest=1.3)
+    keys = [
+        f"{tables.swatch(COLOURS['MOM'])}Above: the {term('MOM')} tree",
+        f"{tables.swatch(kind.colour)}Below: other sampled arcs",
+        f"Weight and %: the {term('marginal')}",
+    ]
+    if view.gold is not None:
+        keys += [
+            f'<b style="color:{WRONG}">{CROSS}</b> wrong',
+            f'<b style="color:{COLOURS["gold"]}">{STAR}</b> the {term("gold")} arc',
+        ]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(f'<div class="legend">{"".join(f"<span>{key}</span>" for key in keys)}</div>')
+        trees.downloads(diagram, "arcs", lambda: annotated(view.settings.model, sentence, klist))
+    if fault := treebank.fault_of(sentence):
+        st.warning(f"{plain(str(fault))}. The sentence is shown without a gold tree.")
+
+
+def heads(view: View, word: int) -> None:
+    """The word's distribution over heads, in each list."""
+    forms = view.sentence.forms
+    card = st.card(
+        "Heads of the word", key="heads", help="Click a word in the drawing to choose it."
+    )
+    card.header_extras.selectbox(
+        "Word",
+        range(1, len(forms) + 1),
+        format_func=lambda number: f"{number} · {shorten(forms[number - 1], 40)}",
+        key="word",
+        label_visibility="collapsed",
+        width=170,
+    )
+    shares = np.array([listed.trees.marginals[:, word] for listed in view.lists])
+    marks = {"MOM": view.perturbed.outcome.mom, "1-best": view.perturbed.outcome.best}
+    if view.gold is not None:
+        marks["gold"] = view.gold
+    marked = {int(tree[word - 1]) for tree in marks.values()}
+    ranked = [h for h in np.lexsort(-shares[::-1]).tolist() if shares[:, h].any() or h in marked]
+    shown = ranked
+    if len(ranked) > _HEADS_SHOWN:
+        kept = sorted(ranked, key=lambda head: head not in marked)[: _HEADS_SHOWN - 1]
+        shown = [head for head in ranked if head in kept]
+
+    def name(head: int) -> str:
+        form = f"<bdi>{escape_xml(shorten(forms[head - 1], 24))}</bdi> <small>{head}</small>"
+        return (form if head else "<i>root</i>") + "".join(
+            f'<span class="tag" style="color:{COLOURS[mark]}">{mark}</span>'
+            for mark, tree in marks.items()
+            if tree[word - 1] == head
+        )
+
+    rows = [[name(head), *_bars(view, shares[:, head])] for head in shown]
+    if rest := [head for head in ranked if head not in shown]:
+        rows.append([f"<i>{len(rest)} others</i>", *_bars(view, shares[:, rest].sum(axis=1))])
+    with card:
+        tables.by_list("Head", (listed.kind for listed in view.lists), rows, "shares")
+
+
+def _bars(view: View, shares: np.ndarray) -> list[str]:
+    return [
+        f'<span class="bar"><i style="width:{72 * share:.1f}%;background:{listed.kind.colour}"></i>'
+        f"{escape_xml(percent(share))}</span>"
+        for listed, share in zip(view.lists, shares, strict=True)
+    ]
+
+
+def scores(view: View) -> None:
+    if view.gold is None:
+        card = st.card("This sentence, which has no gold tree", key="scores")
+    elif view.settings.corpus.model_labelled:
+        title = "This sentence, against a model-labelled tree"
+        card = st.card(title, key="scores", help=TERMS["model-labelled"])
+    else:
+        card = st.card("This sentence", key="scores")
+    with card:
+        table = tables.scores(
+            {
+                kind: Evaluation([view.sentence], [result]).summary()
+                for kind, _, result in view.lists
+            }
+        )
+    with card.header_extras:
+        charts.csv_button(table, "sentence-scores")

@@ -1,0 +1,40 @@
+"""The terms that the pages use. Pass one as a widget's `help`, or set it in text with `term`."""
+
+from tremula.figures.text import escape_xml
+
+TERMS = {
+    "UAS": "Unlabelled attachment score: the percentage of words that have the gold head.",
+    "gold": "The tree that the corpus gives, against which the others are scored.",
+    "1-best": "The one tree that the parser gives with no noise.",
+    "K": "How many trees a list holds.",
+    "K-best": "The K distinct trees that the parser scores highest, with no noise.",
+    "perturbation": "Parsing K times, each time with fresh noise on the model’s weights.",
+    "noise": "Each weight w becomes w·(1 + σz) if multiplicative, or w + σz if additive. "
+    "z is standard normal, drawn anew for each weight and tree.",
+    "sigma": "The standard deviation of the noise. At 0 every sample is the 1-best tree.",
+    "seed": "Fixes the noise: the same seed gives the same trees.",
+    "marginal": "The share of a list’s trees that hold an arc.",
+    "MOM": "Max over marginals: the tree whose arcs have the greatest product of marginals. "
+    "It need not be in the list.",
+    "oracle": "The list’s best tree, picked by looking at the gold tree: "
+    "the most that choosing from the list could reach.",
+    "Gibbs": "Trees drawn from the parser’s own probability distribution, with no noise.",
+    "doubt": "The share of the list’s arcs that differ from the MOM tree’s. It needs no gold tree.",
+    "head entropy": "How spread a word’s marginals are, in bits, averaged over the words.",
+    "MOM gain": "The UAS of the MOM tree less that of the 1-best tree.",
+    "distinct trees": "How many different trees the list holds.",
+    "distinct arcs": "How many different arcs the list’s trees hold.",
+    "pairwise distance": "The percentage of words on whose heads two of the list’s trees differ, "
+    "averaged over all pairs.",
+    "model-labelled": "Written by a language model for this project; no linguist checked it.",
+}
+
+
+def term(name: str, shown: str | None = None) -> str:
+    """HTML for `st.html`: the term, or `shown` in its place, explained on hovering."""
+    return f'<abbr title="{escape_xml(TERMS[name])}">{escape_xml(shown or name)}</abbr>'
+
+
+def explain(*names: str) -> str:
+    """Markdown that defines several terms, for a `help`."""
+    return "\n\n".join(f"**{name}**. {TERMS[name]}" for name in names)

@@ -1,0 +1,121 @@
+"""The model picker: shipped models, and models trained while the visitor waits."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import streamlit as st
+
+from pages.parts import background, languages, uploads, url
+from pages.parts.text import plain
+from tremula import protocols, shipped
+from tremula.corpora import Corpus
+from tremula.model import DEFAULT_PARSER, PARSERS, Model, train
+from tremula.treebank import Sentence
+
+_SHIPPED = {"cross": "Cross-lingual", "all": "All languages"}
+_SOURCES = _SHIPPED | {
+    "light": f"Trained here on {protocols.LIGHT_SENTENCES} sentences",
+    "upload": "Trained here on your file",
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    source: str
+    parser: str
+    upload: Corpus | None
+
+
+class Obtained(NamedTuple):
+    model: Model
+    key: Hashable  # equal for equal models
+    note: str  # what the model has seen, in Markdown
+
+
+def pick() -> Choice:
+    source = url.choice("model", _SOURCES, "cross")
+    st.selectbox("Model", _SOURCES, format_func=_SOURCES.__getitem__, key="model")
+    upload = None
+    if source == "upload":
+        upload = uploads.uploader("file to train on", "File to train on")
+    parsers = shipped.parsers() if source in _SHIPPED else list(PARSERS)
+    parser = url.choice(
+        "parser", parsers, DEFAULT_PARSER if DEFAULT_PARSER in parsers else parsers[0]
+    )
+    if len(parsers) > 1:
+        st.selectbox("Parser", parsers, key="parser")
+    return Choice(source, parser, upload)
+
+
+def obtain(choice: Choice, corpus: Corpus) -> Obtained | None:
+    """The chosen model for this corpus. While there is none, the page says why."""
+    if choice.source in _SHIPPED:
+        return _shipped(choice, corpus)
+    if choice.source == "light":
+        return _light(choice.parser, corpus)
+    if choice.upload is None:
+        st.info("Upload a CoNLL-U file with trees in the sidebar, to train on it.")
+        return None
+    same = choice.upload.id == corpus.id
+    remark = " **They are the sentences shown, so its scores flatter it.**" if same else ""
+    return _trained(choice.parser, choice.upload, choice.upload.read, remark)
+
+
+def _shipped(choice: Choice, corpus: Corpus) -> Obtained:
+    if choice.source == "cross":
+        model = shipped.cross_lingual(corpus.language, choice.parser)
+    else:
+        model = shipped.all_languages(choice.parser)
+    seen, language = model.training.languages, plain(corpus.language)
+    if not language:
+        verdict = "Yours may be one of them."
+    elif corpus.language in seen:
+        verdict = f"**It has seen {language}.**"
+    else:
+        verdict = f"It never saw {language}."
+    note = f"The {choice.parser} parser, trained on the tags of {len(seen)} languages. {verdict}"
+    return Obtained(model, (choice.parser, seen), note)
+
+
+def _light(parser: str, corpus: Corpus) -> Obtained | None:
+    teacher = corpus
+    if not corpus.has("train") and corpus.id in protocols.TRAINED_ON:
+        teacher = languages.available()[protocols.TRAINED_ON[corpus.id]]
+    if not teacher.has("train"):
+        st.info(
+            f"{plain(corpus.label)} has no training file, so no model can be trained on it here. "
+            "Choose a treebank that has one, or another model."
+        )
+        st.button("Use the cross-lingual model", on_click=url.put, args=("model", "cross"))
+        return None
+    remark = " **The sentences shown include them.**" if corpus.shown_split == "train" else ""
+    return _trained(parser, teacher, lambda: _light_sample(teacher), remark)
+
+
+def _light_sample(corpus: Corpus) -> list[Sentence]:
+    """Sample places, and then read those: a whole training set can take a gigabyte."""
+    count = sum(1 for _ in corpus.stream("train"))
+    chosen: dict[object, Sentence | None]
+    chosen = dict.fromkeys(protocols.light_sample(range(count)))  # type: ignore[arg-type]
+    chosen |= {place: s for place, s in enumerate(corpus.stream("train")) if place in chosen}
+    return [sentence for sentence in chosen.values() if sentence]
+
+
+def _trained(
+    parser: str, teacher: Corpus, read: Callable[[], list[Sentence]], remark: str
+) -> Obtained | None:
+    key = (parser, teacher.id)
+    model = background.run(
+        "training",
+        key,
+        lambda progress: train(read(), parser=parser, progress=progress),
+        "Training",
+    )
+    if model is None:
+        return None
+    note = (
+        f"The {parser} parser, trained on the words and tags of {model.training.sentences:,} "
+        f"sentences of {plain(teacher.label)}.{remark}"
+    )
+    return Obtained(model, key, note)

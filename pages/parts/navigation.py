@@ -1,0 +1,70 @@
+"""The table of pages, and the frame that each one runs in.
+
+A page is a module in pages/ with a `show()`. It ends with
+
+    if __name__ == "__main__":
+        navigation.run()
+
+because a link into a server that has not yet run app.py makes Streamlit run that file instead.
+"""
+
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from pages.parts import url
+from pages.parts.text import plain
+from tremula.errors import InputError
+
+# Module and address: title, Material icon. The first is the home page.
+PAGES = {
+    "explore": ("Explore", "account_tree"),
+}
+
+_HERE = Path(__file__).parent
+
+
+def run() -> None:
+    """Show the page that the visitor asked for. An InputError from it becomes one message."""
+    names = list(PAGES)
+    pages = [_page(name) for name in names]
+    current = st.navigation(pages, position="top")
+    st.set_page_config(f"{current.title} · Tremula", str(_HERE / "leaf.svg"), layout="wide")
+    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "leaf.svg"), size="large")
+    st.html(_HERE / "style.css")
+    url.begin(names[pages.index(current)])
+    try:
+        current.run()
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+    url.publish()
+
+
+def link_to_sentence(number: int, label: str = "Open in Explore", **parameters: object) -> None:
+    """A link to the sentence with this number, from 1, in the corpus of the sidebar.
+
+    `parameters` change other parts of the URL, such as `word=3` or `sigma=0.5`.
+    """
+    st.page_link(
+        _page("explore"),
+        label=label,
+        icon=":material/account_tree:",
+        query_params=url.link(sentence=number, **parameters),
+    )
+
+
+def open_sentence(number: int, **parameters: object) -> None:
+    """Go there at once, as after a click on a table's row. Not for use in a callback."""
+    st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
+
+
+def _page(name: str) -> st.Page:
+    title, icon = PAGES[name]
+    return st.Page(
+        lambda: import_module(f"pages.{name}").show(),
+        title=title,
+        icon=f":material/{icon}:",
+        url_path=name,
+        default=name == next(iter(PAGES)),
+    )

@@ -1,0 +1,131 @@
+"""Keeping widgets in the URL.
+
+Call `choice` or `number` before the widget whose key has the same name. The value then comes from
+the link that opened the page, if that is valid, and lasts across pages. Streamlit's own `bind`
+leaves defaults out of the URL, so that an old link would change whenever a default did.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.parts.text import plain
+from tremula.figures.text import shorten
+
+Value = TypeVar("Value")
+Number = TypeVar("Number", int, float)
+
+
+@dataclass
+class _State:
+    page: str = ""
+    unread: dict[str, str] = field(default_factory=dict)  # of the link that opened this page
+    values: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets widgets not shown
+    bound: list[str] = field(default_factory=list)  # in this run
+    shown: list[str] = field(default_factory=list)  # bound in the run before, on this page
+    published: dict[str, Any] = field(default_factory=dict)  # the values that the URL last got
+
+
+def choice(name: str, options: Collection[str], default: str) -> str:
+    """One of `options`."""
+    return _bind(name, default, str, lambda value: value in options, "is not on offer here")
+
+
+def number(name: str, low: Number, high: Number, default: Number) -> Number:
+    """A number from `low` to `high`, whole if they are."""
+    kind = "whole number" if isinstance(low, int) else "number"
+    rule = f"is not a {kind} from {low:,} to {high:,}"
+    return _bind(name, default, type(low), lambda value: low <= value <= high, rule)
+
+
+def text(name: str, default: str = "", longest: int = 2000) -> str:
+    """Any text that is short enough for a link."""
+    return _bind(name, default, str, lambda value: len(value) <= longest, "is too long")
+
+
+def held(name: str) -> Any:
+    """What a name holds before it is bound in this run, or None."""
+    return st.session_state.get(name, _state().values.get(name))
+
+
+def put(name: str, value: object) -> None:
+    """Change a value, in a callback or before its widget is made."""
+    _state().values[name] = st.session_state[name] = value
+
+
+def forget(*names: str) -> None:
+    """Send values back to their defaults, unless the link that opened the page sets them."""
+    for name in names:
+        _state().values.pop(name, None)
+        st.session_state.pop(name, None)
+
+
+def changed(name: str, value: object) -> bool:
+    """Whether `value` differs from what the last call with this name was given."""
+    before = st.session_state.get(f"last {name}", value)
+    st.session_state[f"last {name}"] = value
+    return bool(before != value)
+
+
+def link(**changes: object) -> dict[str, str]:
+    """The parameters bound so far in this run, with `changes`."""
+    state = _state()
+    return _as_text({name: state.values.get(name) for name in state.bound} | changes)
+
+
+def begin(page: str) -> None:
+    """Start a run, and read the URL if the visitor came by a link or pressed Back."""
+    state, parameters = _state(), st.query_params.to_dict()
+    # After a change to a widget, a URL that differs is merely lagging behind.
+    untouched = all(
+        st.session_state.get(name, value) == value for name, value in state.published.items()
+    )
+    went_back = untouched and parameters != _as_text(state.published)
+    state.shown, state.bound = state.bound if page == state.page else [], []
+    if page != state.page or went_back:
+        state.page, state.unread = page, parameters
+
+
+def publish() -> None:
+    """Write the URL. What the page has yet to read stays in it."""
+    state = _state()
+    state.published = {name: state.values.get(name) for name in state.bound} | state.unread
+    if _as_text(state.published) != st.query_params.to_dict():
+        st.query_params.from_dict(_as_text(state.published))
+
+
+def _as_text(values: dict[str, Any]) -> dict[str, str]:
+    return {name: str(value) for name, value in values.items() if value is not None}
+
+
+def _state() -> _State:
+    return st.session_state.setdefault("url", _State())
+
+
+def _bind(
+    name: str,
+    default: Value,
+    convert: Callable[[str], Value],
+    valid: Callable[[Value], bool],
+    rule: str,
+) -> Value:
+    state = _state()
+    value = held(name)
+    if (written := state.unread.pop(name, None)) is not None:
+        try:
+            value = convert(written)
+        except ValueError:
+            value = None
+        if value is None or not valid(value):
+            message = f"The link’s {name}, “{shorten(written, 40)}”, {rule}, so it was left out."
+            st.toast(plain(message), icon=":material/link_off:", duration="infinite")
+    if value is None or not valid(value):
+        value = default
+    state.values[name] = value
+    # Setting a widget to what it already holds would snatch a slider that is being dragged.
+    if name not in state.shown or st.session_state.get(name) != value:
+        st.session_state[name] = value
+    state.bound.append(name)
+    return value

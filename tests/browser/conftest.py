@@ -1,0 +1,69 @@
+"""A real server and a real browser, for the tests of every page.
+
+    def test_something(visit):
+        page = visit("compare", corpus="Danish-DDT", sigma=0.5)
+
+`visit` uses one server that all tests share; `start_server` gives a fresh one. A test fails if a
+page shows an exception, throws in JavaScript or asks any other host for anything.
+"""
+
+import shutil
+from contextlib import ExitStack
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.driver import serve, settle
+from tests.conftest import need
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    need(shutil.which("chromium"), "needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(scope="session")
+def server(treebanks, tmp_path_factory):
+    """The shared server, with the real treebanks."""
+    with serve(tmp_path_factory.mktemp("server"), "--treebanks", treebanks / "ud") as running:
+        yield running
+
+
+@pytest.fixture
+def start_server(tmp_path_factory):
+    """Start a server, with options for `tremula app` and with environment variables."""
+    with ExitStack() as stack:
+        yield lambda *options, **environment: stack.enter_context(
+            serve(tmp_path_factory.mktemp("server"), *options, **environment)
+        )
+
+
+@pytest.fixture
+def visit(browser, request):
+    """Open a page as a new visitor, and wait until it is drawn."""
+    pages, faults = [], []
+
+    def visit(path="", *, on=None, scheme="light", **parameters):
+        address = (on or request.getfixturevalue("server")).url
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, color_scheme=scheme)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.route(
+            lambda url: url.startswith("http") and not url.startswith(address),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        page.goto(f"{address}/{path}" + (f"?{urlencode(parameters)}" if parameters else ""))
+        settle(page)
+        return page
+
+    yield visit
+    for page in pages:
+        if not page.is_closed():
+            faults += page.get_by_test_id("stException").all_inner_texts()
+        page.context.close()
+    assert not faults

@@ -1,0 +1,102 @@
+"""Starting the app, and working its widgets as a visitor does."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import Page
+
+COMPILING_MS = 240_000  # the first page on a cold numba cache
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(folder: Path, *options: str | Path, **environment: str) -> Iterator[Server]:
+    """`tremula app` on a free loopback port, with its log and its downloads in `folder`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    isolated = {
+        "STREAMLIT_SERVER_HEADLESS": "true",
+        "TREMULA_TREEBANKS": "",
+        "TREMULA_CACHE": str(folder),
+        "TREMULA_DOWNLOAD_URL": f"{url}/_stcore/nothing",  # no download can leave the machine
+    }
+    command = [Path(sys.executable).with_name("tremula"), "app", "--port", str(port), *options]
+    log = folder / "server.log"
+    with log.open("w") as stream:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=os.environ | isolated | environment,
+            stdout=stream,
+            stderr=stream,
+        )
+    try:
+        deadline = time.monotonic() + 60
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.05)
+        yield Server(url, process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def settle(page: Page) -> None:
+    """Wait until the page has been at rest for a moment. Background work may still be going on."""
+    page.evaluate("window.busyAt = performance.now()")
+    page.wait_for_function(
+        """() => {
+            const idle = document.querySelector('[data-test-script-state="notRunning"]')
+                && document.querySelector('.stMain .stElementContainer')
+                && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
+            if (!idle) window.busyAt = performance.now();
+            return performance.now() - window.busyAt > 250;
+        }""",
+        polling=25,
+        timeout=COMPILING_MS,
+    )
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    """Pick an option of the select box with this label, by typing some of it."""
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def press(page: Page, role: str, name: str) -> None:
+    """Click the button, tab, radio or link with this name."""
+    page.get_by_role(role, name=name).first.click()  # type: ignore[arg-type]
+    settle(page)
+
+
+def slide(page: Page, label: str, steps: int) -> None:
+    """Move a slider by some steps, to the left if negative."""
+    for _ in range(abs(steps)):
+        page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+    settle(page)
+
+
+def parameters(page: Page) -> dict[str, str]:
+    return dict(parse_qsl(urlsplit(page.url).query))

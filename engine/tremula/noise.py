@@ -8,8 +8,12 @@ weights that a sentence touches are ever drawn.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 
 from tremula.errors import InputError
 from tremula.jit import kernel
@@ -94,19 +98,35 @@ def stream(seed: int, weight: int) -> np.uint64:
 
 
 # What follows is 32-bit arithmetic with no branch, table or library call, so that a loop over k
-# vectorises, and gives the same bits on every machine. numba widens each result unless it is cast.
-_u32, _f32 = np.uint32, np.float32
+# vectorises, and gives the same bits on every machine.
+_f32 = np.float32
+
+
+@intrinsic
+def _hash(typing: Any, key: Any, k: Any) -> Any:
+    """24 well-mixed bits, signed and odd. In IR, because numba would widen each step to 64 bits."""
+
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        word = ir.IntType(32)
+        low, k = code.trunc(args[0], word), code.trunc(args[1], word)
+        high = code.trunc(code.lshr(args[0], args[0].type(32)), word)
+
+        def fold(x: Any, shift: int) -> Any:
+            return code.xor(x, code.lshr(x, word(shift)))
+
+        x = code.add(low, code.mul(k, word(0x9E3779B9)))
+        x = code.mul(fold(x, 16), word(0x7FEB352D))
+        x = code.mul(code.add(fold(x, 15), high), word(0x846CA68B))
+        x = code.mul(fold(x, 16), word(0x2C1B3C6D))
+        return code.or_(code.ashr(x, word(8)), word(1))
+
+    return types.int32(types.uint64, types.int64), emit
 
 
 @kernel(forceinline=True)
 def uniform(key: np.uint64, k: int) -> np.float32:
     """Draw k of a stream, uniform on the open interval (-1, 1)."""
-    x = _u32(_u32(key) + _u32(_u32(k) * _u32(0x9E3779B9)))
-    x = _u32(_u32(x ^ (x >> _u32(16))) * _u32(0x7FEB352D))
-    x = _u32(_u32(x ^ (x >> _u32(15))) + _u32(key >> np.uint64(32)))
-    x = _u32(x * _u32(0x846CA68B))
-    x = _u32(_u32(x ^ (x >> _u32(16))) * _u32(0x2C1B3C6D))
-    return _f32(np.int32((np.int32(x) >> 8) | 1)) * _f32(2.0**-23)
+    return _f32(_hash(key, k)) * _f32(2.0**-23)
 
 
 @kernel(forceinline=True)

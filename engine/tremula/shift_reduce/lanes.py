@@ -20,9 +20,12 @@ LANES = 128
 _INT = ir.IntType(32)
 
 
-def rows(count: int, width: int) -> np.ndarray:
-    """An uninitialised array of vectors that starts on a cache line."""
-    dtype = np.dtype([("lane", np.int32, (width,))])
+def rows(count: int, width: int, kind: type = np.int32) -> np.ndarray:
+    """An uninitialised array of vectors that starts on a cache line.
+
+    Rows of int16 take half the memory traffic; `load` widens them, and `store` does not take them.
+    """
+    dtype = np.dtype([("lane", kind, (width,))])
     memory = np.empty(count * dtype.itemsize + 64, np.uint8)
     start = -memory.ctypes.data % 64
     return memory[start : start + count * dtype.itemsize].view(dtype)
@@ -40,17 +43,19 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(_INT, lanes.width))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """For an intrinsic whose first arguments are an array and an index: that row's address."""
     array, index = signature.args[:2]
     data = context.make_array(array)(context, builder, args[0]).data
-    first = builder.bitcast(data, _INT.as_pointer())
-    width = array.dtype.size // 4
+    lanes = array.dtype.typeof("lane")
+    number = ir.IntType(lanes.dtype.bitwidth)
     row = context.cast(builder, args[1], index, types.intp)
-    offset = builder.mul(row, context.get_constant(types.intp, width))
-    return builder.bitcast(builder.gep(first, [offset]), ir.VectorType(_INT, width).as_pointer())
+    offset = builder.mul(row, context.get_constant(types.intp, lanes.nitems))
+    first = builder.gep(builder.bitcast(data, number.as_pointer()), [offset])
+    return builder.bitcast(first, ir.VectorType(number, lanes.nitems).as_pointer())
 
 
-def _vectors(context: Any, builder: Any, kinds: Any, values: Any, width: int) -> list[Any]:
+def as_vectors(context: Any, builder: Any, kinds: Any, values: Any, width: int) -> list[Any]:
     """The values as vectors: a plain number is repeated in every lane."""
     vector = ir.VectorType(_INT, width)
 
@@ -67,17 +72,21 @@ def _vectors(context: Any, builder: Any, kinds: Any, values: Any, width: int) ->
 
 @intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4)
+    lanes = array.dtype.typeof("lane")
 
-    return _Lanes(array.dtype.size // 4)(array, index), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        held = ir.VectorType(ir.IntType(lanes.dtype.bitwidth), lanes.nitems)
+        vector = builder.load(address(context, builder, signature, args), align=2, typ=held)
+        return builder.sext(vector, ir.VectorType(_INT, lanes.nitems))
+
+    return _Lanes(lanes.nitems)(array, index), emit
 
 
 @intrinsic
 def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        [vector] = _vectors(context, builder, [value], args[2:], array.dtype.size // 4)
-        builder.store(vector, _address(context, builder, signature, args), align=4)
+        [vector] = as_vectors(context, builder, [value], args[2:], array.dtype.size // 4)
+        builder.store(vector, address(context, builder, signature, args), align=4)
         return context.get_dummy_value()
 
     return types.none(array, index, value), emit
@@ -88,7 +97,7 @@ def any_above(typing: Any, a: Any, b: Any) -> Any:
     """Whether a > b in any lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        above = builder.icmp_signed(">", *_vectors(context, builder, (a, b), args, a.width))
+        above = builder.icmp_signed(">", *as_vectors(context, builder, (a, b), args, a.width))
         mask = ir.IntType(a.width)
         return builder.icmp_unsigned("!=", builder.bitcast(above, mask), mask(0))
 
@@ -100,7 +109,7 @@ def if_above(typing: Any, a: Any, b: Any, yes: Any, no: Any) -> Any:
     """`yes` in the lanes where a > b, and `no` in the others."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vectors = _vectors(context, builder, signature.args, args, a.width)
+        vectors = as_vectors(context, builder, signature.args, args, a.width)
         return builder.select(builder.icmp_signed(">", *vectors[:2]), *vectors[2:])
 
     return a(a, b, yes, no), emit
@@ -119,7 +128,7 @@ def minimum(typing: Any, a: Any, b: Any) -> Any:
 def _lanewise(instruction: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         width = signature.args[0].width
-        return instruction(builder, *_vectors(context, builder, signature.args, args, width))
+        return instruction(builder, *as_vectors(context, builder, signature.args, args, width))
 
     return emit
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any, Self
+from uuid import uuid4
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from tremula.shift_reduce.lanes import LANES
 from tremula.shift_reduce.perceptron import Perceptron
 from tremula.shift_reduce.sampler import Samples, new_cache, sample
 from tremula.shift_reduce.templates import DELEXICALISED, LEXICALISED
-from tremula.shift_reduce.weights import MAX_WEIGHT, table_of
+from tremula.shift_reduce.weights import table_of
 from tremula.shift_reduce.workspace import for_thread, new_workspace
 from tremula.treebank import Sentence
 
@@ -40,6 +41,7 @@ class ShiftReduce(Parser):
         self.keys, self.weights, self.backward = keys, weights, backward
         self._features, self._letters = compile_templates(self.templates)
         self._table = table_of(keys, weights)
+        self._serial = uuid4().int
 
     @classmethod
     def train(cls, lesson: Lesson) -> Self:
@@ -88,8 +90,11 @@ class ShiftReduce(Parser):
         sigmas = noise.sigmas(len(self.templates))
         first, lanes = 0, LANES
         while first < k:
-            samples = Samples(noise.kind == MULTIPLICATIVE, sigmas, int(noise.seed), first)
             block = heads[first : first + lanes]
+            name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(block)))
+            samples = Samples(
+                noise.kind == MULTIPLICATIVE, sigmas, int(noise.seed), first, len(block), name
+            )
             if sample(self._features, self._table, values, samples, work, cache, block):
                 first += lanes
             else:  # Long sentences under strong noise: fewer beams at a time always fit.
@@ -97,20 +102,18 @@ class ShiftReduce(Parser):
         return _turned(heads, self.backward)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
-        small = np.abs(self.weights).max(initial=0) < 2**15
-        weights = self.weights.T.astype(np.int16 if small else np.int32, order="C")
+        weights = self.weights.T.astype(np.int16, order="C")
         meta = {"templates": self.templates, "backward": self.backward}
         return meta, {"key_gaps": np.diff(self.keys, prepend=np.int32(0)), "weights": weights}
 
     @classmethod
     def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
         keys = np.cumsum(arrays["key_gaps"], dtype=np.int32)
-        weights = arrays["weights"].T.astype(np.int32, casting="safe")
+        weights = arrays["weights"].T.astype(np.int16, casting="safe")
         templates = template_of(keys)
         if (
             weights.shape != (len(keys), 3)
             or not ((templates >= 0) & (templates < len(meta["templates"]))).all()
-            or not ((weights >= -MAX_WEIGHT) & (weights <= MAX_WEIGHT)).all()
         ):
             raise ValueError("The weights do not fit the templates")
         return cls(meta["templates"], keys, weights, bool(meta["backward"]))

@@ -11,7 +11,7 @@ from tremula.shift_reduce.chart import trace
 from tremula.shift_reduce.decode import score, search
 from tremula.shift_reduce.features import Features, fill_keys, lay_out
 from tremula.shift_reduce.transitions import STATE, Words, lift, replay, to_actions
-from tremula.shift_reduce.weights import KEY, SPARSENESS, UNIT, find, places, table_of
+from tremula.shift_reduce.weights import KEY, MAX_WEIGHT, SPARSENESS, UNIT, find, places, table_of
 from tremula.shift_reduce.workspace import Workspace, new_workspace
 
 _BATCH = 500  # Sentences between two reports of progress.
@@ -73,7 +73,7 @@ class Perceptron:
         keys, current = table["lane"][used, KEY], table["lane"][used, :KEY]
         mean = UNIT * (current - lags[used] / max(tally["time"][0], 1))
         # A touched weight never rounds to 0, which would exempt it from additive noise.
-        weights = (np.sign(mean) * np.maximum(np.rint(np.abs(mean)), 1)).astype(np.int32)
+        weights = (np.sign(mean) * np.clip(np.rint(np.abs(mean)), 1, MAX_WEIGHT)).astype(np.int16)
         order = np.argsort(keys)
         order = order[weights[order].any(axis=1)]
         return keys[order], weights[order]
@@ -81,7 +81,7 @@ class Perceptron:
     def _grow(self) -> None:
         old, old_lags, tally = self._weights
         used = np.flatnonzero(old["lane"][:, KEY])
-        keys, spare = old["lane"][used, KEY], len(old) // SPARSENESS - len(used)
+        keys, spare = old["lane"][used, KEY], 3 * len(old) // (2 * SPARSENESS) - len(used)
         table = table_of(keys, old["lane"][used, :KEY], spare)
         lags = np.zeros((len(table), 3), np.int64)
         lags[places(table, keys)] = old_lags[used]

@@ -17,8 +17,8 @@ from tremula.shift_reduce.transitions import to_heads
 from tremula.shift_reduce.weights import KEY, MAX_WEIGHT, UNIT, find
 from tremula.shift_reduce.workspace import Workspace
 
-_FEATURE_LINES = 2048
-_VIEW_LINES = 256
+_FEATURE_LINES = 2**14
+_VIEW_LINES = 2**8
 
 
 class Samples(NamedTuple):
@@ -28,24 +28,32 @@ class Samples(NamedTuple):
     sigmas: np.ndarray  # By template.
     seed: int
     first: int
+    count: int
+    name: int  # Differs for any other noise or model.
 
 
 class Cache(NamedTuple):
-    """Two direct-mapped caches. A line is three rows, one for each action, and has a key."""
+    """A line is three rows, one for each action, and has a tag that says what it holds.
 
-    feature_keys: np.ndarray
+    Noisy weights stay from one sentence to the next, which mostly needs the same ones. Their lines
+    are handed out in a ring, so that a single sentence touches few pages.
+    """
+
     weights: np.ndarray
-    view_keys: np.ndarray
-    sums: np.ndarray
-    present: np.ndarray  # The table rows of the features of one state.
+    weight_tags: np.ndarray
+    line_of: np.ndarray  # By a hash of the tag. The last entry is the ring's next line.
+    sums: np.ndarray  # The action scores of a view, which many states can share.
+    view_tags: np.ndarray
+    present: np.ndarray  # The features of one view.
 
 
 def new_cache() -> Cache:
     return Cache(
-        np.empty(_FEATURE_LINES, np.int32),
-        rows(3 * _FEATURE_LINES, LANES),
-        np.empty(_VIEW_LINES, np.uint64),
+        rows(3 * _FEATURE_LINES, LANES, np.int16),
+        np.zeros(_FEATURE_LINES, np.int64),
+        np.zeros(4 * _FEATURE_LINES + 1, np.uint16),
         rows(3 * _VIEW_LINES, LANES),
+        np.empty(_VIEW_LINES, np.uint64),
         np.empty(LANES, np.int64),
     )
 
@@ -63,19 +71,17 @@ def sample(
     """Write a tree into each row of `heads`. False if the chart cannot hold so many beams."""
     chart = work.chart
     words = lay_out(features, values, work.layout)
-    for line in range(_FEATURE_LINES):
-        cache.feature_keys[line] = 0
     for line in range(_VIEW_LINES):
-        cache.view_keys[line] = 0
+        cache.view_tags[line] = 0
     steps = 2 * words.n - 2
-    begin(chart, len(heads))
+    begin(chart, samples.count)
     for step in range(steps):
         for state in range(chart.steps[step].first, chart.steps[step].end):
             view = chart.states[state]
             key = view_key(view.q0, view.s0, view.s1, view.s2)
             line = np.int64(key) & (_VIEW_LINES - 1)
-            if cache.view_keys[line] != key:
-                cache.view_keys[line] = key
+            if cache.view_tags[line] != key:
+                cache.view_tags[line] = key
                 fill_keys(features, work.layout, view)
                 _add_up(table, work.layout.keys, features.templates, samples, cache, 3 * line)
             prefix = load(chart.scores, 3 * state)
@@ -84,7 +90,7 @@ def sample(
                 store(chart.scores, 3 * state + action, total)
         if not advance(chart, words, step):
             return False
-    for lane in range(len(heads)):
+    for lane in range(samples.count):
         trace(chart, chart.steps[steps].first, steps, lane, work.stack, work.actions)
         to_heads(work.actions, work.stack, heads[lane])
     return True
@@ -103,10 +109,13 @@ def _add_up(
     shift = left = right = load(keys, 0) * 0
     for i in range(count):
         feature = table[cache.present[i]]
-        line = cache.present[i] & (_FEATURE_LINES - 1)
-        if cache.feature_keys[line] != feature.lane[KEY]:
-            cache.feature_keys[line] = feature.lane[KEY]
+        tag = samples.name ^ feature.lane[KEY]
+        slot = (tag >> 16) & (4 * _FEATURE_LINES - 1)
+        if cache.weight_tags[cache.line_of[slot]] != tag:
+            line = cache.line_of[slot] = cache.line_of[-1]
+            cache.line_of[-1], cache.weight_tags[line] = (line + 1) & (_FEATURE_LINES - 1), tag
             _draw(feature, samples, cache.weights, 3 * line)
+        line = cache.line_of[slot]
         shift += load(cache.weights, 3 * line)
         left += load(cache.weights, 3 * line + 1)
         right += load(cache.weights, 3 * line + 2)
@@ -122,14 +131,15 @@ def _draw(feature: np.record, samples: Samples, weights: np.ndarray, out: int) -
     sigma = samples.sigmas[(key & (LANES - 1)) - 1]
     for action in range(3):
         weight = feature.lane[action]
+        draws, noisy = stream(samples.seed, weight_id(key, action)), weights[out + action].lane
         if weight == 0:
-            store(weights, out + action, 0)
+            for lane in range(LANES):
+                noisy[lane] = 0
             continue
         spread = sigma * np.float32(weight if samples.multiplicative else UNIT)
-        draws, noisy = stream(samples.seed, weight_id(key, action)), weights[out + action].lane
-        for lane in range(LANES):
+        for lane in range((samples.count + 15) & -16):  # Whole vectors only.
             change = np.int32(np.rint(spread * gaussian(draws, samples.first + lane)))
-            noisy[lane] = min(max(np.int32(weight + change), -_LIMIT), _LIMIT)
+            noisy[lane] = min(max(np.int32(weight + change), np.int32(-_LIMIT)), _LIMIT)
 
 
 _LIMIT = np.int32(MAX_WEIGHT)

@@ -7,6 +7,7 @@ from tremula.errors import InputError
 MAX_WORDS = 1_000
 MAX_CONST_WORDS = 400
 MAX_CONST_PHRASES = 4_000
+MAX_TAGS = 100
 MAX_K = 10_000
 MAX_APP_K = 1_000
 MAX_SIGMA = 20.0

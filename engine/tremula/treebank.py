@@ -6,7 +6,7 @@ accepts cycles.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -134,6 +134,23 @@ def from_words(forms: Sequence[str], tags: Sequence[str], sent_id: str = "1") ->
     for i, (form, tag) in enumerate(zip(forms, tags, strict=True), 1):
         lines.append("\t".join([str(i), form, "_", tag, *"______"]))
     return _sentence(list(enumerate(lines, 1)), "", 1)
+
+
+def xpos_of(sentence: Sentence) -> tuple[str, ...]:
+    """The treebank's own tags, such as Penn's."""
+    origin = sentence._origin
+    return tuple(origin.lines[row].split("\t")[XPOS].strip() for row in origin.word_rows)
+
+
+def with_tags(sentence: Sentence, tags: Sequence[str], column: int = UPOS) -> Sentence:
+    """The sentence as if its file had these tags, in UPOS or XPOS."""
+    lines = list(sentence._origin.lines)
+    for index, tag in zip(sentence._origin.word_rows, tags, strict=True):
+        row = lines[index].split("\t")
+        row[column] = tag
+        lines[index] = "\t".join(row)
+    origin = sentence._origin._replace(lines=tuple(lines))
+    return replace(sentence, tags=tuple(tags) if column == UPOS else sentence.tags, _origin=origin)
 
 
 def error_at(sentence: Sentence, cause: str, word: int = 0) -> InputError:

@@ -8,6 +8,7 @@ import numpy as np
 from tremula import archive
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
+from tremula.graph.parser import Graph
 from tremula.klist import KList
 from tremula.labeller.labeller import Labeller
 from tremula.limits import check_k, check_seed, check_whole
@@ -19,6 +20,7 @@ from tremula.treebank import UNIVERSAL_TAGS, Sentence, error_at
 
 PARSERS: dict[str, type[Parser]] = {
     "shift-reduce": ShiftReduce,
+    "graph": Graph,
 }
 DEFAULT_PARSER = "shift-reduce"
 DEFAULT_SIGMA = 0.5
@@ -83,6 +85,11 @@ class Model:
         check_k(k)
         check_seed(seed)
         return KList(self.parser.gibbs(sentence, k, seed))
+
+    def marginals(self, sentence: Sentence) -> np.ndarray:
+        """(n+1, n+1), [head, dependent]: the exact marginals of what `gibbs` draws from."""
+        self.check(sentence)
+        return self.parser.marginals(sentence)
 
     def confidence(self, trees: KList) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""

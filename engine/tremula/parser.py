@@ -57,6 +57,10 @@ class Parser(ABC):
         """k trees drawn with probability proportional to exp(score), if it `has_gibbs`."""
         raise InputError("Gibbs sampling needs the graph parser, or arc scores")
 
+    def marginals(self, sentence: Sentence) -> np.ndarray:
+        """(n+1, n+1), [head, dependent]: each arc's exact probability, if it `has_gibbs`."""
+        raise InputError("Exact marginals need the graph parser, or arc scores")
+
     @abstractmethod
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Settings that JSON can hold, and arrays: what `restore` needs."""

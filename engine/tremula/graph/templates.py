@@ -1,0 +1,34 @@
+"""The graph parser's feature templates, after McDonald et al. (2005).
+
+A part is `h` (head) or `d` (dependent), then perhaps one of `features.PLACES`, then a letter of
+`attributes.ATTRIBUTES`: `d-t` is the tag of the word before the dependent. A template may end
+with one of `features.SPANS`, which describe the two words together.
+"""
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for line in text.strip().split("\n") for name in line.split(","))
+
+
+_OF_TAGS = _listed("""
+    ht, dt, ht dt
+    ht h-t dt, ht h+t dt, ht d-t dt, ht d+t dt
+    ht h+t d-t dt, ht h-t d-t dt, ht h+t d+t dt, ht h-t d+t dt
+    ht h-t h+t dt, ht d-t d+t dt, ht h-t h--t dt, ht h+t h++t dt, ht dt d-t d--t, ht dt d+t d++t
+    ht h<t dt, ht h>t dt, ht d<t dt, ht d>t dt, ht h<t dt d<t, ht h>t dt d>t
+    ht dt verbs, ht dt stops, ht dt nouns, ht dt likeh, ht dt liked, ht dt clause, ht dt beyond
+    ht dt d<t likeh, ht dt d+t likeh, ht dt d-t likeh, ht dt h<t clause, ht dt d<t clause
+""")
+
+_OF_WORDS = _listed("""
+    hw, dw, hw ht dt, ht dw dt, hw dw, hp dt, ht dp, hp dp
+    hx ht dt, ht dx dt, hy ht dt, ht dy dt, hx dx, hx ht dx dt
+    hm ht dt, ht dm dt, hm ht dm dt, ht dt agree
+    ht dt d-w, ht dt d+w, ht dt h-w, ht dt h+w, ht dt d<w, ht dt h<w, ht dt d>w, ht dt h>w
+    hp dt d<w, ht h<w dt d<w
+    ht dw likeh, ht dx dt likeh, ht dm dt likeh, ht dw clause, ht dw beyond, hx ht dt clause
+    ht dx dt d+t, ht dm dt d+t, hx ht h+t dt, hm ht h-t dt
+""")
+
+DELEXICALISED = (*_OF_TAGS, "ht dt between")
+LEXICALISED = (*_OF_WORDS, *DELEXICALISED)

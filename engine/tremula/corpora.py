@@ -51,6 +51,13 @@ class Corpus:
 
     def stream(self, split: Split | None = None) -> Iterator[Sentence]:
         """The sentences of a split, by default `shown_split`."""
+        for item in self.items(split):
+            if isinstance(item, treebank.Invalid):
+                raise item.error
+            yield item
+
+    def items(self, split: Split | None = None) -> Iterator[Sentence | treebank.Invalid]:
+        """As `stream`, but going on after a sentence that cannot be read."""
         split = split or self.shown_split
         if not self.has(split):
             raise InputError(f"{self.label} has no {split} file")
@@ -61,10 +68,7 @@ class Corpus:
             file.name = self.label
             streams = [treebank.stream(file, MAX_UPLOAD_BYTES)]
         for sentences in streams:
-            for item in sentences:
-                if isinstance(item, treebank.Invalid):
-                    raise item.error
-                yield item
+            yield from sentences
 
 
 def uploaded(name: str, content: bytes) -> Corpus:

@@ -105,7 +105,7 @@ class Model:
 
     def check(self, sentence: Sentence) -> None:
         """Raise InputError unless the model can read the sentence's tags."""
-        _check_tagged(sentence)
+        check_tagged(sentence)
         for word, tag in enumerate(sentence.tags):
             if tag not in self.training.tags and tag not in UNIVERSAL_TAGS:
                 cause = f"The tag {tag!r} is not a UPOS tag, and the model was not trained on it"
@@ -164,11 +164,11 @@ def train(
 
 
 def check_trainable(sentence: Sentence) -> None:
-    _check_tagged(sentence)
+    check_tagged(sentence)
     sentence.gold()
 
 
-def _check_tagged(sentence: Sentence) -> None:
+def check_tagged(sentence: Sentence) -> None:
     if "_" in sentence.tags:
         cause = "UPOS is missing, and the parser needs a tag for every word. Run a tagger first"
         raise error_at(sentence, cause, sentence.tags.index("_"))

@@ -20,6 +20,7 @@ from tremula.errors import InputError
 # Module and address: title, Material icon. The first is the home page.
 PAGES = {
     "explore": ("Explore", "account_tree"),
+    "review": ("Review", "fact_check"),
 }
 
 _HERE = Path(__file__).parent

@@ -50,7 +50,8 @@ def _score(keys: np.ndarray, width: int, weights: np.ndarray, scores: np.ndarray
         scores[relation] = 0
     for template in range(width):
         start = _start(keys[template], len(weights))
-        for relation in range(RUN):
+        # A bound of RUN would have the loop unrolled, and then not vectorised.
+        for relation in range(len(scores)):
             scores[relation] += weights[start + np.uint64(relation)]
 
 

@@ -1,0 +1,59 @@
+"""tremula review"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tremula.cli import console, options
+from tremula.errors import InputError
+
+
+def review(
+    file: Annotated[str, Argument(help="A CoNLL-U file with UPOS, perhaps gzipped; - for stdin.")],
+    output: options.Output = None,
+    csv: Annotated[
+        Path | None, Option("--csv", help="Write the ranked arcs as CSV; - for stdout.")
+    ] = None,
+    top: Annotated[float, Option(help="The percentage of arcs to highlight and list.")] = 5,
+    model: Annotated[
+        Path | None,
+        Option("--model", "-m", help="Judge with this model.", show_default="cross-validation"),
+    ] = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+) -> None:
+    """Rank a file's arcs by doubt, and write it back with the top ones highlighted.
+
+    The highlights are comments that ConlluEditor reads. With --csv, CoNLL-U is written only to -o.
+    """
+    from tremula import treebank
+    from tremula.figures.csv import safe_csv
+    from tremula.model import load
+    from tremula.review import judge
+    from tremula.review.report import check_top
+
+    check_top(top)
+    if csv and file != "-" and csv.resolve() == Path(file).resolve():
+        raise InputError("--csv would replace the input. Choose another file", file)
+    if csv and output and csv.resolve() == output.resolve():
+        raise InputError("The CoNLL-U and the CSV need a file each", str(csv))
+    with console.progress_bar("Reviewing") as progress:
+        found = judge.review(
+            treebank.stream(file),
+            load(model) if model else None,
+            seed=seed,
+            threads=threads,
+            progress=progress,
+        )
+    if output or not csv:
+        with console.output(output) as stream:
+            stream.write(found.conllu(top).encode())
+    if csv:
+        with console.output(csv) as stream:
+            stream.write(safe_csv(found.table(top)))
+    for verdict in found.verdicts:
+        if isinstance(verdict, treebank.Invalid):
+            console.note(f"Not judged: {verdict.error}")
+    console.note(found.plan)
+    console.note(f"Arcs to check: {len(found.top(top)):,} of {len(found.ranking):,}.")

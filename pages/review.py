@@ -1,0 +1,76 @@
+"""Review: in a file, which arcs to check first."""
+
+import streamlit as st
+
+from pages.parts import background, languages, models, navigation, review, url
+from tremula.corpora import Corpus
+from tremula.limits import MAX_SEED
+from tremula.review import judge
+from tremula.review.report import DEFAULT_TOP, Review
+from tremula.treebank import Sentence, fault_of
+
+_TOPS = (0.5, 1.0, 2.0, DEFAULT_TOP, 10.0, 20.0, 50.0, 100.0)
+
+
+def show() -> None:
+    with st.sidebar:
+        corpus = languages.pick()
+        picker = st.container()
+        top = url.number("top", 0.01, 100.0, DEFAULT_TOP)
+        st.select_slider(
+            "Arcs to check",
+            sorted({*_TOPS, top}),
+            format_func=lambda percent: f"{percent:g}%",
+            key="top",
+            help="The most doubtful share of the arcs, which is listed and highlighted.",
+        )
+        seed = url.number("seed", 0, MAX_SEED, 0)
+        st.number_input("Seed", 0, MAX_SEED, key="seed", help="Fixes the parts and the noise.")
+
+    if corpus is None:
+        st.info(
+            "Upload a CoNLL-U file with UPOS tags in the sidebar. If it has trees, their arcs are "
+            "ranked by doubt. If it has none, it is parsed and the least certain arcs come first."
+        )
+        return
+    if not corpus.present:
+        languages.offer_download(corpus)
+        return
+    chosen = None
+    if _lacks_trees(corpus.id, corpus):
+        with picker:
+            choice = models.pick()
+        if not (chosen := models.obtain(choice, corpus)):
+            return
+        picker.caption(chosen.note)
+    if found := _review(corpus, chosen, seed):
+        if url.changed("reviewed", (corpus.id, chosen and chosen.key, seed)):
+            url.forget("arc")
+        review.heading(corpus, found, top)
+        review.arcs(found, top)
+
+
+@st.cache_resource(scope="session", max_entries=8, show_spinner="Reading the file")
+def _lacks_trees(name: str, _corpus: Corpus) -> bool:
+    sentences = (item for item in _corpus.items() if isinstance(item, Sentence))
+    return all(sentence.heads is None and not fault_of(sentence) for sentence in sentences)
+
+
+def _review(corpus: Corpus, chosen: models.Obtained | None, seed: int) -> Review | None:
+    return background.run(
+        "review",
+        (corpus.id, chosen and chosen.key, seed),
+        lambda progress: judge.review(
+            corpus.items(),
+            chosen.model if chosen else None,
+            language=corpus.language,
+            seed=seed,
+            threads=background.THREADS,
+            progress=progress,
+        ),
+        "Judging every arc",
+    )
+
+
+if __name__ == "__main__":
+    navigation.run()

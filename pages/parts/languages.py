@@ -27,6 +27,10 @@ def pick() -> Corpus | None:
     }
     labels[_UPLOAD] = "Your own file"
     name = url.choice("corpus", labels, next(iter(labels)))
+    if url.changed("corpus label", labels[name]):
+        url.put(
+            "corpus", name
+        )  # The browser knows an option by its label, which a download changes.
     st.selectbox(
         "Language", labels, format_func=labels.__getitem__, key="corpus", filter_mode="contains"
     )

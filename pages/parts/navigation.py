@@ -17,9 +17,10 @@ from pages.parts import url
 from pages.parts.text import plain
 from tremula.errors import InputError
 
-# Module and address: title, Material icon. The first is the home page.
+# Module and address: title. The first is the home page. They have no icons, since Streamlit would
+# fetch a page's icon from Google for the browser's tab.
 PAGES = {
-    "explore": ("Explore", "account_tree"),
+    "explore": "Explore",
     "review": ("Review", "fact_check"),
 }
 
@@ -61,11 +62,9 @@ def open_sentence(number: int, **parameters: object) -> None:
 
 
 def _page(name: str) -> st.Page:
-    title, icon = PAGES[name]
     return st.Page(
         lambda: import_module(f"pages.{name}").show(),
-        title=title,
-        icon=f":material/{icon}:",
+        title=PAGES[name],
         url_path=name,
         default=name == next(iter(PAGES)),
     )

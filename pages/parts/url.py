@@ -25,6 +25,7 @@ class _State:
     values: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets widgets not shown
     bound: list[str] = field(default_factory=list)  # in this run
     shown: list[str] = field(default_factory=list)  # bound in the run before, on this page
+    refused: list[str] = field(default_factory=list)  # why parts of the link were left out
     published: dict[str, Any] = field(default_factory=dict)  # the values that the URL last got
 
 
@@ -36,7 +37,7 @@ def choice(name: str, options: Collection[str], default: str) -> str:
 def number(name: str, low: Number, high: Number, default: Number) -> Number:
     """A number from `low` to `high`, whole if they are."""
     kind = "whole number" if isinstance(low, int) else "number"
-    rule = f"is not a {kind} from {low:,} to {high:,}"
+    rule = f"is not a {kind} from {low:,.10g} to {high:,.10g}"
     return _bind(name, default, type(low), lambda value: low <= value <= high, rule)
 
 
@@ -91,6 +92,10 @@ def begin(page: str) -> None:
 def publish() -> None:
     """Write the URL. What the page has yet to read stays in it."""
     state = _state()
+    if state.refused:
+        message = " ".join(["Part of the link was left out.", *state.refused])
+        st.toast(plain(message), icon=":material/link_off:", duration="infinite")
+        state.refused = []
     state.published = {name: state.values.get(name) for name in state.bound} | state.unread
     if _as_text(state.published) != st.query_params.to_dict():
         st.query_params.from_dict(_as_text(state.published))
@@ -119,8 +124,7 @@ def _bind(
         except ValueError:
             value = None
         if value is None or not valid(value):
-            message = f"The link’s {name}, “{shorten(written, 40)}”, {rule}, so it was left out."
-            st.toast(plain(message), icon=":material/link_off:", duration="infinite")
+            state.refused.append(f"Its {name}, “{shorten(written, 40)}”, {rule}.")
     if value is None or not valid(value):
         value = default
     state.values[name] = value

@@ -1,5 +1,6 @@
 """Where the words and arcs of a diagram go, in pixels from the left."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,18 @@ class Route:
     start: float
     end: float
     height: float
+    slope: float  # the width of the rising and falling quarter ellipses, in heights
+
+    @property
+    def reach(self) -> float:
+        return min(abs(self.end - self.start) / 2, self.slope * self.height)
+
+    def point(self, along: float) -> tuple[float, float]:
+        """The x and the rise at a share of the way from `start` to `end`."""
+        inset = min(along, 1 - along) * abs(self.end - self.start)
+        left_to_climb = 1 - inset / self.reach if inset < self.reach else 0
+        rise = self.height * math.sqrt(1 - left_to_climb**2)
+        return self.start + along * (self.end - self.start), rise
 
 
 @dataclass(frozen=True)
@@ -49,8 +62,8 @@ def lay_out(diagram: Diagram) -> Layout:
     centres = [_MARGIN + edge - w / 2 for edge, w in zip(accumulate(widths), widths, strict=True)]
     if right_to_left(diagram.forms):
         centres = [width - centre for centre in centres]
-    above = _routes(diagram.above, _storey_heights(diagram.above), centres, widths)
-    below = _routes(diagram.below, _rival_depths(diagram.below), centres, widths)
+    above = _routes(diagram.above, _storey_heights(diagram.above), 1.15, centres, widths)
+    below = _routes(diagram.below, _rival_depths(diagram.below), 2.2, centres, widths)
     return Layout(width, centres, widths, above, below)
 
 
@@ -94,7 +107,11 @@ def _rival_depths(arcs: Sequence[Arc]) -> list[float]:
 
 
 def _routes(
-    arcs: Sequence[Arc], heights: list[float], centres: list[float], widths: list[float]
+    arcs: Sequence[Arc],
+    heights: list[float],
+    slope: float,
+    centres: list[float],
+    widths: list[float],
 ) -> list[Route]:
     """Give each arc's ends places of their own at their words, in the order that nests them."""
     ends = defaultdict(list)
@@ -113,6 +130,8 @@ def _routes(
         for index, edge, room in zip(order, accumulate(rooms), rooms, strict=True):
             places[index, word] = centres[word - 1] + scale * (edge - room / 2 - sum(rooms) / 2)
     return [
-        Route(arc, places[i, arc.head or arc.dependent], places[i, arc.dependent], heights[i])
+        Route(
+            arc, places[i, arc.head or arc.dependent], places[i, arc.dependent], heights[i], slope
+        )
         for i, arc in enumerate(arcs)
     ]

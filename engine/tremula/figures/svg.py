@@ -25,6 +25,7 @@ _FONT = "'Source Sans', 'Source Sans 3', 'Noto Sans', Helvetica, Arial, sans-ser
 _UP, _DOWN = -1, 1
 _PADDING = 12
 _LABEL_HEIGHT = 15
+_LABEL_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9)  # along the arc, the best first
 
 
 def to_svg(diagram: Diagram) -> str:
@@ -59,8 +60,7 @@ def _arc(route: Route, base: float, way: int, forms: Sequence[str]) -> str:
     barb = 1.9 + 0.75 * weight
     neck, apex = base + way * 1.7 * barb, base + way * route.height
     if arc.head:
-        reach = min(abs(end - start) / 2, route.height * (1.15 if way == _UP else 2.2))
-        reach *= 1 if end > start else -1
+        reach = route.reach if end > start else -route.reach
         bend = 0.45 * reach  # with 0.55 of the height, a cubic curve is all but a quarter ellipse
         waist = base + way * 0.55 * route.height
         course = (
@@ -106,20 +106,20 @@ def _labels(routes: Sequence[Route], base: float, way: int) -> Iterator[str]:
         if not text:
             continue
         width = text_width(text, LABEL_SIZE) + 6
-        x, y = (route.start + route.end) / 2, base + way * route.height
-        if shown:
-            slack = max(0, abs(route.end - route.start) / 2 - 1.2 * route.height)
-            free = [
-                place
-                for place in (x, x - slack / 2, x + slack / 2, x - slack, x + slack)
-                if not any(
-                    abs(place - x2) < (width + width2) / 2 and abs(y - y2) < _LABEL_HEIGHT - 1
-                    for x2, y2, width2 in taken
-                )
-            ]
-            if shown := bool(free) or way == _UP:
-                x = free[0] if free else x
-                taken.append((x, y, width))
+        places = [route.point(along) for along in (_LABEL_PLACES if shown else _LABEL_PLACES[:1])]
+        free = [
+            (x, rise)
+            for x, rise in places
+            if not shown
+            or not any(
+                abs(x - x2) < (width + width2) / 2 and abs(rise - rise2) < _LABEL_HEIGHT - 1
+                for x2, rise2, width2 in taken
+            )
+        ]
+        x, rise = (free or places)[0]
+        y = base + way * rise
+        if shown := shown and (bool(free) or way == _UP):
+            taken.append((x, rise, width))
         hidden = "" if shown else ' display="none"'
         yield (
             f'<g class="label" {_ends(arc)}{hidden}>'

@@ -1,5 +1,6 @@
 """The whole corpus under the sidebar's settings. The work is done in the background."""
 
+import pandas as pd
 import streamlit as st
 
 from pages.parts import background, charts, url
@@ -10,6 +11,7 @@ from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula.annotate import annotated
 from tremula.evaluation import Evaluation, evaluate
+from tremula.figures.oracle_curves import oracle_curves
 from tremula.parallel import ordered_map
 
 # Column of the evaluation's table: label, term, format.
@@ -45,10 +47,11 @@ def show(settings: Settings, perturbed: Evaluation | None) -> None:
         facts.append("model-labelled trees")
     elif corpus.upload is None:
         facts += [f"{corpus.shown_split} set", *filter(None, [corpus.licence])]
-    with st.card(
-        plain(corpus.label), caption=plain(" · ".join(facts)), key="corpus-scores"
-    ) as card:
-        table = tables.scores({kind: done.summary() for kind, done in found.items() if done})
+    ready = {kind: done for kind, done in found.items() if done}
+    grid = st.grid(2, min_column_width=400)
+    card = grid.card(plain(corpus.label), caption=plain(" · ".join(facts)), key="corpus-scores")
+    with card:
+        table = tables.scores({kind: done.summary() for kind, done in ready.items()})
     with card.header_extras:
         charts.csv_button(table, "corpus-scores")
         st.download_button(
@@ -61,6 +64,11 @@ def show(settings: Settings, perturbed: Evaluation | None) -> None:
             type="tertiary",
             icon=":material/download:",
         )
+    curves = pd.DataFrame({kind.label: done.oracle_curve() for kind, done in ready.items()}).ffill()
+    if not curves.empty:
+        with grid.card("The oracle as the list grows", help=TERMS["oracle"]):
+            figure = oracle_curves(curves, [kind.colour for kind in ready])
+            charts.chart(figure, curves.reset_index(), "oracle-by-k")
     _sentences(settings, perturbed)
 
 

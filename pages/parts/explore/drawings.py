@@ -11,11 +11,11 @@ from pages.parts import charts, trees
 from pages.parts.explore.view import Listed, View
 from pages.parts.glossary import TERMS
 from tremula import metrics, treebank
-from tremula.figures.arcs import tree_diagram
+from tremula.figures.arcs import Diagram, tree_diagram
+from tremula.figures.layout import lay_out
 from tremula.figures.palette import COLOURS
 
-_CARD_WIDTH = 500
-_WORD_WIDTH = 48  # at the smallest readable scale, near enough
+_NARROWEST_CARD = 420
 
 
 def final_trees(view: View) -> None:
@@ -50,7 +50,8 @@ def members(view: View) -> None:
 
 def _grid(view: View) -> DeltaGenerator:
     """Two columns where two drawings fit side by side."""
-    return st.grid(2, min_column_width=max(_CARD_WIDTH, _WORD_WIDTH * len(view.sentence) - 80))
+    width = lay_out(Diagram(view.sentence.forms, view.sentence.tags, above=())).width
+    return st.grid(2, min_column_width=max(_NARROWEST_CARD, round(0.8 * width)))
 
 
 def _browse(view: View, listed: Listed) -> None:
@@ -70,7 +71,7 @@ def _browse(view: View, listed: Listed) -> None:
             row_height=30,
             on_select="rerun",
             selection_mode="single-row-required",
-            column_order=table.columns[:-1],
+            column_order=list(table.columns[:-1]),
             column_config={"UAS": st.column_config.NumberColumn(format="%.1f", help=TERMS["UAS"])},
         )
         row = next((row for row in event.selection.rows if row < len(distinct)), 0)

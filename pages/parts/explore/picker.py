@@ -67,7 +67,7 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
 
 def _step(label: str, icon: str, numbers: Sequence[int], place: int) -> None:
     st.button(
-        "",
+        label,
         icon=f":material/{icon}:",
         help=label,
         key=icon,

@@ -1,5 +1,7 @@
 """The panels of the Review page."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -108,13 +110,19 @@ def _list(table: pd.DataFrame, rank: int) -> None:
         for row in [*selection["rows"], *(row for row, _ in selection["cells"])]:
             url.put("arc", row + 1)
 
-    def share(label: str) -> object:
+    def share(label: str) -> Any:
         return st.column_config.NumberColumn(label, help=_CONFIDENCE, format="percent", step=0.01)
 
-    columns = {
+    columns: dict[str, Any] = {
         "rank": "Rank",
         "doubt": st.column_config.ProgressColumn(
-            "Doubt", 110, help=_DOUBT, format="%.2f", min_value=0, max_value=1, color=QUESTIONED
+            "Doubt",
+            width=110,
+            help=_DOUBT,
+            format="%.2f",
+            min_value=0,
+            max_value=1,
+            color=QUESTIONED,
         ),
         "form": "Word",
         "deprel": "Relation",

@@ -73,13 +73,11 @@ class Features(NamedTuple):
 
 def compile_templates(templates: Sequence[str]) -> Features:
     """Raises ValueError at an unknown place or fact."""
-    atoms = [
-        (t, *atom.split(".")) for t, template in enumerate(templates) for atom in template.split()
-    ]
-    letters = "".join(sorted({"t"} | ({fact for _, _, fact in atoms} & set(ATTRIBUTES))))
+    atoms = [(t, atom.split(".")) for t, names in enumerate(templates) for atom in names.split()]
+    letters = "".join(sorted({"t"} | ({fact for _, (_, fact) in atoms} & set(ATTRIBUTES))))
     columns = [*_PLACES, *_TREE_FACTS, *letters]
-    table = [(t, _PLACES.index(place), columns.index(fact, _SIDE)) for t, place, fact in atoms]
-    plain = min((t for t, _, fact in atoms if fact == "m"), default=len(templates))
+    table = [(t, _PLACES.index(place), columns.index(fact, _SIDE)) for t, (place, fact) in atoms]
+    plain = min((t for t, (_, fact) in atoms if fact == "m"), default=len(templates))
     return Features(np.array(table, np.int64).reshape(-1, 3), letters, len(templates), plain)
 
 

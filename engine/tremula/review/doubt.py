@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
     rival_confidence: np.ndarray  # and the model's confidence in each. It may be 0.
 
     def rivals_of(self, word: int) -> list[tuple[int, float]]:
-        """The other heads of the word with this ID that are worth showing, with their confidence."""
+        """The rivals worth showing for the word with this ID, each with its confidence."""
         rivals, shares = self.rivals[word - 1].tolist(), self.rival_confidence[word - 1].tolist()
         return [(head, share) for head, share in zip(rivals, shares, strict=True) if share >= 0.01]
 

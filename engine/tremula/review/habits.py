@@ -23,7 +23,8 @@ class Habits:
         arcs, pairs = counts
         for sentence in sentences:
             shapes = _shapes(sentence)
-            np.add.at(pairs.ravel(), shapes[~np.eye(*shapes.shape, k=-1, dtype=bool)], 1.0)
+            loops = np.eye(len(sentence) + 1, dtype=bool)[:, 1:]
+            np.add.at(pairs.ravel(), shapes[~loops], 1.0)
             np.add.at(arcs.ravel(), shapes[sentence.gold(), np.arange(len(sentence))], 1.0)
         by_band = (arcs.sum(axis=0) + 1) / (pairs.sum(axis=0) + 2)
         self._rates = ((arcs + by_band) / (pairs + 1)).ravel()

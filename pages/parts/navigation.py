@@ -21,7 +21,7 @@ from tremula.errors import InputError
 # fetch a page's icon from Google for the browser's tab.
 PAGES = {
     "explore": "Explore",
-    "review": ("Review", "fact_check"),
+    "review": "Review",
 }
 
 _HERE = Path(__file__).parent

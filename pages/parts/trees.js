@@ -55,6 +55,12 @@ export default function ({ parentElement, data, setTriggerValue }) {
     word.classList.toggle("chosen", Number(word.dataset.word) === data.word);
     if (data.clickable) word.tabIndex = 0;
   }
+  // A word that was chosen elsewhere, as in a table, may be out of sight.
+  const chosen = svg.querySelector(".word.chosen")?.getBoundingClientRect();
+  if (chosen && !data.clickable) {
+    const box = scroller.getBoundingClientRect();
+    scroller.scrollLeft += (chosen.left + chosen.right - box.left - box.right) / 2;
+  }
 
   scroller.observer?.disconnect();
   scroller.observer = new ResizeObserver(resize);

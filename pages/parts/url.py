@@ -24,9 +24,10 @@ class _State:
     unread: dict[str, str] = field(default_factory=dict)  # of the link that opened this page
     values: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets widgets not shown
     bound: list[str] = field(default_factory=list)  # in this run
-    shown: list[str] = field(default_factory=list)  # bound in the run before, on this page
     refused: list[str] = field(default_factory=list)  # why parts of the link were left out
-    published: dict[str, Any] = field(default_factory=dict)  # the values that the URL last got
+    published: dict[str, Any] = field(default_factory=dict)  # by this page's last whole run
+    address: dict[str, str] = field(default_factory=dict)  # the URL, as last read or written
+    touched: bool = False  # whether the visitor has changed a value on this page
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
@@ -83,10 +84,11 @@ def begin(page: str) -> None:
     untouched = all(
         st.session_state.get(name, value) == value for name, value in state.published.items()
     )
-    went_back = untouched and parameters != _as_text(state.published)
-    state.shown, state.bound = state.bound if page == state.page else [], []
-    if page != state.page or went_back:
-        state.page, state.unread = page, parameters
+    state.touched = page == state.page and (state.touched or not untouched)
+    if page != state.page or (untouched and parameters != state.address):
+        state.page, state.address, state.unread = page, parameters, dict(parameters)
+        state.published = {}
+    state.bound = []
 
 
 def publish() -> None:
@@ -96,9 +98,10 @@ def publish() -> None:
         message = " ".join(["Part of the link was left out.", *state.refused])
         st.toast(plain(message), icon=":material/link_off:", duration="infinite")
         state.refused = []
-    state.published = {name: state.values.get(name) for name in state.bound} | state.unread
-    if _as_text(state.published) != st.query_params.to_dict():
-        st.query_params.from_dict(_as_text(state.published))
+    state.published = {name: state.values.get(name) for name in state.bound}
+    state.address = link() | state.unread
+    if state.address != st.query_params.to_dict():
+        st.query_params.from_dict(state.address)
 
 
 def _as_text(values: dict[str, Any]) -> dict[str, str]:
@@ -128,8 +131,9 @@ def _bind(
     if value is None or not valid(value):
         value = default
     state.values[name] = value
-    # Setting a widget to what it already holds would snatch a slider that is being dragged.
-    if name not in state.shown or st.session_state.get(name) != value:
+    # Setting a widget to what it already holds would snatch a slider that is being dragged. But
+    # quick background work can rerun a new page before the browser has built its widgets.
+    if not state.touched or name not in state.published or st.session_state.get(name) != value:
         st.session_state[name] = value
     state.bound.append(name)
     return value

@@ -44,13 +44,14 @@ def heading(corpus: Corpus, found: Review, top: float) -> None:
     name = corpus.label
     if corpus.upload is None:
         name += ", model-labelled" if corpus.model_labelled else f", {corpus.shown_split} set"
-    kinds = [f"{_sentences(counts[k])} {k}" for k in ("annotated", "parsed") if counts[k]]
+    kinds = [_sentences(counts[k], f"{k} ") for k in ("annotated", "parsed") if counts[k]]
     st.caption(plain(f"{name}: {' and '.join(kinds)}. {found.plan}"))
     if counts["problems"]:
         title = f"{_sentences(counts['problems'])} could not be judged"
         with st.expander(title, icon=":material/warning:"):
-            st.caption("They stay in the CoNLL-U download as they are.")
-            names = {"sentence": "No.", "line": "Line", "cause": "Cause"}
+            st.caption("The CoNLL-U download keeps every one of them, unchanged.")
+            cause = st.column_config.TextColumn("Cause", width=800)
+            names: dict[str, Any] = {"sentence": "No.", "line": "Line", "cause": cause}
             charts.table(found.problems, "problems", column_config=names)
 
 
@@ -83,8 +84,8 @@ def arcs(found: Review, top: float) -> None:
         st.caption(f"These are the first {len(table):,}. The downloads hold them all.")
 
 
-def _sentences(count: int) -> str:
-    return f"{count:,} sentence{'s' * (count != 1)}"
+def _sentences(count: int, kind: str = "") -> str:
+    return f"{count:,} {kind}sentence{'s' * (count != 1)}"
 
 
 def _legend(verdict: Verdict, word: int) -> str:
@@ -97,7 +98,7 @@ def _legend(verdict: Verdict, word: int) -> str:
     own = entry(verdict.sentence.gold()[word - 1], verdict.confidence[word - 1])
     rivals = ", ".join(entry(*rival) for rival in verdict.rivals_of(word))
     keys = [
-        f"{swatch(QUESTIONED)}? The {'parser' if verdict.parsed else 'file'}’s head: {own}",
+        f"{swatch(QUESTIONED)}Marked ?, the {'parser' if verdict.parsed else 'file'}’s head: {own}",
         f"{swatch(RIVAL)}Below, other heads: {rivals or 'none'}",
         f'%: the parser’s <abbr title="{_CONFIDENCE}">confidence</abbr>',
     ]
@@ -124,11 +125,11 @@ def _list(table: pd.DataFrame, rank: int) -> None:
             max_value=1,
             color=QUESTIONED,
         ),
-        "form": "Word",
-        "deprel": "Relation",
-        "head_form": "Head",
+        "form": st.column_config.TextColumn("Word", width=115),
+        "deprel": st.column_config.TextColumn("Relation", width=80),
+        "head_form": st.column_config.TextColumn("Head", width=115),
         "confidence": share("Confidence"),
-        "rival_form": "Rival head",
+        "rival_form": st.column_config.TextColumn("Rival head", width=115),
         "rival_confidence": share("Confidence"),
         **({"source": "Tree from"} if table["source"].nunique() > 1 else {}),
         "text": st.column_config.TextColumn("Sentence", width="medium"),

@@ -16,7 +16,7 @@ def rivals_diagram(verdict: Verdict, word: int) -> Diagram:
         sentence.forms, sentence.tags, sentence.gold(), NEUTRAL, labels=sentence.deprels
     )
     above = [
-        replace(arc, colour=QUESTIONED, share=1.0, label=f"{arc.label} ?".strip())
+        replace(arc, colour=QUESTIONED, label=f"{arc.label} ?".strip() if arc.head else "?")
         if arc.dependent == word
         else arc
         for arc in tree.above

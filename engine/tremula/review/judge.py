@@ -99,7 +99,7 @@ def _cross_validation_plan(parts: Sequence[Fold]) -> str:
     share = f"{most:,} sentences from" if most == MAX_TEACHERS else "the trees in"
     return (
         f"Cross-validated in {len(parts)} parts: each is judged by a {DEFAULT_PARSER} parser "
-        f"trained on {share} the others. No parser saw a sentence that it judges, or a copy of one."
+        f"trained on {share} the others. None judges a sentence that it saw."
     )
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from tremula.jit import kernel
 from tremula.limits import MAX_WORDS
 from tremula.noise import mix
-from tremula.shift_reduce.lanes import any_above, if_above, load, maximum, minimum, rows, store
+from tremula.shift_reduce.lanes import above, if_above, load, maximum, minimum, rows, store
 from tremula.shift_reduce.transitions import (
     HEAD,
     LEFT,
@@ -38,13 +38,16 @@ _EDGE = np.dtype(
         ("top", np.int32),  # The state that took the action.
         ("below", np.int32),  # In a reduction, the state whose s0 was the top's s1.
         ("next", np.int32),  # The previous edge into the same state.
+        ("regret", np.int32),  # In a shift, its row of `Chart.kept`.
+        ("value", np.int32),  # Its prefix score in the first lane.
     ]
 )
 _STEP = np.dtype(
     [
         ("first", np.int64),  # The range of its states.
         ("end", np.int64),
-        ("edges", np.int64),  # How many edges are in use by now.
+        ("edges", np.int64),  # How many edges and kept rows are in use by now.
+        ("kept", np.int64),
         ("best", np.int64),  # In the first lane: its best state,
         ("gain", np.int64),  # and how far that is above the best of the step before.
     ]
@@ -52,33 +55,37 @@ _STEP = np.dtype(
 
 
 class Chart(NamedTuple):
-    """`scores[3 * state + action]` is the state's best prefix score with that action taken.
+    """Scores are prefix scores, relative to the best of their step.
 
-    Prefix scores are relative to the best of their step. Once a step is done, a shift's score
-    becomes its regret: how far it fell below the best shift into the same state. A reduction
-    through it adds that regret, which takes the place of Huang and Sagae's inside scores.
+    A shift's regret is how far it fell below the best shift into the same state. A reduction
+    through it adds that regret, which takes the place of Huang and Sagae's inside scores. Only
+    merges leave rows behind, so the vectors in use stay within the processor's cache.
     """
 
     states: np.ndarray
-    scores: np.ndarray
     edges: np.ndarray
     steps: np.ndarray
+    kept: np.ndarray  # Regrets and choices. Row 0 is the regret of a state's only shift: none.
+    scores: np.ndarray  # Row 3i + action: the step's state i, with that action taken.
     candidates: np.ndarray  # The states of the next step, before pruning,
-    values: np.ndarray  # their prefix scores,
+    values: np.ndarray  # their scores,
+    winners: np.ndarray  # their best edges, once they have two,
     index: np.ndarray  # and a hash table over their keys.
     ranks: np.ndarray  # The best `beam + 1` values.
 
 
 def new_chart(beam: int, lanes: int) -> Chart:
     """Room for any sentence at beam 8 in one lane. Only the pages that get used take memory."""
-    states = max(beam * 2 * MAX_WORDS, 2**15)
+    states = 2 * MAX_WORDS * max(beam, lanes)
     candidates = 1 << min(beam * lanes * (2 * beam + 1), 2**13).bit_length()
     return Chart(
         np.empty(states, STATE),
-        rows(3 * states, lanes),
-        np.empty(32 * states, _EDGE),
+        np.empty(18 * states, _EDGE),
         np.empty(2 * MAX_WORDS, _STEP),
+        rows(2 * 2 * MAX_WORDS * max(beam + 1, 32), lanes),
+        rows(3 * beam * lanes, lanes),
         np.empty(candidates, STATE),
+        rows(candidates, lanes),
         rows(candidates, lanes),
         np.full(2 * candidates, NONE, np.int16),
         rows(beam + 1, lanes),
@@ -89,16 +96,17 @@ def new_chart(beam: int, lanes: int) -> Chart:
 def begin(chart: Chart, lanes: int) -> None:
     """Start with the first word on the stack, alive in the first `lanes` lanes.
 
-    Before each `advance`, the caller turns the prefix score that it finds at `3 * state` into the
-    three scores with an action taken.
+    Before each `advance`, the caller fills `scores` from the step's states and their `values`.
     """
     state, step = chart.states[0], chart.steps[0]
     state.q0, state.s0, state.s1, state.s2 = 2, 1, 0, 0
-    state.key, state.start, state.base, state.edge = 0, 1, 0, NONE
-    step.first, step.end, step.edges, step.best, step.gain = 0, 1, 0, 0, 0
-    store(chart.scores, 0, DEAD)
+    state.key, state.start, state.base, state.edge, state.choice = 0, 1, 0, NONE, NONE
+    step.first, step.end, step.edges, step.kept, step.best, step.gain = 0, 1, 0, 1, 0, 0
+    state.mark = -1
+    store(chart.kept, 0, 0)
+    store(chart.values, 0, DEAD)
     for lane in range(lanes):
-        chart.scores[0].lane[lane] = 0
+        chart.values[0].lane[lane] = 0
 
 
 @kernel(forceinline=True)
@@ -110,53 +118,81 @@ def view_key(q0: int, s0: int, s1: int, s2: int) -> np.uint64:
 def advance(chart: Chart, words: Words, step: int) -> bool:
     """Make step + 1 from `step`. False if the chart is full."""
     states, scores, edges, candidates = chart.states, chart.scores, chart.edges, chart.candidates
-    now, then = chart.steps[step], chart.steps[step + 1]
+    now, then, kept = chart.steps[step], chart.steps[step + 1], chart.kept
     count, used = 0, now.edges
     last = step == 2 * words.n - 3
     for top in range(now.first, now.end):
-        state = states[top]
-        if used + 2 * len(candidates) > len(edges):
-            count = len(candidates)
+        state, row = states[top], 3 * (top - now.first)
         # Try the shift, and then both reductions with each stack below.
-        action, below, way = SHIFT, NONE, states[state.base].edge
-        while count < len(candidates):
-            new = candidates[count]
+        action, way = SHIFT, states[state.base].edge
+        while count < len(candidates) and used < len(edges):
+            new, edge = candidates[count], edges[used]
             if action == SHIFT:
-                value = load(scores, 3 * top)
-                allowed = state.q0 <= words.n
+                allowed, regret = state.q0 <= words.n, 0
                 new.q0, new.s0, new.s1 = state.q0 + 1, state.q0, state.s0
                 new.s2, new.start, new.base = words.stand_in[part(state.s1, HEAD)], state.q0, NONE
+                edge.below = edge.regret = 0
             else:
-                value = load(scores, 3 * top + action) + load(scores, 3 * below)
+                edge.below, regret = edges[way].top, edges[way].regret
+                below = states[edge.below]
                 allowed = action == RIGHT or part(state.s0, RIGHT_CHILD) == 0
-                under = states[below]
-                new.q0, new.s1, new.s2 = state.q0, under.s1, under.s2
+                allowed &= state.mark & below.mark != 0  # Most pairs share no lane.
+                new.q0, new.s1, new.s2 = state.q0, below.s1, below.s2
                 new.s0 = 0 if last else join(words, state.s1, state.s0, action)  # One goal state.
-                new.start, new.base = under.start, under.base
-            if allowed and any_above(value, _ALIVE):
-                found = _find_or_add(chart, count)
-                if found == count:
-                    count += 1
-                else:
-                    value = maximum(value, load(chart.values, found))
-                store(chart.values, found, value)
-                edge = edges[used]
-                edge.action, edge.top, edge.below = action, top, below
-                edge.next, candidates[found].edge = candidates[found].edge, used
-                used += 1
-            if action == LEFT:
-                action = RIGHT
-            elif way != NONE:
-                action, below, way = LEFT, edges[way].top, edges[way].next
-            else:
+                new.start, new.base = below.start, below.base
+            if allowed:
+                value = load(scores, row + action) + load(kept, regret)
+                if above(value, _ALIVE):
+                    store(chart.values, count, value)
+                    edge.action, edge.top, edge.value = action, top, chart.values[count].lane[0]
+                    found = _find_or_add(chart, count)
+                    edge.next, candidates[found].edge = candidates[found].edge, used
+                    used += 1
+                    if found == count:
+                        count += 1
+                    else:
+                        _merge(chart, count, found)
+            if action == RIGHT:
+                way = edges[way].next
+            if way == NONE:
                 break
-    if count == len(candidates) or now.end + count > len(states):
+            action = RIGHT if action == LEFT else LEFT
+    then.first, then.edges, then.kept = now.end, used, now.kept
+    if (
+        count == len(candidates)
+        or used == len(edges)
+        or now.end + count > len(states)
+        or now.kept + count + now.end - now.first > len(kept)
+    ):
         for slot in range(len(chart.index)):
             chart.index[slot] = NONE
         return False
-    then.first, then.edges = now.end, used
-    _prune(chart, count, then)
+    _prune(chart, count, now.first, then)
     return True
+
+
+@kernel
+def _merge(chart: Chart, new: int, old: int) -> None:
+    """Give the candidate `old` the values of `new` where they are better. They share its edge."""
+    values, winners, candidate = chart.values, chart.winners, chart.candidates[old]
+    edge = candidate.edge
+    if candidate.choice == NONE:
+        candidate.choice = 0
+        store(winners, old, chart.edges[edge].next)
+    value, held = load(values, new), load(values, old)
+    store(winners, old, if_above(value, held, edge, load(winners, old)))
+    if above(if_above(held, value, DEAD, if_above(value, held, DEAD, value)), _ALIVE):
+        for lane in range(len(values[0].lane)):
+            tied = values[new].lane[lane] == values[old].lane[lane]
+            if tied and _tie_key(chart, edge) < _tie_key(chart, winners[old].lane[lane]):
+                winners[old].lane[lane] = edge
+    store(values, old, maximum(value, held))
+
+
+@kernel(forceinline=True)
+def _tie_key(chart: Chart, index: int) -> int:
+    edge = chart.edges[index]
+    return chart.states[edge.top].key + 3 * chart.states[edge.below].key + edge.action
 
 
 @kernel(forceinline=True)
@@ -169,44 +205,54 @@ def _find_or_add(chart: Chart, count: int) -> int:
         if chart.candidates[chart.index[slot]].key == new.key:
             return chart.index[slot]
         slot = (slot + 1) & mask
-    chart.index[slot], new.slot, new.edge = count, slot, NONE
+    chart.index[slot], new.mark, new.edge, new.choice = count, slot, NONE, NONE
     return count
 
 
 @kernel
-def _prune(chart: Chart, count: int, step: np.record) -> None:
-    """Keep, as the states of `step`, each lane's best candidates."""
-    ranks, values, scores = chart.ranks, chart.values, chart.scores
+def _prune(chart: Chart, count: int, previous: int, step: np.record) -> None:
+    """Keep, as the states of `step`, each lane's best candidates.
+
+    `previous` is the first state of the step before.
+    """
+    ranks, values, kept = chart.ranks, chart.values, chart.kept
     beam = len(ranks) - 1
     for rank in range(beam + 1):
         store(ranks, rank, _ALIVE)
     for i in range(count):  # An insertion sort with no branches, in every lane at once.
         value = load(values, i)
-        if any_above(value, load(ranks, beam)):
+        if above(value, load(ranks, beam)):
             for rank in range(min(i, beam) + 1):
                 held = load(ranks, rank)
                 store(ranks, rank, maximum(held, value))
                 value = minimum(held, value)
     floor = maximum(load(ranks, beam - 1) - 1, _ALIVE)
-    if any_above(load(ranks, beam), floor):
+    if above(load(ranks, beam), floor):
         _break_ties(chart, count)
 
     step.end, step.gain = step.first, ranks[0].lane[0]
     for i in range(count):
         candidate, value = chart.candidates[i], load(values, i)
-        chart.index[candidate.slot] = NONE
-        if any_above(value, floor):
+        chart.index[candidate.mark] = NONE
+        candidate.mark = above(value, floor)
+        if candidate.mark:
+            if candidate.choice != NONE:
+                store(kept, step.kept, load(chart.winners, i))
+                candidate.choice = step.kept
+                step.kept += 1
+                way = candidate.edge if candidate.base == NONE else NONE
+                while way != NONE:
+                    shift = chart.edges[way]
+                    store(kept, step.kept, load(chart.scores, 3 * (shift.top - previous)) - value)
+                    shift.regret, way = step.kept, shift.next
+                    step.kept += 1
             if candidate.base == NONE:
                 candidate.base = step.end
-                way = candidate.edge
-                while way != NONE:
-                    shift = 3 * chart.edges[way].top
-                    store(scores, shift, load(scores, shift) - value)
-                    way = chart.edges[way].next
             if values[i].lane[0] == step.gain:
                 step.best = step.end
             chart.states[step.end] = candidate
-            store(scores, 3 * step.end, if_above(value, floor, value - load(ranks, 0), DEAD))
+            value = if_above(value, floor, value - load(ranks, 0), DEAD)
+            store(values, step.end - step.first, value)
             step.end += 1
 
 
@@ -232,29 +278,9 @@ def _break_ties(chart: Chart, count: int) -> None:
 
 
 @kernel(forceinline=True)
-def edge_value(chart: Chart, index: int, lane: int) -> int:
-    edge = chart.edges[index]
-    value = chart.scores[3 * edge.top + edge.action].lane[lane]
-    return value + (0 if edge.action == SHIFT else chart.scores[3 * edge.below].lane[lane])
-
-
-@kernel(forceinline=True)
-def _tie_key(chart: Chart, index: int) -> int:
-    edge = chart.edges[index]
-    below = 0 if edge.action == SHIFT else chart.states[edge.below].key
-    return chart.states[edge.top].key + 3 * below + edge.action
-
-
-@kernel(forceinline=True)
 def best_edge(chart: Chart, state: int, lane: int) -> int:
-    best = chart.states[state].edge
-    other = chart.edges[best].next
-    while other != NONE:
-        lead = edge_value(chart, other, lane) - edge_value(chart, best, lane)
-        if lead > 0 or (lead == 0 and _tie_key(chart, other) < _tie_key(chart, best)):
-            best = other
-        other = chart.edges[other].next
-    return best
+    choice = chart.states[state].choice
+    return chart.states[state].edge if choice == NONE else chart.kept[choice].lane[lane]
 
 
 @kernel

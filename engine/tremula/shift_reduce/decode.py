@@ -15,10 +15,9 @@ from tremula.shift_reduce.workspace import Workspace
 def score(features: Features, table: np.ndarray, work: Workspace, view: np.record) -> None:
     """Write the score of each action into `work.sums`."""
     fill_keys(features, work.layout, view)
-    keys = work.layout.keys[0].lane
     total = load(table, 0) * 0
     for template in range(features.templates):
-        total += load(table, find(table, keys[template]))
+        total += load(table, find(table, work.layout.keys[template]))
     store(work.sums, 0, total)
 
 
@@ -28,11 +27,11 @@ def search(features: Features, table: np.ndarray, words: Words, work: Workspace)
     chart, sums = work.chart, work.sums[0].lane
     begin(chart, 1)
     for step in range(2 * words.n - 2):
-        for state in range(chart.steps[step].first, chart.steps[step].end):
-            score(features, table, work, chart.states[state])
-            prefix = chart.scores[3 * state].lane[0]
+        first = chart.steps[step].first
+        for i in range(chart.steps[step].end - first):
+            score(features, table, work, chart.states[first + i])
             for action in range(3):
-                chart.scores[3 * state + action].lane[0] = prefix + sums[action]
+                chart.scores[3 * i + action].lane[0] = chart.values[i].lane[0] + sums[action]
         if not advance(chart, words, step):
             return False
     return True

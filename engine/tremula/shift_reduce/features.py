@@ -14,7 +14,8 @@ import numpy as np
 
 from tremula.attributes import ATTRIBUTES
 from tremula.jit import kernel
-from tremula.shift_reduce.lanes import LANES, load, rows, store
+from tremula.limits import MAX_WORDS
+from tremula.shift_reduce.lanes import load, rows, store
 from tremula.shift_reduce.transitions import (
     HEAD,
     LEFT_CHILD,
@@ -27,41 +28,50 @@ from tremula.shift_reduce.transitions import (
 
 _PLACES = ("s0", "s1", "s2", "q0", "s0lc", "s0rc", "s1lc", "s1rc")
 _S0, _S1, _S2, _Q0, _S0LC, _S0RC, _S1LC, _S1RC = range(8)
-N_PLACES = len(_PLACES)
+_N_PLACES = len(_PLACES)
 _NUMBERS = ("", "d", "dq", "s0vl", "s0vr", "s1vl", "s1vr")  # The first is the constant term.
 _ONE, _D, _DQ, _S0VL, _S0VR, _S1VL, _S1VR, _FIRST_ATOM = range(8)
 _ATOM = re.compile(rf"(s[01][lr]c|s[012]|q[012])([{''.join(ATTRIBUTES)}])([+-]\d)?")
+_CORE = re.compile(r"dq?|(s[01]|q\d)\w([+-]\d)?")
 _ATOM_COLUMNS = np.dtype([("place", np.int64), ("attribute", np.int64), ("offset", np.int64)])
 _MAX_COUNT = 3
+_WIDTH = 32  # Templates to a vector. A parser with more takes several blocks.
+TEMPLATE_LIMIT = 128
 
 
 class Features(NamedTuple):
     templates: int
+    core: int  # So many come first, which see only q0 and the heads of s0 and s1.
     atoms: np.ndarray
-    constants: np.ndarray  # A row for each number and then each atom; a lane for each template.
+    constants: np.ndarray  # For each block, a row for each number and then each atom.
     seen_in_children: np.ndarray  # Whether each attribute is read from a child or from s2.
     max_count: int
 
 
 def compile_templates(templates: Sequence[str]) -> tuple[Features, str]:
     """The kernels' form of the templates, and the letters of the attributes that they read."""
-    if not 0 < len(templates) < LANES:
-        raise ValueError(f"A parser has from 1 to {LANES - 1} templates")
+    if not 0 < len(templates) < TEMPLATE_LIMIT:
+        raise ValueError(f"A parser has from 1 to {TEMPLATE_LIMIT - 1} templates")
     used = {name for template in templates for name in template.split()}
     atoms = {name: _parse_atom(name) for name in sorted(used - set(_NUMBERS))}
     letters = "".join(sorted({letter for _, letter, _ in atoms.values()} | {"t"}))
     names = [*_NUMBERS, *atoms]
-    constants = rows(len(names), LANES)
-    lanes = constants["lane"].view(np.uint32)
-    lanes[:] = 0
-    for lane, template in enumerate(templates):
+    constants = rows(-(-len(templates) // _WIDTH) * len(names), _WIDTH)
+    blocks = constants["lane"].view(np.uint32).reshape(-1, len(names), _WIDTH)
+    blocks[:] = 0
+    beyond_core = {name for name in used if not _CORE.fullmatch(name)}
+    in_core = [beyond_core.isdisjoint(template.split()) for template in templates]
+    for place, number in enumerate(sorted(range(len(templates)), key=lambda i: not in_core[i])):
+        template = templates[number]
+        block, lane = divmod(place, _WIDTH)
         for name in ["", *template.split()]:
-            digest = hashlib.sha256(f"{template}/{name}".encode()).digest()
-            lanes[names.index(name), lane] = (int.from_bytes(digest[:4]) | 1) * LANES % 2**32
-        lanes[_ONE, lane] += lane + 1  # So no key is 0, which marks a free slot.
+            odd = int.from_bytes(hashlib.sha256(f"{template}/{name}".encode()).digest()[:4]) | 1
+            blocks[block, names.index(name), lane] = odd * TEMPLATE_LIMIT % 2**32
+        blocks[block, _ONE, lane] += number + 1  # So no key is 0, which marks a free row.
     in_children = {letter for place, letter, _ in atoms.values() if place not in (_S0, _S1, _Q0)}
     features = Features(
         len(templates),
+        sum(in_core),
         np.array([(p, letters.index(a), o) for p, a, o in atoms.values()], _ATOM_COLUMNS),
         constants,
         np.array([letter in in_children for letter in letters]),
@@ -81,33 +91,46 @@ def _parse_atom(name: str) -> tuple[int, str, int]:
 
 
 def template_of(keys: np.ndarray) -> np.ndarray:
-    return keys % LANES - 1
+    return keys % TEMPLATE_LIMIT - 1
 
 
 class Layout(NamedTuple):
     """Room for one sentence's share of the keys."""
 
-    terms: np.ndarray  # Row `word * N_PLACES + place`.
+    terms: np.ndarray  # By block, then word, then place.
     stand_in: np.ndarray
-    keys: np.ndarray  # One row, written by `fill_keys`.
+    key_rows: np.ndarray  # Written by `fill_keys`,
+    keys: np.ndarray  # and the same memory as single keys.
+
+
+_BLOCK_ROWS = (MAX_WORDS + 2) * _N_PLACES
+
+
+def new_layout() -> Layout:
+    blocks = TEMPLATE_LIMIT // _WIDTH
+    key_rows = rows(blocks, _WIDTH)
+    terms = rows(blocks * _BLOCK_ROWS, _WIDTH)
+    return Layout(terms, np.empty(MAX_WORDS + 2, np.int64), key_rows, key_rows.view(np.int32))
 
 
 @kernel
 def lay_out(features: Features, values: np.ndarray, layout: Layout) -> Words:
     """Prepare a sentence whose words have the attribute `values` (n, attributes)."""
     n = len(values)
-    terms, stand_in = layout.terms, layout.stand_in
-    for word in range(n + 2):
-        row = word * N_PLACES
-        for place in range(N_PLACES):
-            store(terms, row + place, 0)
-        for i in range(len(features.atoms)):
-            atom = features.atoms[i]
-            if word > 0 and 1 <= word + atom.offset <= n:
-                value = values[word + atom.offset - 1, atom.attribute]
-                term = load(features.constants, _FIRST_ATOM + i) * value
-                store(terms, row + atom.place, load(terms, row + atom.place) + term)
-        store(terms, row + _Q0, load(terms, row + _Q0) + load(features.constants, _ONE))
+    terms, stand_in, constants = layout.terms, layout.stand_in, features.constants
+    for block in range((features.templates + _WIDTH - 1) // _WIDTH):
+        first = block * (_FIRST_ATOM + len(features.atoms))
+        for word in range(n + 2):
+            row = block * _BLOCK_ROWS + word * _N_PLACES
+            for place in range(_N_PLACES):
+                store(terms, row + place, 0)
+            store(terms, row + _Q0, load(constants, first + _ONE))
+            for i in range(len(features.atoms)):
+                atom = features.atoms[i]
+                if word > 0 and 1 <= word + atom.offset <= n:
+                    value = values[word + atom.offset - 1, atom.attribute]
+                    term = load(constants, first + _FIRST_ATOM + i) * value
+                    store(terms, row + atom.place, load(terms, row + atom.place) + term)
     stand_in[0] = 0
     for word in range(n):
         for other in range(word + 1):
@@ -129,23 +152,26 @@ def _bucket(distance: int) -> int:
 def fill_keys(features: Features, layout: Layout, view: np.record) -> None:
     terms, constants = layout.terms, features.constants
     s0, s1 = view.s0, view.s1
-    keys = (
-        load(terms, part(s0, HEAD) * N_PLACES + _S0)
-        + load(terms, part(s1, HEAD) * N_PLACES + _S1)
-        + load(terms, view.s2 * N_PLACES + _S2)
-        + load(terms, view.q0 * N_PLACES + _Q0)
-        + load(terms, part(s0, LEFT_CHILD) * N_PLACES + _S0LC)
-        + load(terms, part(s0, RIGHT_CHILD) * N_PLACES + _S0RC)
-        + load(terms, part(s1, LEFT_CHILD) * N_PLACES + _S1LC)
-        + load(terms, part(s1, RIGHT_CHILD) * N_PLACES + _S1RC)
-    )
-    if features.max_count:
-        keys += (
-            load(constants, _D) * (_bucket(part(s0, HEAD) - part(s1, HEAD)) if s1 else 0)
-            + load(constants, _DQ) * _bucket(view.q0 - part(s0, HEAD))
-            + load(constants, _S0VL) * part(s0, LEFT_COUNT)
-            + load(constants, _S0VR) * part(s0, RIGHT_COUNT)
-            + load(constants, _S1VL) * part(s1, LEFT_COUNT)
-            + load(constants, _S1VR) * part(s1, RIGHT_COUNT)
+    for block in range((features.templates + _WIDTH - 1) // _WIDTH):
+        row = block * _BLOCK_ROWS
+        keys = (
+            load(terms, row + part(s0, HEAD) * _N_PLACES + _S0)
+            + load(terms, row + part(s1, HEAD) * _N_PLACES + _S1)
+            + load(terms, row + view.s2 * _N_PLACES + _S2)
+            + load(terms, row + view.q0 * _N_PLACES + _Q0)
+            + load(terms, row + part(s0, LEFT_CHILD) * _N_PLACES + _S0LC)
+            + load(terms, row + part(s0, RIGHT_CHILD) * _N_PLACES + _S0RC)
+            + load(terms, row + part(s1, LEFT_CHILD) * _N_PLACES + _S1LC)
+            + load(terms, row + part(s1, RIGHT_CHILD) * _N_PLACES + _S1RC)
         )
-    store(layout.keys, 0, keys)
+        if features.max_count:
+            row = block * (_FIRST_ATOM + len(features.atoms))
+            keys += (
+                load(constants, row + _D) * (_bucket(part(s0, HEAD) - part(s1, HEAD)) if s1 else 0)
+                + load(constants, row + _DQ) * _bucket(view.q0 - part(s0, HEAD))
+                + load(constants, row + _S0VL) * part(s0, LEFT_COUNT)
+                + load(constants, row + _S0VR) * part(s0, RIGHT_COUNT)
+                + load(constants, row + _S1VL) * part(s1, LEFT_COUNT)
+                + load(constants, row + _S1VR) * part(s1, RIGHT_COUNT)
+            )
+        store(layout.key_rows, block, keys)

@@ -9,7 +9,7 @@ for the forest; the forest holds every tree only when the beam has pruned nothin
 import numpy as np
 
 from tremula.jit import kernel
-from tremula.shift_reduce.chart import NONE, Chart, best_edge, edge_value
+from tremula.shift_reduce.chart import NONE, Chart, best_edge
 from tremula.shift_reduce.transitions import SHIFT, to_heads
 from tremula.shift_reduce.workspace import Workspace
 
@@ -90,7 +90,7 @@ def _next_offer(chart: Chart, derivation: np.record, choices: np.ndarray) -> int
         other = NONE if choice.state == NONE else chart.states[choice.state].edge
         while other != NONE:
             if other != choice.edge:
-                change = (edge_value(chart, choice.edge, 0) - edge_value(chart, other, 0), other)
+                change = (chart.edges[choice.edge].value - chart.edges[other].value, other)
                 if done < change < best:
                     best, derivation.step = change, step
             other = chart.edges[other].next

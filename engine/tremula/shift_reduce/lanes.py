@@ -93,15 +93,15 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
-def any_above(typing: Any, a: Any, b: Any) -> Any:
-    """Whether a > b in any lane."""
+def above(typing: Any, a: Any, b: Any) -> Any:
+    """The lanes where a > b, as 64 bits: lane k sets bit k mod 64. So 0 if there are none."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        above = builder.icmp_signed(">", *as_vectors(context, builder, (a, b), args, a.width))
-        mask = ir.IntType(a.width)
-        return builder.icmp_unsigned("!=", builder.bitcast(above, mask), mask(0))
+        lanes = builder.icmp_signed(">", *as_vectors(context, builder, (a, b), args, a.width))
+        bits = builder.zext(builder.bitcast(lanes, ir.IntType(a.width)), ir.IntType(LANES))
+        return builder.trunc(builder.or_(bits, builder.lshr(bits, bits.type(64))), ir.IntType(64))
 
-    return types.boolean(a, b), emit
+    return types.int64(a, b), emit
 
 
 @intrinsic

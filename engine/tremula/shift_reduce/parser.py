@@ -15,8 +15,9 @@ from tremula.shift_reduce.decode import decode
 from tremula.shift_reduce.features import compile_templates, template_of
 from tremula.shift_reduce.kbest import best_trees
 from tremula.shift_reduce.lanes import LANES
+from tremula.shift_reduce.noisy_weights import Samples
 from tremula.shift_reduce.perceptron import Perceptron
-from tremula.shift_reduce.sampler import Samples, new_cache, sample
+from tremula.shift_reduce.sampler import new_cache, sample
 from tremula.shift_reduce.templates import DELEXICALISED, LEXICALISED
 from tremula.shift_reduce.weights import table_of
 from tremula.shift_reduce.workspace import for_thread, new_workspace

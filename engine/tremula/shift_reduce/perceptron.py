@@ -154,7 +154,7 @@ def _max_violation(
 def _update(weights: _Weights, keys: np.ndarray, templates: int, action: int, change: int) -> None:
     table, tally = weights.table, weights.tally[0]
     for template in range(templates):
-        key = keys[0].lane[template]
+        key = keys[template]
         row = find(table, key)
         tally.features += table[row].lane[KEY] == 0
         table[row].lane[KEY] = key

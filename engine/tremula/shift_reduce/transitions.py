@@ -32,7 +32,8 @@ STATE = np.dtype(
         ("start", np.int32),  # The first word under s0,
         ("base", np.int32),  # and the state that shifted it, whose edges lead to the stacks below.
         ("edge", np.int32),  # The latest edge into this state.
-        ("slot", np.int32),  # Its place in `Chart.index`, while it is a candidate.
+        ("choice", np.int32),  # If it has several, the row that names each lane's best.
+        ("mark", np.int64),  # As a candidate, its slot in `Chart.index`; then, its live lanes.
     ]
 )
 

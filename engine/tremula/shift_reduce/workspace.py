@@ -8,8 +8,8 @@ import numpy as np
 
 from tremula.limits import MAX_WORDS
 from tremula.shift_reduce.chart import Chart, new_chart
-from tremula.shift_reduce.features import N_PLACES, Layout
-from tremula.shift_reduce.lanes import LANES, rows
+from tremula.shift_reduce.features import Layout, new_layout
+from tremula.shift_reduce.lanes import rows
 
 Room = TypeVar("Room")
 
@@ -28,7 +28,7 @@ def new_workspace(beam: int, lanes: int) -> Workspace:
     words = MAX_WORDS + 2
     return Workspace(
         new_chart(beam, lanes),
-        Layout(rows(words * N_PLACES, LANES), np.empty(words, np.int64), rows(1, LANES)),
+        new_layout(),
         np.empty(words + 1, np.int64),
         np.empty(2 * words, np.int8),
         rows(1, 4),

@@ -6,12 +6,13 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 
 from tremula import archive
+from tremula.calibration import Calibration
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
 from tremula.graph.parser import Graph
 from tremula.klist import KList
 from tremula.labeller.labeller import Labeller
-from tremula.limits import check_k, check_seed, check_whole
+from tremula.limits import MAX_SIGMA, check_k, check_seed, check_whole
 from tremula.noise import MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma
 from tremula.parallel import Progress
 from tremula.parser import Lesson, Parser
@@ -25,6 +26,7 @@ PARSERS: dict[str, type[Parser]] = {
 DEFAULT_PARSER = "shift-reduce"
 DEFAULT_SIGMA = 0.5
 DEFAULT_K = 100
+DEFAULT_CALIBRATION = Calibration(power=1.0, prior=0.5)
 
 _KIND, _VERSION = "dependency model", 1
 
@@ -45,12 +47,19 @@ class Training:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Made by `train` or `load`. `sigmas` holds the learned sigma for each kind of noise."""
+    """Made by `train` or `load`.
+
+    For each kind of noise, `sigmas` holds the learned sigma, and `profiles` what each feature
+    template multiplies a sigma by, if that was learned too. `k` is the list length to start from.
+    """
 
     parser: Parser = field(repr=False)
     training: Training
-    sigmas: Mapping[str, Sigma] = field(default_factory=dict)
+    sigmas: Mapping[str, float] = field(default_factory=dict)
     labeller: Labeller = field(default_factory=Labeller, repr=False)
+    profiles: Mapping[str, tuple[float, ...]] = field(default_factory=dict, repr=False)
+    k: int = DEFAULT_K
+    calibration: Calibration = field(default=DEFAULT_CALIBRATION, repr=False)
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         """The heads of the best tree."""
@@ -70,7 +79,7 @@ class Model:
         self.check(sentence)
         check_k(k)
         check_kind(noise, self.parser.noises)
-        drawn = Noise(noise, self.sigma(noise) if sigma is None else sigma, seed)
+        drawn = Noise(noise, self.spread(noise, self.sigma(noise) if sigma is None else sigma), seed)
         return KList(self.parser.sample(sentence, k, drawn))
 
     def kbest(self, sentence: Sentence, k: int = DEFAULT_K) -> KList:
@@ -93,15 +102,22 @@ class Model:
 
     def confidence(self, trees: KList) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
-        return trees.marginals
+        return self.calibration(trees)
 
     def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
         """The universal relation of each word to its head, in any tree."""
         return self.labeller.label(sentence, heads)
 
-    def sigma(self, noise: str = MULTIPLICATIVE) -> Sigma:
+    def sigma(self, noise: str = MULTIPLICATIVE) -> float:
         """The sigma that `sample` uses when given none."""
         return self.sigmas.get(noise, DEFAULT_SIGMA)
+
+    def spread(self, noise: str, sigma: Sigma) -> Sigma:
+        """A sigma as the parser takes it: shared out among the templates by the learned profile."""
+        sigma = checked_sigma(sigma)
+        if isinstance(sigma, tuple) or noise not in self.profiles:
+            return sigma
+        return tuple(min(sigma * factor, MAX_SIGMA) for factor in self.profiles[noise])
 
     def check(self, sentence: Sentence) -> None:
         """Raise InputError unless the model can read the sentence's tags."""
@@ -113,7 +129,10 @@ class Model:
 
     def save(self, path: FilePath) -> None:
         parser, arrays = self.parser.stored()
+        meta: dict[str, object]
         meta = {"training": asdict(self.training), "sigmas": dict(self.sigmas), "parser": parser}
+        meta |= {"profiles": dict(self.profiles), "k": self.k}
+        meta["calibration"] = asdict(self.calibration)
         meta["labeller"], weights = self.labeller.stored()
         archive.save(path, _KIND, _VERSION, meta, arrays | weights)
 
@@ -124,9 +143,13 @@ def load(source: Source) -> Model:
         facts = {k: tuple(v) if isinstance(v, list) else v for k, v in meta["training"].items()}
         training = Training(**facts)
         parser = _parser_named(training.parser).restore(meta["parser"], arrays)
-        sigmas = {noise: checked_sigma(sigma) for noise, sigma in meta["sigmas"].items()}
-        labeller = Labeller.restore(meta["labeller"], arrays) if "labeller" in meta else Labeller()
-        return Model(parser, training, sigmas, labeller)
+        sigmas = {noise: float(sigma) for noise, sigma in meta["sigmas"].items()}
+        checked_sigma(sigmas.values())
+        profiles = {noise: tuple(map(float, row)) for noise, row in meta["profiles"].items()}
+        check_k(meta["k"])
+        labeller = Labeller.restore(meta["labeller"], arrays)
+        calibration = Calibration(**meta["calibration"])
+        return Model(parser, training, sigmas, labeller, profiles, meta["k"], calibration)
 
 
 def train(
@@ -170,7 +193,10 @@ def check_trainable(sentence: Sentence) -> None:
 
 def check_tagged(sentence: Sentence) -> None:
     if "_" in sentence.tags:
-        cause = "UPOS is missing, and the parser needs a tag for every word. Run a tagger first"
+        cause = (
+            "UPOS is missing, and the parser needs a tag for every word. Give `tremula parse` "
+            "--tagger english or --tagger FILE, or press “Tag the file” in the app's sidebar"
+        )
         raise error_at(sentence, cause, sentence.tags.index("_"))
 
 

@@ -26,6 +26,23 @@ TERMS = {
     "distinct arcs": "How many different arcs the list’s trees hold.",
     "pairwise distance": "The percentage of words on whose heads two of the list’s trees differ, "
     "averaged over all pairs.",
+    "F1": "The harmonic mean of the percentage of gold phrases found and the percentage of found "
+    "phrases that are gold. Label and words must both match; punctuation does not count.",
+    "phrase marginal": "The share of a list’s trees that have this label over these words.",
+    "phrase MOM": "Max over marginals: the tree made of the phrases that the list agrees on most. "
+    "It need not be in the list.",
+    "distinct phrases": "How many different labelled phrases the list’s trees hold.",
+    "phrase distance": "The percentage of two trees’ phrases that only one of them has, "
+    "over all pairs in the list.",
+    "phrase entropy": "The doubt over each phrase’s being in or out, summed, in bits a word.",
+    "gold tags": "The tags that the corpus gives, against which the others are scored.",
+    "best tags": "The one sequence that the tagger gives with no noise.",
+    "perturbed tags": "Tagging K times, each time with fresh noise on the tagger’s weights.",
+    "K-best tags": "Exactly the K sequences that the tagger scores highest, with no noise.",
+    "tag marginal": "The share of a list’s sequences that give this tag to this word.",
+    "vote": "Each word’s commonest tag in the list.",
+    "oracle accuracy": "That of the list’s best sequence, picked by looking at the gold tags.",
+    "tag distance": "The percentage of words on whose tags two sequences differ, over all pairs.",
     "model-labelled": "Written by a language model for this project; no linguist checked it.",
 }
 

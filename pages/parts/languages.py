@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from pages.parts import background, uploads, url
+from pages.parts import background, taggers, uploads, url
 from pages.parts.text import plain
 from tremula import corpora, download
 from tremula.corpora import Corpus
@@ -19,8 +19,11 @@ def available() -> dict[str, Corpus]:
     return corpora.available()
 
 
-def pick() -> Corpus | None:
-    """The chosen corpus, or None if it is an upload that has yet to come."""
+def pick(tagged: bool = True) -> Corpus | None:
+    """The chosen corpus, or None if it is an upload that has yet to come.
+
+    A page that needs it `tagged` offers to tag an upload without UPOS.
+    """
     labels = {
         name: corpus.label if corpus.present else f"{corpus.label} (download)"
         for name, corpus in available().items()
@@ -35,7 +38,8 @@ def pick() -> Corpus | None:
         "Language", labels, format_func=labels.__getitem__, key="corpus", filter_mode="contains"
     )
     if name == _UPLOAD:
-        return uploads.uploader("file to parse", "File to parse")
+        upload = uploads.uploader("file to parse", "File to parse")
+        return taggers.offer(upload, available()) if upload and tagged else upload
     st.button(
         "Upload your own file",
         icon=":material/upload:",

@@ -22,6 +22,8 @@ from tremula.errors import InputError
 PAGES = {
     "explore": "Explore",
     "review": "Review",
+    "tagging": "Tagging",
+    "constituency": "Constituency",
 }
 
 _HERE = Path(__file__).parent

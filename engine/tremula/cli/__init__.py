@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tremula.cli import app, const, experiment, parse, review, train
+from tremula.cli import app, const, experiment, parse, review, tagger, train
 from tremula.errors import InputError
 
 cli = typer.Typer(
@@ -19,6 +19,7 @@ cli.command()(train.train)
 cli.command()(parse.parse)
 cli.command()(parse.evaluate)
 cli.command()(review.review)
+cli.add_typer(tagger.tagger, name="tagger")
 cli.add_typer(const.const, name="const")
 cli.add_typer(experiment.experiment, name="experiment")
 

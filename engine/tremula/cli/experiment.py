@@ -38,6 +38,39 @@ def runner(folder: Path, workers: int | None, scheduler: str | None) -> Iterator
 
 
 @experiment.command()
+def light(
+    treebanks: Treebanks, output: Folder, scheduler: Scheduler = None, workers: Workers = None
+) -> None:
+    """Train on 300 sentences of each of 13 corpora, with sigma fixed at 1."""
+    from tremula.experiments import dependency
+
+    with runner(output, workers, scheduler) as jobs:
+        dependency.light(treebanks, jobs)
+
+
+@experiment.command()
+def cross(
+    treebanks: Treebanks, output: Folder, scheduler: Scheduler = None, workers: Workers = None
+) -> None:
+    """Parse each language with a model and a sigma learned on the other languages."""
+    from tremula.experiments import dependency
+
+    with runner(output, workers, scheduler) as jobs:
+        dependency.cross(treebanks, jobs)
+
+
+@experiment.command()
+def full(
+    treebanks: Treebanks, output: Folder, scheduler: Scheduler = None, workers: Workers = None
+) -> None:
+    """Train on each whole treebank, and learn sigma on its dev set."""
+    from tremula.experiments import dependency
+
+    with runner(output, workers, scheduler) as jobs:
+        dependency.full(treebanks, jobs)
+
+
+@experiment.command()
 def constituency(
     treebanks: Treebanks, output: Folder, scheduler: Scheduler = None, workers: Workers = None
 ) -> None:
@@ -63,3 +96,26 @@ def kg(
 
     with runner(output, workers, scheduler) as jobs:
         kg.run(treebanks, jobs, languages)
+
+
+@experiment.command()
+def tagging(
+    treebanks: Treebanks,
+    output: Folder,
+    english: Annotated[
+        Path | None, Option(help="Another treebank folder, to take English-EWT from.")
+    ] = None,
+    vectors: Annotated[
+        Path | None, Option(help="A folder of aligned fastText files, such as wiki.it.align.vec.")
+    ] = None,
+    encoder: Annotated[
+        str | None, Option(help="A Hugging Face model or folder.", show_default="multilingual BERT")
+    ] = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+) -> None:
+    """Tag six languages with an English BiLSTM, and parse its tags. Needs the neural extra."""
+    from tremula.experiments import tagging
+
+    with runner(output, workers, scheduler) as jobs:
+        tagging.run(treebanks, jobs, english, vectors, encoder)

@@ -1,0 +1,158 @@
+"""tremula tagger"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from tremula.cli import console, options
+from tremula.errors import InputError
+
+if TYPE_CHECKING:
+    from tremula.tagger import Tagger
+    from tremula.treebank import Invalid, Sentence
+
+tagger = Typer(help="Train and run a part-of-speech tagger.", no_args_is_help=True)
+
+TaggerFile = Annotated[str, Option("--model", "-m", help="A tagger's file, or english.")]
+MethodName = Annotated[
+    Literal["1best", "perturb", "kbest"], Option("--method", help="How each list of tags is made.")
+]
+Sigma = Annotated[float, Option("--sigma", help="The noise's standard deviation.")]
+
+_LABELS = {
+    "sentences": "Sentences",
+    "words": "Words",
+    "skipped": "Skipped sentences",
+    "best_accuracy": "1-best accuracy",
+    "vote_accuracy": "Vote accuracy",
+    "oracle_accuracy": "Oracle accuracy",
+    "distinct_sequences": "Distinct sequences",
+    "pairwise_distance": "Pairwise distance (% of words)",
+}
+
+
+@tagger.command()
+def train(
+    files: Annotated[list[str], Argument(help="CoNLL-U files, perhaps gzipped; - for stdin.")],
+    output: Annotated[Path, Option("--output", "-o", help="The tagger's file to write.")],
+    xpos: Annotated[bool, Option("--xpos", help="Learn the XPOS column, not UPOS.")] = False,
+    epochs: Annotated[int, Option(help="Passes over the data.")] = 12,
+    seed: options.Seed = 0,
+    skip_invalid: options.SkipInvalid = False,
+) -> None:
+    """Train a tagger. The sentences need tags, but no trees."""
+    from tremula import treebank
+    from tremula.tagger import model
+
+    if any(Path(file).resolve() == output.resolve() for file in files):
+        raise InputError("-o would replace the training data. Choose another file", str(output))
+    skipped = console.Skipped(skip_invalid)
+    sentences = treebank.usable(files, lambda s: model.gold_tags(s, xpos), skipped)
+    skipped.tell()
+    with console.progress_bar("Training") as progress:
+        trained = model.train(sentences, xpos=xpos, epochs=epochs, seed=seed, progress=progress)
+    trained.save(output)
+    console.note(f"Trained a tagger on {len(sentences):,} sentences: {output}")
+
+
+@tagger.command()
+def tag(
+    file: Annotated[str, Argument(help="A CoNLL-U file, perhaps gzipped; - for stdin.")],
+    model: TaggerFile = "english",
+    text: Annotated[
+        bool, Option("--text", help="The file is plain text, with a sentence on each line.")
+    ] = False,
+    language: Annotated[str, Option(help="Whose rules split --text into words.")] = "English",
+    method: MethodName = "perturb",
+    noise: options.NoiseName = "multiplicative",
+    sigma: Sigma = 0.5,
+    k: options.K = 100,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    output: options.Output = None,
+    skip_invalid: options.SkipInvalid = False,
+) -> None:
+    """Write the file as CoNLL-U with each list's vote as its tags, and TagProb in MISC."""
+    from tremula import treebank
+    from tremula.methods import Method
+    from tremula.parallel import ordered_map
+    from tremula.tagger.annotate import annotated
+
+    chosen, loaded = Method(method, k, noise, sigma, seed), named(model)
+    if text and output and Path(file).resolve() == output.resolve():
+        raise InputError("-o would replace the text. Choose another file", file)
+    skipped = console.Skipped(skip_invalid)
+
+    def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
+        if isinstance(item, treebank.Invalid):
+            return item.error, "" if text else "\n".join(item.lines) + "\n\n"
+        given = item.tags if text else ()
+        return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
+
+    items = _typed(file, language, loaded) if text else treebank.stream(file)
+    with console.output(output) as stream, console.progress_bar("Tagging") as progress:
+        for error, lines in ordered_map(run, items, threads, progress if output else None):
+            if error:
+                skipped(error)
+            stream.write(lines.encode())
+    skipped.tell()
+
+
+@tagger.command()
+def evaluate(
+    gold: Annotated[str, Argument(help="A CoNLL-U file with tags, perhaps gzipped; - for stdin.")],
+    model: TaggerFile = "english",
+    method: MethodName = "perturb",
+    noise: options.NoiseName = "multiplicative",
+    sigma: Sigma = 0.5,
+    k: options.K = 100,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    skip_invalid: options.SkipInvalid = False,
+    as_json: options.Json = False,
+) -> None:
+    """Score the lists against gold tags: 1-best, vote and oracle accuracy, and diversity."""
+    from tremula import treebank
+    from tremula.methods import ONE_BEST, Method
+    from tremula.tagger import evaluation
+    from tremula.tagger.model import gold_tags
+
+    chosen, loaded = Method(method, k, noise, sigma, seed), named(model)
+    skipped = console.Skipped(skip_invalid)
+    sentences = treebank.usable([gold], lambda s: gold_tags(s, loaded.xpos), skipped)
+    skipped.tell()
+    if not sentences:
+        raise InputError("No sentence is left to score", gold)
+    with console.progress_bar("Scoring") as progress:
+        best = evaluation.evaluate(loaded, sentences, Method(ONE_BEST), threads)
+        scores = evaluation.evaluate(loaded, sentences, chosen, threads, progress)
+    counts = {"sentences": len(sentences), "words": sum(map(len, sentences))}
+    values = {"skipped": skipped.count, "best_accuracy": best.vote_accuracy, **scores._asdict()}
+    console.report(counts | values, _LABELS, as_json)
+
+
+def named(name: str) -> "Tagger":
+    """The shipped English tagger, or the one in a file."""
+    from tremula import english
+    from tremula.tagger import load
+
+    return english.tagger() if name == "english" else load(name)
+
+
+def _typed(file: str, language: str, model: "Tagger") -> Iterator["Sentence | Invalid"]:
+    """Each line as a sentence, with the tags that are typed in it."""
+    from tremula import treebank, typed
+    from tremula.files import name_of, read_lines
+
+    lines = ((number, line) for number, line in enumerate(read_lines(file), 1) if line.strip())
+    count = 0
+    for count, (number, line) in enumerate(lines, 1):
+        try:
+            words = typed.read(line, language.title(), model.tags)
+            yield treebank.from_words(words.forms, words.given, str(count))
+        except InputError as error:
+            yield treebank.Invalid(InputError(error.cause, name_of(file), number), ())
+    if not count:
+        raise InputError("The file holds no sentences", name_of(file))

@@ -1,0 +1,28 @@
+"""Writing what was tagged as CoNLL-U."""
+
+from collections.abc import Sequence
+
+from tremula import treebank
+from tremula.parallel import Progress, ordered_map
+from tremula.tagger.model import Tagger
+from tremula.tagger.taglist import TagList
+from tremula.treebank import UPOS, XPOS, Invalid, Sentence
+
+
+def annotated(tagger: Tagger, sentence: Sentence, sequences: TagList) -> str:
+    """The sentence with the list's vote in the tagger's column, and `TagProb` in MISC."""
+    tagged = treebank.with_tags(sentence, sequences.vote(), XPOS if tagger.xpos else UPOS)
+    # A single sequence says nothing about doubt.
+    shares = [f"{p:.2f}" if len(sequences) > 1 else None for p in sequences.support().tolist()]
+    return treebank.write(tagged, misc={"TagProb": shares})
+
+
+def filled(tagger: Tagger, items: Sequence[Sentence | Invalid], progress: Progress) -> str:
+    """The file with a UPOS tag for each word that had none. What cannot be read stays as it is."""
+
+    def text(item: Sentence | Invalid) -> str:
+        if isinstance(item, Invalid):
+            return "\n".join(item.lines) + "\n\n"
+        return treebank.write(tagger.fill(item))
+
+    return "".join(ordered_map(text, items, 1, progress))

@@ -1,0 +1,192 @@
+"""A trained tagger: its lists, its training and its file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tremula import archive, treebank
+from tremula.errors import InputError
+from tremula.files import FilePath, Source
+from tremula.limits import MAX_TAGS, MAX_WORDS, check_k, check_seed, check_whole
+from tremula.methods import KBEST, ONE_BEST, PERTURB, Method
+from tremula.model import DEFAULT_K, DEFAULT_SIGMA
+from tremula.noise import MULTIPLICATIVE, Noise, check_kind
+from tremula.parallel import Progress
+from tremula.tagger import features, perceptron, viterbi
+from tremula.tagger.taglist import TagList, Tags
+from tremula.tagger.weights import Lattice, Shake, Weights, decode, score, sparse
+from tremula.treebank import Sentence
+
+EPOCHS = 12
+_KIND, _VERSION = "tagger", 1
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    """Made by `train` or `load`. It tags a sentence's `forms`, and needs nothing else of it.
+
+    `given` holds a tag for each word that must have it, and "_" for the others.
+    """
+
+    tags: Tags
+    xpos: bool  # Whether the tags are those of the XPOS column rather than UPOS.
+    sentences: int  # How many it was trained on.
+    seed: int
+    weights: Weights = field(repr=False)
+
+    def tag(self, forms: Sequence[str], *, given: Sequence[str] = ()) -> Tags:
+        """The best sequence."""
+        return self._decode(forms, given, 1, Shake())[0]
+
+    def sample(
+        self,
+        forms: Sequence[str],
+        k: int = DEFAULT_K,
+        *,
+        noise: str = MULTIPLICATIVE,
+        sigma: float = DEFAULT_SIGMA,
+        seed: int = 0,
+        given: Sequence[str] = (),
+    ) -> TagList:
+        """The best sequence under each of k draws of noise on the weights."""
+        check_k(k)
+        check_kind(noise)
+        spread = float(Noise(noise, sigma, seed).sigmas(1)[0])
+        spreads = (0.0, spread) if noise == MULTIPLICATIVE else (spread, 0.0)
+        return self._decode(forms, given, k, Shake(*spreads, int(seed)))
+
+    def kbest(
+        self, forms: Sequence[str], k: int = DEFAULT_K, *, given: Sequence[str] = ()
+    ) -> TagList:
+        """Exactly the k best sequences, best first; fewer if the sentence has no more."""
+        check_k(k)
+        lattice = self._lattice(forms, given)
+        score(self.weights, lattice, Shake(), 0)
+        transitions, emissions = np.split(lattice.scores, [len(self.tags) + 1])
+        return TagList(viterbi.kbest(emissions, transitions, k), self.tags)
+
+    def taglist(
+        self, forms: Sequence[str], method: Method, *, given: Sequence[str] = ()
+    ) -> TagList:
+        """The list that a `Method` describes."""
+        if method.kind == ONE_BEST:
+            return self._decode(forms, given, 1, Shake())
+        if method.kind == KBEST:
+            return self.kbest(forms, method.k, given=given)
+        if method.kind != PERTURB or isinstance(method.sigma, tuple):
+            raise InputError("The tagger makes 1-best, K-best and perturbed lists, with one sigma")
+        sigma = DEFAULT_SIGMA if method.sigma is None else method.sigma
+        return self.sample(
+            forms, method.k, noise=method.noise, sigma=sigma, seed=method.seed, given=given
+        )
+
+    def fill(self, sentence: Sentence) -> Sentence:
+        """The sentence with a UPOS tag for each word that had none."""
+        if self.xpos:
+            raise InputError("This tagger gives XPOS tags, and the parser needs UPOS")
+        if "_" not in sentence.tags:
+            return sentence
+        best = self.tag(sentence.forms, given=self.known(sentence.tags))
+        tags = [new if old == "_" else old for old, new in zip(sentence.tags, best, strict=True)]
+        return treebank.with_tags(sentence, tags)
+
+    def known(self, tags: Sequence[str]) -> Tags:
+        """The tags, with "_" for each that the tagger was not trained on."""
+        return tuple(tag if tag in self.tags else "_" for tag in tags)
+
+    def save(self, path: FilePath) -> None:
+        meta = {"tags": self.tags, "xpos": self.xpos, "sentences": self.sentences}
+        keys, starts, tags, values = self.weights
+        arrays = {
+            "gaps": np.diff(keys, prepend=np.uint32(0)),  # Small numbers compress better.
+            "counts": np.diff(starts).astype(np.uint8),
+            "tags": tags,
+            "values": values.astype(np.float16),
+        }
+        archive.save(path, _KIND, _VERSION, meta | {"seed": self.seed}, arrays)
+
+    def _lattice(self, forms: Sequence[str], given: Sequence[str]) -> Lattice:
+        if isinstance(forms, str):
+            raise InputError("The tagger takes a list of words, not one string")
+        check_whole("The number of words", len(forms), 1, MAX_WORDS)
+        rows = self.weights.rows(features.keys(forms))
+        if len(given) not in (0, len(forms)):
+            raise InputError(f"There are {len(given)} given tags for {len(forms)} words")
+        base = np.zeros((len(rows), len(self.tags)), np.float32)
+        for row, tag in enumerate(given, len(self.tags) + 1):
+            if tag in self.tags:
+                base[row] = -np.inf
+                base[row, self.tags.index(tag)] = 0
+            elif tag != "_":
+                raise InputError(f"The tagger was not trained on the tag {tag!r}")
+        return Lattice(rows, base, np.empty_like(base))
+
+    def _decode(self, forms: Sequence[str], given: Sequence[str], k: int, shake: Shake) -> TagList:
+        paths = np.empty((k, len(forms)), np.int32)
+        decode(self.weights, self._lattice(forms, given), shake, paths)
+        return TagList(paths, self.tags)
+
+
+def load(source: Source) -> Tagger:
+    """The tagger that `Tagger.save` wrote."""
+    with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
+        tags = tuple(map(str, meta["tags"]))
+        gaps, counts, numbers, values = (
+            arrays[name].astype(kind, casting="safe").ravel()
+            for name, kind in (("gaps", "u4"), ("counts", "u1"), ("tags", "u1"), ("values", "f4"))
+        )
+        starts = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+        # The kernels do not check their indices.
+        if not (
+            0 < len(tags) <= MAX_TAGS
+            and len(counts) == len(tags) + 1 + len(gaps)
+            and starts[-1] == len(numbers) == len(values)
+            and (numbers < len(tags)).all()
+            and np.isfinite(values).all()
+        ):
+            raise ValueError
+        weights = Weights(np.cumsum(gaps, dtype=np.uint32), starts, numbers, values)
+        return Tagger(tags, bool(meta["xpos"]), int(meta["sentences"]), int(meta["seed"]), weights)
+
+
+def gold_tags(sentence: Sentence, xpos: bool = False) -> Tags:
+    """The sentence's own tags, or an InputError if a word has none."""
+    tags = treebank.xpos_of(sentence) if xpos else sentence.tags
+    if "_" in tags:
+        cause = f"{'XPOS' if xpos else 'UPOS'} is missing, and every word needs a tag to learn from"
+        raise treebank.error_at(sentence, cause, tags.index("_"))
+    return tags
+
+
+def train(
+    sentences: Iterable[Sentence],
+    *,
+    xpos: bool = False,
+    epochs: int = EPOCHS,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Tagger:
+    """Train on the sentences' UPOS tags, or on their XPOS. They need no trees."""
+    check_seed(seed)
+    check_whole("The number of epochs", epochs, 1, 1000)
+    sentences = list(sentences)
+    if not sentences:
+        raise InputError("There are no sentences to train on")
+    names, gold = np.unique([t for s in sentences for t in gold_tags(s, xpos)], return_inverse=True)
+    size = len(names)
+    if size > MAX_TAGS:
+        raise InputError(f"There are {size:,} different tags, over the limit of {MAX_TAGS}")
+    fired = np.concatenate([features.keys(sentence.forms) for sentence in sentences])
+    keys, rows = np.unique(fired, return_inverse=True)
+    starts = np.cumsum([0, *map(len, sentences)])
+    examples = perceptron.Examples((rows + size + 1).astype(np.int32), gold, starts)
+    learner = perceptron.Learner(*np.zeros((2, size + 1 + len(keys), size), np.float32))
+    rng = np.random.default_rng(seed)
+    for epoch in range(epochs):
+        order = rng.permutation(len(sentences))
+        perceptron.learn(learner, examples, order, epoch * len(sentences))
+        if progress:
+            progress(epoch + 1, epochs)
+    weights = sparse(keys, learner.averaged(epochs * len(sentences)))
+    return Tagger(tuple(names.tolist()), xpos, len(sentences), int(seed), weights)

@@ -1,0 +1,99 @@
+"""The tagger's sparse weights, and the scores that they give with and without noise."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tremula.jit import kernel
+from tremula.noise import gaussian, stream
+from tremula.tagger.viterbi import best
+
+_MOST = 200_000  # weights. On English-EWT, the others would double the file for 0.2 points.
+
+
+class Weights(NamedTuple):
+    """Row r holds `values[starts[r]:starts[r + 1]]`, each for one of `tags`.
+
+    With T tags, the first T + 1 rows are the transitions, and a row for each of `keys` follows.
+    """
+
+    keys: np.ndarray  # Sorted.
+    starts: np.ndarray
+    tags: np.ndarray
+    values: np.ndarray
+
+    def rows(self, keys: np.ndarray) -> np.ndarray:
+        """(T + 1 + n, templates): the rows that make the transitions and then each word's scores.
+
+        -1 stands for no row.
+        """
+        before = len(self.starts) - 1 - len(self.keys)
+        rows = np.full((before + len(keys), keys.shape[1]), -1)
+        rows[:before, 0] = np.arange(before)
+        if len(self.keys):
+            places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+            rows[before:] = np.where(self.keys[places] == keys, before + places, -1)
+        return rows
+
+
+def sparse(keys: np.ndarray, dense: np.ndarray) -> Weights:
+    """The largest weights, scaled to a root mean square of 1.
+
+    On that scale a sigma means about the same for additive as for multiplicative noise.
+    """
+    before = len(dense) - len(keys)
+    sizes = np.sort(np.abs(dense[dense != 0]))
+    rows, tags = np.nonzero(np.abs(dense) > (sizes[-_MOST] if len(sizes) > _MOST else 0))
+    values = dense[rows, tags]
+    typical = np.sqrt(np.mean(values**2)) if len(values) else 1
+    # Rounded as the file will round them, so that saving changes nothing.
+    values = (values / typical).astype(np.float16).astype(np.float32)
+    counts = np.bincount(rows, minlength=len(dense))
+    used = counts[before:] > 0
+    starts = np.cumsum(np.concatenate([[0], counts[:before], counts[before:][used]]))
+    return Weights(keys[used], starts, tags.astype(np.uint8), values)
+
+
+class Lattice(NamedTuple):
+    """A sentence's transitions and then its emissions: T + 1 + n rows in each array."""
+
+    rows: np.ndarray  # As `Weights.rows` gives them.
+    base: np.ndarray  # (…, T): 0, or -inf for a tag that the word may not have.
+    scores: np.ndarray  # (…, T): where `score` writes.
+
+
+class Shake(NamedTuple):
+    """A weight w becomes w + (additive + multiplicative * w) * z."""
+
+    additive: float = 0.0
+    multiplicative: float = 0.0
+    seed: int = 0
+
+
+@kernel
+def score(weights: Weights, lattice: Lattice, shake: Shake, k: int) -> None:
+    """Score the lattice under sample k of the noise."""
+    rows, base, scores = lattice
+    noisy = shake.additive > 0 or shake.multiplicative > 0
+    for i in range(len(rows)):
+        for tag in range(scores.shape[1]):
+            scores[i, tag] = base[i, tag]
+        for row in rows[i]:
+            if row < 0:
+                continue
+            for place in range(weights.starts[row], weights.starts[row + 1]):
+                value = weights.values[place]
+                if noisy:
+                    spread = np.float32(shake.additive + shake.multiplicative * value)
+                    value += spread * gaussian(stream(shake.seed, place), k)
+                scores[i, weights.tags[place]] += value
+
+
+@kernel
+def decode(weights: Weights, lattice: Lattice, shake: Shake, paths: np.ndarray) -> None:
+    """Write the best sequence under each sample to `paths` (K, n)."""
+    scores = lattice.scores
+    before = scores.shape[1] + 1
+    for k in range(len(paths)):
+        score(weights, lattice, shake, k)
+        best(scores[before:], scores[:before], paths[k])

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts import navigation, url
 from pages.parts.explore import corpus, drawings, heatmaps, overview, picker
-from pages.parts.explore.view import kinds, view_of
+from pages.parts.explore.view import kinds, listed, view_of
 from pages.parts.settings import sidebar
 from tremula.figures.showcase import ambiguous_word
 
@@ -27,11 +27,13 @@ def show() -> None:
     with top:
         sentence = settings.sentences[picker.pick(settings, order, evaluation) - 1]
     with waiting:
+        perturbed = listed(settings, sentence, kinds(settings)[0])
+    word = url.number("word", 1, len(sentence), ambiguous_word(sentence, perturbed.trees))
+    with drawing:  # first, so that it waits for no other list
+        overview.arcs(settings, sentence, perturbed, word, _choose_word)
+    with waiting:
         view = view_of(settings, sentence)
-    word = url.number("word", 1, len(sentence), ambiguous_word(sentence, view.perturbed.trees))
 
-    with drawing:
-        overview.arcs(view, word, _choose_word)
     with tabs[tab]:
         if tab == "Summary":
             with st.grid(2, min_column_width=400):

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.parts import compiling
 from pages.parts.text import plain
 from tremula.errors import InputError
 from tremula.parallel import Progress, default_threads
@@ -33,6 +34,7 @@ class _Job:
         self.key = key
         self.done = self.total = 0
         self.stopped = False
+        self.steps_before = compiling.steps()
         self.watched = time.monotonic()
         self.future: Future[Any] = Future()
         # A daemon, unlike a pool's thread, lets Ctrl-C end the server at once.
@@ -115,5 +117,8 @@ def _watch(name: str, job: _Job, label: str) -> None:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         share = min(job.done / job.total, 1) if job.total else 0.0
-        st.progress(share, f"{label}… {share:.0%}" if job.total else f"{label}…")
+        detail = f"{share:.0%}" if job.total else ""
+        if not job.done and (steps := compiling.steps() - job.steps_before):
+            detail = f"compiling first, which happens only once: step {steps}"
+        st.progress(share, f"{label}… {detail}")
         st.button("Stop", key=f"stop {name}", on_click=job.stop, icon=":material/stop:")

@@ -27,6 +27,11 @@ _counter = _Counter()
 event.register("numba:compile", _counter)
 
 
+def steps() -> int:
+    """A count that rises whenever something starts to compile."""
+    return _counter.started
+
+
 def watch(work: Callable[[], Result]) -> Result:
     """Call `work`, and count the kernels on the page if it has to compile. It is waited for.
 
@@ -40,11 +45,11 @@ def watch(work: Callable[[], Result]) -> Result:
         except Exception as error:
             future.set_exception(error)
 
-    before = _counter.started
+    before = steps()
     threading.Thread(target=run, daemon=True).start()
     place = st.empty()
     while not wait([future], 0.25).done:
-        if count := _counter.started - before:
+        if count := steps() - before:
             place.status(
                 f"Compiling for this computer, which happens only once: step {count}",
                 state="running",

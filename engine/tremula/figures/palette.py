@@ -9,7 +9,7 @@ COLOURS = {
     "1-best": "#7D8794",
     "K-best": "#CC6FA5",
     "additive": "#35A9D6",
-    "multiplicative": "#3B78DB",
+    "multiplicative": "#4485EA",
     "Gibbs": "#A5764F",
     "MOM": "#0A9B74",
     "oracle": "#8F6BDB",

@@ -70,7 +70,7 @@ def _arc(route: Route, base: float, way: int, forms: Sequence[str]) -> str:
         )
     else:
         course = f"M{end:.1f} {apex:.1f}V{neck:.1f}"
-    opacity = 1 if arc.share is None or arc.gold else min(1, 0.14 + 1.15 * arc.share**0.7)
+    opacity = 1 if arc.share is None or arc.gold else min(1, 0.2 + 1.1 * arc.share**0.7)
     dashes = ' stroke-dasharray="5 3"' if arc.wrong and arc.share is None else ""
     return (
         f'<g class="arc{" wrong" * arc.wrong}" {_ends(arc)} opacity="{opacity:.2f}">'

@@ -39,6 +39,11 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def isolate(text: str) -> str:
+    """Text that keeps its own direction inside a line that runs the other way."""
+    return f"\u2068{text}\u2069"
+
+
 def right_to_left(words: Iterable[str]) -> bool:
     """Whether most of the letters are in a right-to-left script."""
     classes = Counter(unicodedata.bidirectional(char) for word in words for char in word)

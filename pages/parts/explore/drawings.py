@@ -20,7 +20,7 @@ _NARROWEST_CARD = 420
 
 def final_trees(view: View) -> None:
     """Gold, 1-best, MOM and oracle."""
-    _, klist, outcome = view.perturbed
+    _, klist, mom = view.perturbed
     with _grid(view):
         if view.gold is not None:
             title = "Gold (model-labelled)" if view.settings.corpus.model_labelled else "Gold"
@@ -33,7 +33,7 @@ def final_trees(view: View) -> None:
                     card.header_extras,
                     view.sentence.deprels,
                 )
-        named = {"1-best": outcome.best, "MOM": outcome.mom}
+        named = {"1-best": view.best, "MOM": mom}
         if view.gold is not None:
             named["oracle"] = klist.oracle(view.gold)
         for name, heads in named.items():
@@ -43,9 +43,13 @@ def final_trees(view: View) -> None:
 
 
 def members(view: View) -> None:
+    """Each list's distinct trees, and below them the tree that is chosen in each."""
+    with st.grid(len(view.lists), min_column_width=320):
+        chosen = [_browse(view, listed) for listed in view.lists]
     with _grid(view):
-        for listed in view.lists:
-            _browse(view, listed)
+        for (kind, *_), (number, heads) in zip(view.lists, chosen, strict=True):
+            with st.card(f"{kind.label} tree {number}") as card:
+                _draw(view, f"{kind.label.lower()}-tree", heads, kind.colour, card.header_extras)
 
 
 def _grid(view: View) -> DeltaGenerator:
@@ -54,16 +58,16 @@ def _grid(view: View) -> DeltaGenerator:
     return st.grid(2, min_column_width=max(_NARROWEST_CARD, round(0.8 * width)))
 
 
-def _browse(view: View, listed: Listed) -> None:
+def _browse(view: View, listed: Listed) -> tuple[int, np.ndarray]:
     distinct, counts = listed.trees.distinct()
     table = pd.DataFrame({"Tree": range(1, len(distinct) + 1), "Count": counts})
     if view.gold is not None:
         table["UAS"] = distinct.uas(view.gold)
-    table["Heads unlike 1-best"] = (distinct.heads != listed.outcome.best).sum(axis=1)
+    table["Heads unlike 1-best"] = (distinct.heads != view.best).sum(axis=1)
     table["Heads"] = [" ".join(map(str, heads)) for heads in distinct.heads.tolist()]
     name = listed.kind.label.lower()
     title = f"{listed.kind.label} · {len(distinct)} distinct of {len(listed.trees)}"
-    with st.card(title, help=TERMS[listed.kind.term], key=f"members-{name}") as card:
+    with st.card(title, help=TERMS[listed.kind.term], key=f"members-{name}"):
         event = charts.table(
             table,
             f"{name}-trees",
@@ -74,8 +78,8 @@ def _browse(view: View, listed: Listed) -> None:
             column_order=list(table.columns[:-1]),
             column_config={"UAS": st.column_config.NumberColumn(format="%.1f", help=TERMS["UAS"])},
         )
-        row = next((row for row in event.selection.rows if row < len(distinct)), 0)
-        _draw(view, f"{name}-tree", distinct[row], listed.kind.colour, card.header_extras)
+    row = next((row for row in event.selection.rows if row < len(distinct)), 0)
+    return row + 1, distinct[row]
 
 
 def _draw(

@@ -15,16 +15,16 @@ _LONGEST = 150  # words
 def show(view: View) -> None:
     forms = view.sentence.forms
     with st.grid(len(view.lists), min_column_width=max(420, 13 * len(forms))):
-        for kind, trees, outcome in view.lists:
+        for kind, trees, mom in view.lists:
             name = f"{kind.label.lower()}-marginals"
-            table = arc_table(forms, trees.marginals, outcome.mom, view.gold)
+            table = arc_table(forms, trees.marginals, mom, view.gold)
             with st.card(kind.label, help=TERMS["marginal"]):
                 if len(forms) > _LONGEST:
                     st.caption(f"Above {_LONGEST} words, the marginals are shown as a table.")
                     charts.table(table, f"{name}-table")
                     continue
                 charts.chart(
-                    marginal_heatmap(forms, trees.marginals, kind.colour, outcome.mom, view.gold),
+                    marginal_heatmap(forms, trees.marginals, kind.colour, mom, view.gold),
                     table,
                     name,
                     on_select=partial(_choose_word, name),

@@ -7,23 +7,31 @@ import streamlit as st
 
 from pages.parts import charts, trees
 from pages.parts.explore import tables
-from pages.parts.explore.view import View
+from pages.parts.explore.view import Listed, View
 from pages.parts.glossary import TERMS, term
+from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula import treebank
 from tremula.annotate import annotated
-from tremula.evaluation import Evaluation
+from tremula.evaluation import Evaluation, outcome
 from tremula.figures.arcs import CROSS, STAR, marginal_diagram, percent
 from tremula.figures.palette import COLOURS, WRONG
 from tremula.figures.text import escape_xml, shorten
+from tremula.treebank import Sentence
 
 _HEADS_SHOWN = 7
 
 
-def arcs(view: View, word: int, on_word: Callable[[int], None]) -> None:
-    sentence, (kind, klist, outcome) = view.sentence, view.perturbed
+def arcs(
+    settings: Settings,
+    sentence: Sentence,
+    perturbed: Listed,
+    word: int,
+    on_word: Callable[[int], None],
+) -> None:
+    kind, klist, mom = perturbed
     diagram = marginal_diagram(
-        sentence.forms, sentence.tags, klist.marginals, outcome.mom, kind.colour, gold=view.gold
+        sentence.forms, sentence.tags, klist.marginals, mom, kind.colour, gold=sentence.heads
     )
     trees.show(diagram, "arcs", word=word, on_word=on_word, largest=1.3)
     keys = [
@@ -31,14 +39,14 @@ def arcs(view: View, word: int, on_word: Callable[[int], None]) -> None:
         f"{tables.swatch(kind.colour)}Below: other sampled arcs",
         f"Weight and %: the {term('marginal')}",
     ]
-    if view.gold is not None:
+    if sentence.heads is not None:
         keys += [
             f'<b style="color:{WRONG}">{CROSS}</b> wrong',
             f'<b style="color:{COLOURS["gold"]}">{STAR}</b> the {term("gold")} arc',
         ]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(f'<div class="legend">{"".join(f"<span>{key}</span>" for key in keys)}</div>')
-        trees.downloads(diagram, "arcs", lambda: annotated(view.settings.model, sentence, klist))
+        trees.downloads(diagram, "arcs", lambda: annotated(settings.model, sentence, klist))
     if fault := treebank.fault_of(sentence):
         st.warning(f"{plain(str(fault))}. The sentence is shown without a gold tree.")
 
@@ -58,7 +66,7 @@ def heads(view: View, word: int) -> None:
         width=170,
     )
     shares = np.array([listed.trees.marginals[:, word] for listed in view.lists])
-    marks = {"MOM": view.perturbed.outcome.mom, "1-best": view.perturbed.outcome.best}
+    marks = {"MOM": view.perturbed.mom, "1-best": view.best}
     if view.gold is not None:
         marks["gold"] = view.gold
     marked = {int(tree[word - 1]) for tree in marks.values()}
@@ -99,12 +107,12 @@ def scores(view: View) -> None:
         card = st.card(title, key="scores", help=TERMS["model-labelled"])
     else:
         card = st.card("This sentence", key="scores")
+    model, sentence = view.settings.model, view.sentence
+    summaries = {
+        kind: Evaluation([sentence], [outcome(model, sentence, klist)]).summary()
+        for kind, klist, _ in view.lists
+    }
     with card:
-        table = tables.scores(
-            {
-                kind: Evaluation([view.sentence], [result]).summary()
-                for kind, _, result in view.lists
-            }
-        )
+        table = tables.scores(summaries)
     with card.header_extras:
         charts.csv_button(table, "sentence-scores")

@@ -8,7 +8,7 @@ from pages.parts import compiling, url
 from pages.parts.settings import Settings
 from tremula.evaluation import Evaluation
 from tremula.figures.showcase import ambiguous_sentence
-from tremula.figures.text import shorten
+from tremula.figures.text import isolate, shorten
 
 # In the URL: label, column of the evaluation's table.
 ORDERS = {
@@ -46,7 +46,7 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
         st.selectbox(
             "Sentence",
             numbers[first : first + _LISTED],
-            format_func=lambda n: f"{n} · {shorten(sentences[n - 1].text, 300)}",
+            format_func=lambda n: f"{n} · {isolate(shorten(sentences[n - 1].text, 300))}",
             key="sentence",
             icon=":material/search:",
             filter_mode="contains",

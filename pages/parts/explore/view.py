@@ -8,7 +8,6 @@ import streamlit as st
 
 from pages.parts import compiling
 from pages.parts.settings import Settings
-from tremula.evaluation import Outcome, outcome
 from tremula.figures.palette import COLOURS
 from tremula.klist import KList
 from tremula.methods import GIBBS, Method
@@ -27,13 +26,14 @@ class Kind(NamedTuple):
 class Listed(NamedTuple):
     kind: Kind
     trees: KList
-    outcome: Outcome
+    mom: np.ndarray
 
 
 @dataclass(frozen=True)
 class View:
     settings: Settings
     sentence: Sentence
+    best: np.ndarray
     lists: list[Listed]  # the perturbed one first
 
     @property
@@ -58,15 +58,20 @@ def kinds(settings: Settings) -> list[Kind]:
 
 
 def view_of(settings: Settings, sentence: Sentence) -> View:
-    """Make the lists, except any that the visitor's last view had: sigma leaves K-best as it is."""
-    last: View | None = st.session_state.get("view")
-    same = last and last.sentence is sentence and last.settings.key == settings.key
-    known = {listed.kind: listed for listed in last.lists} if last and same else {}
+    best = compiling.watch(lambda: settings.model.parse(sentence))
+    return View(
+        settings, sentence, best, [listed(settings, sentence, kind) for kind in kinds(settings)]
+    )
 
-    def make(kind: Kind) -> Listed:
+
+def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:
+    """The visitor's last list of each kind is kept: sigma, for one, leaves K-best as it is."""
+    name, key = f"{kind.label} list", (settings.key, sentence, kind)
+
+    def make() -> Listed:
         trees = kind.method.klist(settings.model, sentence)
-        return Listed(kind, trees, outcome(settings.model, sentence, trees))
+        return Listed(kind, trees, trees.mom())
 
-    lists = compiling.watch(lambda: [known.get(kind) or make(kind) for kind in kinds(settings)])
-    view = st.session_state["view"] = View(settings, sentence, lists)
-    return view
+    if st.session_state.get(name, [None])[0] != key:
+        st.session_state[name] = key, compiling.watch(make)
+    return st.session_state[name][1]

@@ -1,0 +1,289 @@
+import csv
+import gzip
+import io
+import re
+from itertools import pairwise
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import tremula
+from pages.parts.navigation import PAGES
+from tests.browser.driver import choose, parameters, press, settle, slide
+from tests.mirror import mirror
+from tremula import corpora, download, metrics, protocols, shipped
+from tremula.evaluation import evaluate
+from tremula.figures.arcs import percent
+from tremula.methods import Method
+
+AWKWARD = ["<script>", "=1+1", "$x$", "**a**", r"\input", "<img src=x>"]
+NAME = "**mine** $x$ -> `a` www.b.example @c.conllu"
+
+
+def conllu(forms, heads=None):
+    rows = [
+        f"{i}\t{form}\t_\tNOUN\t_\t_\t{heads[i - 1] if heads else '_'}\t_\t_\t_\n"
+        for i, form in enumerate(forms, 1)
+    ]
+    return "".join(rows) + "\n"
+
+
+def upload(page, name, text):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    page.locator("input[type=file]").last.set_input_files(file)
+    expect(page.get_by_text("Upload a CoNLL-U file")).to_have_count(0)
+    settle(page)
+
+
+def save(page, name, within=None):
+    with page.expect_download() as pending:
+        (within or page).get_by_role("button", name=name).first.click()
+    return pending.value.path().read_text("utf-8-sig")
+
+
+def words(page):
+    expect(page.locator(".st-key-arcs .form").first).to_be_visible()
+    return page.locator(".st-key-arcs .form").all_text_contents()
+
+
+def arcs(page, key="arcs"):
+    """The tooltip of each arc in a drawing, by head and word."""
+    expect(page.locator(f".st-key-{key} .arc").first).to_be_attached()
+    found = page.locator(f".st-key-{key} .arc").evaluate_all(
+        "all => all.map(arc => [+arc.dataset.head, +arc.dataset.word, arc.textContent])"
+    )
+    return {(head, word): title for head, word, title in found}
+
+
+def heads(page, name):
+    return [head for head, _ in sorted(arcs(page, f"tree-{name}"), key=lambda arc: arc[1])]
+
+
+def scores(page, key="scores"):
+    rows = page.locator(f".st-key-{key} tbody tr").all_inner_texts()
+    return {name: cells for name, *cells in (row.split("\t") for row in rows)}
+
+
+def assert_shows(page, trees):
+    shares = {arc: re.search(r"<?\d+%", title)[0] for arc, title in arcs(page).items()}
+    sampled = zip(*trees.marginals.nonzero(), strict=True)
+    assert shares == {arc: percent(trees.marginals[arc]) for arc in sampled}
+
+
+def test_with_no_treebanks_the_first_screen_shows_an_ambiguous_sentence(visit, start_server):
+    page = visit(on=start_server())
+    link = parameters(page)
+    assert set(link) >= {"corpus", "model", "parser", "noise", "sigma", "k", "seed", "sentence"}
+    model = shipped.cross_lingual("English", link["parser"])
+    assert float(link["sigma"]) == pytest.approx(np.mean(model.sigma(link["noise"])), rel=0.01)
+    sentence = corpora.demos()[0].read()[int(link["sentence"]) - 1]
+    trees = model.sample(sentence, noise=link["noise"], sigma=float(link["sigma"]))
+    assert_shows(page, trees)
+    assert trees.marginals[:, int(link["word"])].max() < 0.7
+    box = page.locator(".st-key-arcs svg").bounding_box()
+    assert box["y"] < 150 and box["y"] + box["height"] < 900 and box["x"] + box["width"] < 1440
+    assert page.get_by_text("It never saw English.").is_visible()
+    expect(page.get_by_text("against a model-labelled tree")).to_be_visible()
+
+
+def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
+    visit, start_server, treebanks
+):
+    page = visit(parser="shift-reduce")
+    choose(page, "Language", "Danish")
+    choose(page, "Model", "300 sentences")
+    expect(page.get_by_text("300 sentences of Danish")).to_be_visible(timeout=120_000)
+    danish = corpora.available(treebanks / "ud")["Danish-DDT"]
+    model = tremula.train(protocols.light_sample(danish.read("train")), parser="shift-reduce")
+    sentences = danish.read()
+    choose(page, "Sentence", sentences[41].text[:30])
+    sentence, gold = sentences[41], sentences[41].heads
+
+    assert_shows(page, model.sample(sentence))
+    press(page, "radio", "additive")
+    assert_shows(page, model.sample(sentence, noise="additive"))
+    slide(page, "Sigma", 5)
+    sigma = round(model.sigma("additive") + 0.05, 2)
+    assert_shows(page, model.sample(sentence, noise="additive", sigma=sigma))
+    slide(page, "K, the number", -2)
+    method = Method(k=20, noise="additive", sigma=sigma)
+    trees, kbest = method.klist(model, sentence), model.kbest(sentence, 20)
+    assert_shows(page, trees)
+    summary = scores(page)
+    assert summary["Oracle UAS"] == [f"{each.oracle_uas(gold):.1f}" for each in (trees, kbest)]
+    assert summary["MOM UAS"][0] == f"{metrics.uas(trees.mom(), gold):.1f}"
+    copied = page.url
+
+    press(page, "tab", "Trees")
+    named = {"gold": gold, "1-best": model.parse(sentence), "MOM": trees.mom()}
+    for name, tree in (named | {"oracle": trees.oracle(gold)}).items():
+        assert heads(page, name) == tree.tolist()
+        assert page.locator(f".st-key-tree-{name} .wrong").count() == (tree != gold).sum()
+
+    press(page, "tab", "Samples")
+    assert heads(page, "perturbed-tree") == trees.distinct()[0][0].tolist()
+    page.locator(".st-key-k-best-trees .dvn-scroller").click(position={"x": 15, "y": 110})
+    settle(page)
+    assert heads(page, "k-best-tree") == kbest[2].tolist()
+
+    press(page, "tab", "Heatmaps")
+    for name, each in (("perturbed", trees), ("k-best", kbest)):
+        plot = page.locator(f".st-key-{name}-marginals .js-plotly-plot")
+        expect(plot.locator(".hm")).to_be_attached()
+        cells = plot.evaluate("plot => plot.calcdata[0][0].z.map(row => [...row])")
+        np.testing.assert_allclose(cells, each.marginals[:, 1:], atol=1e-6)
+
+    press(page, "tab", "Corpus")
+    expect(page.locator(".st-key-corpus-scores thead")).to_contain_text("K-best")
+    whole = [evaluate(model, sentences, m, threads=1) for m in (method, Method("kbest", 20))]
+    oracles = [f"{each.summary()['oracle_uas']:.1f}" for each in whole]
+    assert scores(page, "corpus-scores")["Oracle UAS"] == oracles
+    expect(page.locator(".st-key-oracle-by-k .scatterlayer .trace")).to_have_count(2)
+    page.get_by_label("Search the corpus").fill(sentences[99].text.upper())
+    page.keyboard.press("Enter")
+    settle(page)
+    page.locator(".st-key-sentences .dvn-scroller").click(position={"x": 200, "y": 50})
+    expect(page.locator(".st-key-arcs .form")).to_have_text(sentences[99].forms)
+    choose(page, "Order", "Most MOM gain")
+    assert words(page) == list(sentences[whole[0].table["mom_gain"].idxmax()].forms)
+
+    fresh = start_server("--treebanks", treebanks / "ud")
+    again = visit(f"?{urlsplit(copied).query}", on=fresh)
+    assert_shows(again, trees)
+    settle(again)
+    assert scores(again) == summary
+    assert urlsplit(again.url).query == urlsplit(copied).query
+
+
+def test_a_deep_link_into_a_cold_server_gets_the_frame(visit, start_server):
+    name = list(PAGES)[1]
+    page = visit(name, on=start_server(), corpus="German-demo")
+    assert page.title() == f"{PAGES[name]} · Tremula"
+    assert not page.get_by_role("dialog").count()
+    press(page, "link", "Explore")
+    assert words(page)
+    assert parameters(page)["corpus"] == "German-demo"
+
+
+def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
+    page = visit(sentence=1, tab="Trees")
+    page.locator('.st-key-arcs .word[data-word="9"]').click()
+    settle(page)
+    expect(page.get_by_role("combobox", name="Word")).to_have_value("9 · umbrella")
+    shown = page.locator(".shares tbody td:nth-child(2)").all_inner_texts()
+    titles = [title for (_, word), title in arcs(page).items() if word == 9]
+    assert int(shown[0].strip("%\n")) == max(int(re.search(r"(\d+)%", t)[1]) for t in titles)
+
+    press(page, "tab", "Heatmaps")
+    dot = page.locator(".st-key-perturbed-marginals .scatterlayer .trace").nth(1).locator(".point")
+    dot.nth(4).scroll_into_view_if_needed()
+    dot.nth(4).hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("goat depends on")
+    dot.nth(4).click(force=True)
+    expect(page.get_by_role("combobox", name="Word")).to_have_value("5 · goat")
+
+
+def test_back_undoes_a_change_and_bad_links_are_named(visit):
+    page = visit(sentence=3, sigma="nan", k=0, seed="1.5", corpus="**Elvish**", word=99)
+    link = parameters(page)
+    assert (link["corpus"], link["k"], link["seed"]) == ("English-demo", "100", "0")
+    assert float(link["sigma"]) > 0
+    expect(page.get_by_test_id("stToast")).to_contain_text(
+        re.compile(r"\*\*Elvish\*\*.*sigma.*nan.*from 0 to 20.*“0”.*from 1 to 1,000", re.S)
+    )
+    first = words(page)
+    press(page, "button", "Next sentence")
+    assert words(page) != first
+    page.go_back()
+    settle(page)
+    assert (words(page), parameters(page)) == (first, link)
+
+
+def test_an_upload_stays_text_and_stays_private(visit):
+    page = visit()
+    press(page, "button", "Upload your own file")
+    upload(page, NAME, conllu(AWKWARD))
+    assert words(page) == AWKWARD
+    assert "UAS" not in page.locator(".st-key-scores").inner_text()
+    assert not page.locator(".stMain script, .stMain img, .katex").count()
+    press(page, "button", "Save")
+    assert "&lt;script&gt;" in save(page, "SVG")
+    assert r"\textbackslash{}input" in save(page, "TikZ")
+    assert save(page, "CoNLL-U").count("HeadProb=") == len(AWKWARD)
+    page.keyboard.press("Escape")
+
+    press(page, "tab", "Heatmaps")
+    expect(page.locator(".st-key-perturbed-marginals .xtick text")).to_have_text(AWKWARD)
+    assert "'=1+1" in [row["form"] for row in csv.DictReader(io.StringIO(save(page, "CSV")))]
+    press(page, "tab", "Corpus")
+    expect(page.locator(".st-key-corpus-scores")).to_contain_text("mine")
+    title = page.locator(".st-key-corpus-scores").inner_text()
+    assert NAME in title.replace("\u2060", "")
+    assert save(page, "Parsed CoNLL-U").count("HeadProb=") == len(AWKWARD)
+
+    stranger = visit(f"?{urlsplit(page.url).query}")
+    expect(stranger.get_by_text("Upload a CoNLL-U file in the sidebar")).to_be_visible()
+    assert not stranger.locator(".form").count()
+
+
+def test_a_model_is_trained_on_an_upload_and_a_broken_file_gets_one_message(visit):
+    page = visit(model="upload", sentence=2)
+    upload(page, "bad.conllu", conllu("ab", [0, 1]) + conllu("ab", [2, 1]))
+    expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"line 4: .*cycle"))
+    upload(page, "chain.conllu", conllu("abcde", [0, 1, 2, 3, 4]) * 12)
+    expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible(timeout=120_000)
+    assert words(page) == list(corpora.demos()[0].read()[1].forms)
+
+
+def test_a_corpus_with_no_training_file_says_so(visit):
+    page = visit(corpus="Arabic-PUD", model="light")
+    expect(page.get_by_text("Arabic · PUD has no training file")).to_be_visible()
+    press(page, "button", "Use the cross-lingual model")
+    assert words(page)
+
+
+@pytest.mark.parametrize("name", ["Danish-DDT", "Hebrew-HTB", "Chinese-GSD"])
+def test_sixty_words_stay_readable(visit, treebanks, name):
+    sentences = corpora.available(treebanks / "ud")[name].read()
+    index = min(range(len(sentences)), key=lambda i: abs(len(sentences[i]) - 60))
+    page = visit(corpus=name, sentence=index + 1, scheme="dark")
+    assert len(words(page)) == len(sentences[index]) >= 54
+    boxes = page.locator(".st-key-arcs .form").evaluate_all(
+        "all => all.map(word => word.getBoundingClientRect().toJSON())"
+    )
+    assert 280 < boxes[0]["left"] < 1440
+    assert min(box["height"] for box in boxes) > 13
+    boxes = boxes[::-1] if name.startswith("Hebrew") else boxes
+    assert all(a["right"] < b["left"] for a, b in pairwise(boxes))
+
+
+def test_corpus_work_leaves_the_sentence_free_and_can_be_stopped(visit):
+    page = visit(corpus="English-EWT", k=1000, sigma=2, tab="Corpus", sentence=1)
+    first = words(page)
+    press(page, "button", "Next sentence")
+    assert words(page) != first
+    for left in (2, 1):
+        expect(page.get_by_role("button", name="Stop").locator("visible=true")).to_have_count(left)
+        page.locator(".stMain").get_by_role("button", name="Stop").first.click()
+    expect(page.get_by_role("button", name="Start again")).to_have_count(2)
+
+
+def test_a_missing_treebank_is_downloaded_only_on_request(visit, start_server, treebanks):
+    # The sample's test files are the official ones, so this one has the catalogue's hash.
+    name = "Swedish-PUD"
+    (file,) = download.catalogue()[name].files
+    (path,) = (treebanks / "ud" / f"UD_{name}").glob("*-ud-test*")
+    with mirror() as source:
+        page = visit(on=start_server(TREMULA_DOWNLOAD_URL=source.url, no_proxy="127.0.0.1"))
+        choose(page, "Language", "Swedish · PUD (download)")
+        expect(page.get_by_text("CC BY-SA 4.0")).to_be_visible()
+        assert source.asked == []
+        press(page, "button", "Download")
+        expect(page.get_by_test_id("stAlert")).to_contain_text("HTTP 404")
+        source.files[f"/UD_{name}/{file.commit}/{file.name}"] = gzip.decompress(path.read_bytes())
+        press(page, "button", "Try again")
+        assert tuple(words(page)) in {sentence.forms for sentence in tremula.read(path)}
+    slide(page, "Sigma", 1)
+    expect(page.get_by_role("combobox", name="Language")).to_have_value("Swedish · PUD")

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 
+import numpy as np
+
 from tremula import treebank
 from tremula.klist import KList
 from tremula.model import Model
@@ -13,9 +15,10 @@ from tremula.treebank import Invalid, Sentence
 def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
     """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
     heads = trees.mom()
+    confidence = model.confidence(trees)[heads, np.arange(1, len(heads) + 1)]
     # A single tree says nothing about doubt, unless it is the only one there is.
     known = len(trees) > 1 or len(sentence) == 1
-    probabilities = [f"{p:.2f}" if known else None for p in trees.support(heads).tolist()]
+    probabilities = [f"{p:.2f}" if known else None for p in confidence.tolist()]
     deprels = model.label(sentence, heads)
     return treebank.write(sentence, heads.tolist(), deprels, misc={"HeadProb": probabilities})
 

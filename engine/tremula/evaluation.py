@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tremula import metrics
+from tremula import calibration, metrics
 from tremula.klist import KList
 from tremula.labeller.relations import las
 from tremula.methods import Method
@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     best: np.ndarray  # The model's 1-best tree.
     mom: np.ndarray
     support: np.ndarray  # The marginal of each arc of the MOM tree.
+    confidence: np.ndarray  # The model's probability that each of those arcs is right.
     diversity: metrics.Diversity
     correct: np.ndarray | None  # The right heads in each tree, in list order,
     correct_distinct: np.ndarray | None  # and in each distinct tree.
@@ -44,8 +45,8 @@ def outcome(model: Model, sentence: Sentence, trees: KList) -> Outcome:
         correct = metrics.correct(trees.heads, sentence.heads).astype(np.int16)
         distinct = correct[trees.firsts]
     best_las, mom_las = (las(sentence, tree, model.label(sentence, tree)) for tree in (best, mom))
-    support, diversity = trees.support(mom), trees.diversity()
-    return Outcome(best, mom, support, diversity, correct, distinct, best_las, mom_las)
+    votes = trees.support(mom), model.confidence(trees)[mom, np.arange(1, len(mom) + 1)]
+    return Outcome(best, mom, *votes, trees.diversity(), correct, distinct, best_las, mom_las)
 
 
 def evaluate(
@@ -97,12 +98,13 @@ class Evaluation:
                 "best": np.concatenate([result.best for result in self.outcomes]),
                 "mom": np.concatenate([result.mom for result in self.outcomes]),
                 "support": np.concatenate([result.support for result in self.outcomes]),
+                "confidence": np.concatenate([result.confidence for result in self.outcomes]),
             }
         )
 
     def summary(self) -> dict[str, float]:
         table = self.table
-        scored = table.dropna()
+        scored, arcs = table.dropna(), self.arcs()
         return {
             "sentences": len(table),
             "words": int(table["words"].sum()),
@@ -112,7 +114,14 @@ class Evaluation:
             },
             **{name: self._las(name) for name in ("best_las", "mom_las")},
             **{name: float(table[name].mean()) for name in metrics.Diversity._fields},
+            "calibration_error": calibration.calibration_error(*arcs) if len(arcs[0]) else np.nan,
+            "auroc": calibration.auroc(*arcs),
         }
+
+    def arcs(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each MOM arc that can be scored, its confidence and whether it is right."""
+        words = self.words[self.words["gold"] >= 0]
+        return words["confidence"].to_numpy(), (words["mom"] == words["gold"]).to_numpy()
 
     def oracle_curve(self) -> pd.Series:
         """Oracle UAS by the length at which each list is cut."""

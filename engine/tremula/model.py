@@ -79,7 +79,9 @@ class Model:
         self.check(sentence)
         check_k(k)
         check_kind(noise, self.parser.noises)
-        drawn = Noise(noise, self.spread(noise, self.sigma(noise) if sigma is None else sigma), seed)
+        drawn = Noise(
+            noise, self.spread(noise, self.sigma(noise) if sigma is None else sigma), seed
+        )
         return KList(self.parser.sample(sentence, k, drawn))
 
     def kbest(self, sentence: Sentence, k: int = DEFAULT_K) -> KList:

@@ -13,6 +13,9 @@ from tremula.noise import Noise
 from tremula.parallel import Progress
 from tremula.treebank import Sentence
 
+NO_NOISE = "none"
+"""The one kind of noise of a parser whose lists are fixed."""
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -52,6 +55,12 @@ class Parser(ABC):
     @abstractmethod
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         """The best tree under each of the first k samples of the noise."""
+
+    def sample_with_score(
+        self, sentence: Sentence, k: int, noise: Noise
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`sample`, and for each template d log density / d log sigma of the noise that it read."""
+        raise InputError("The gradient of sigma needs the shift-reduce parser. Use the search")
 
     def gibbs(self, sentence: Sentence, k: int, seed: int) -> np.ndarray:
         """k trees drawn with probability proportional to exp(score), if it `has_gibbs`."""

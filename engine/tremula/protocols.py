@@ -23,7 +23,7 @@ _LEFT_OUT_CORPORA = ("Italian-ParTUT",)  # Not one of the paper's test sets.
 
 
 def light_sample(train: Sequence[Sentence]) -> list[Sentence]:
-    return _sample(train, LIGHT_SENTENCES, seed=0)
+    return sample(train, LIGHT_SENTENCES, seed=0)
 
 
 def in_cross(corpora: Iterable[Corpus]) -> list[Corpus]:
@@ -48,10 +48,10 @@ def cross_part(corpus: Corpus, split: Split) -> list[Sentence]:
     sentences = corpus.read(split)
     if split == "dev":
         return sentences[:CROSS_DEV_SENTENCES]
-    return _sample(sentences, CROSS_TRAIN_SENTENCES, seed=2019)
+    return sample(sentences, CROSS_TRAIN_SENTENCES, seed=2019)
 
 
-def _sample(sentences: Sequence[Sentence], size: int, seed: int) -> list[Sentence]:
+def sample(sentences: Sequence[Sentence], size: int, seed: int) -> list[Sentence]:
     if len(sentences) <= size:
         return list(sentences)
     return random.Random(seed).sample(sentences, size)

@@ -1,6 +1,6 @@
 """The parser that the rest of Tremula sees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 from uuid import uuid4
 
@@ -18,9 +18,10 @@ from tremula.shift_reduce.lanes import LANES
 from tremula.shift_reduce.noisy_weights import Samples
 from tremula.shift_reduce.perceptron import Perceptron
 from tremula.shift_reduce.sampler import new_cache, sample
+from tremula.shift_reduce.score_function import add_score
 from tremula.shift_reduce.templates import DELEXICALISED, LEXICALISED
 from tremula.shift_reduce.weights import table_of
-from tremula.shift_reduce.workspace import for_thread, new_workspace
+from tremula.shift_reduce.workspace import Workspace, for_thread, new_workspace
 from tremula.treebank import Sentence
 
 BEAM = 8
@@ -86,21 +87,37 @@ class ShiftReduce(Parser):
 
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         heads = np.empty((k, len(sentence)), np.int32)
+        for _ in self._fill(heads, sentence, noise, LANES):
+            pass
+        return _turned(heads, self.backward)
+
+    def sample_with_score(
+        self, sentence: Sentence, k: int, noise: Noise
+    ) -> tuple[np.ndarray, np.ndarray]:
+        heads, score = np.empty((k, len(sentence)), np.int32), np.zeros(len(self.templates))
+        for work, samples in self._fill(heads, sentence, noise, 64):
+            read, steps = np.zeros(len(self._table), np.int64), 2 * len(sentence) - 2
+            add_score(self._features, self._table, work, steps, samples, read, score)
+        return _turned(heads, self.backward), score
+
+    def _fill(
+        self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int
+    ) -> Iterator[tuple[Workspace, Samples]]:
+        """Sample into `heads`, so many `lanes` at a time, yielding each block's chart."""
         values = _values(sentence, self._letters, self.backward)
         work, cache = for_thread(new_workspace, BEAM, LANES), for_thread(new_cache)
         sigmas = noise.sigmas(len(self.templates))
-        first, lanes = 0, LANES
-        while first < k:
-            block = heads[first : first + lanes]
+        first = 0
+        while len(block := heads[first : first + lanes]):
             name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(block)))
             samples = Samples(
                 noise.kind == MULTIPLICATIVE, sigmas, int(noise.seed), first, len(block), name
             )
             if sample(self._features, self._table, values, samples, work, cache, block):
+                yield work, samples
                 first += lanes
-            else:  # Long sentences under strong noise: fewer beams at a time always fit.
+            else:  # A long sentence under strong noise. One beam alone always fits.
                 lanes //= 2
-        return _turned(heads, self.backward)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         weights = self.weights.T.astype(np.int16, order="C")
@@ -121,7 +138,7 @@ class ShiftReduce(Parser):
 
 
 def default_epochs(sentences: int) -> int:
-    return 10 if sentences <= 20_000 else 3
+    return 10 if sentences <= 20_000 else 2
 
 
 def _values(sentence: Sentence, letters: str, backward: bool) -> np.ndarray:

@@ -40,9 +40,10 @@ def arcs(
         f"Weight and %: the {term('marginal')}",
     ]
     if sentence.heads is not None:
+        origin = f" ({term('model-labelled')})" if settings.corpus.model_labelled else ""
         keys += [
             f'<b style="color:{WRONG}">{CROSS}</b> wrong',
-            f'<b style="color:{COLOURS["gold"]}">{STAR}</b> the {term("gold")} arc',
+            f'<b style="color:{COLOURS["gold"]}">{STAR}</b> {term("gold")}{origin}',
         ]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(f'<div class="legend">{"".join(f"<span>{key}</span>" for key in keys)}</div>')

@@ -77,6 +77,8 @@ def parse(
     """Write one tree a line, under a TOP root. Only the input's words and tags are used."""
     from tremula import const
     from tremula.const import brackets
+    from tremula.const.model import SAMPLE_BEAM
+    from tremula.const.search import BEAM
     from tremula.methods import KBEST, PERTURB, Method
     from tremula.noise import check_kind
     from tremula.parallel import ordered_map
@@ -84,15 +86,16 @@ def parse(
     Method(method, k, noise, sigma, seed)  # Refuses a bad setting even where it goes unused.
     check_kind(noise)
     parser = const.load(model) if model else const.shipped_model()
-    width = {} if beam is None else {"beam": beam}
+    if beam is None:
+        beam = SAMPLE_BEAM if method == PERTURB else BEAM
     unknown: set[str] = set()
 
     def run(sentence: const.Tree) -> const.Tree:
         if method == PERTURB:
-            return parser.sample(sentence, k, noise=noise, sigma=sigma, seed=seed, **width).mom()
+            return parser.sample(sentence, k, noise=noise, sigma=sigma, seed=seed, beam=beam).mom()
         if method == KBEST:
-            return parser.kbest(sentence, k, weighted=True, **width).mom()
-        return parser.parse(sentence, **width)
+            return parser.kbest(sentence, k, weighted=True, beam=beam).mom()
+        return parser.parse(sentence, beam=beam)
 
     with console.output(output) as stream, console.progress_bar("Parsing") as progress:
         for tree in ordered_map(run, brackets.stream(file), threads, progress if output else None):

@@ -6,16 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile
 
-from tremula.const.tree import TOP, Span, Tree, unparsed
+from tremula.const.tree import TOKEN, TOP, Span, Tree, unparsed
 from tremula.errors import InputError
 from tremula.files import Source, name_of, read_lines
 from tremula.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS
 
 Numbered = Iterable[tuple[int, str]]
 
-# White space is ASCII only: CRAFT has words with a no-break space inside.
-_TOKEN = re.compile(r"[()]|[^\s()]+", re.ASCII)
-_ITEM = re.compile(r"\S+", re.ASCII)
+_PIECE = re.compile(r"[()]|[^\s()]+", re.ASCII)
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
 _COMMENT = re.compile(r"\s*(\*x\*|#(?!\S*/)|$)")  # The Penn Treebank's banner starts with *x*.
 _STARTS_TAGGED = re.compile(r"\s*([^(\s]|\([^\s()]*\)?/[^\s()]+(\s+\S+/\S+)*\s*$)")
@@ -62,7 +60,7 @@ def _tagged(lines: Numbered) -> Iterator[Tree]:
         if _COMMENT.match(line):
             continue
         pairs = []
-        for item in _ITEM.findall(line):
+        for item in TOKEN.findall(line):
             word, _, tag = item.rpartition("/")
             if not word or not tag:
                 cause = f"“{item[:40]}” has no tag. Write word/TAG, or a tree in brackets"
@@ -97,7 +95,7 @@ def _bracketed(lines: Numbered) -> Iterator[Tree]:
     for number, line in lines:
         if not path and _COMMENT.match(line):
             continue
-        for match in _TOKEN.finditer(line):
+        for match in _PIECE.finditer(line):
             token = match[0]
             if token == "(":
                 if not path:

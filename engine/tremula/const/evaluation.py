@@ -10,6 +10,11 @@ from tremula.const.tree import Tree
 from tremula.parallel import Progress, ordered_map
 
 
+def describe(trees: TreeList, gold: Tree | None) -> dict[str, float]:
+    """One list's diversity and, if there is a gold tree, its scores."""
+    return summarise(lambda _: trees, [gold], 1)[0] if gold else trees.diversity()._asdict()
+
+
 def summarise(
     make_list: Callable[[Tree], TreeList],
     gold: Sequence[Tree],

@@ -23,6 +23,7 @@ class Step(NamedTuple):
     decision: str  # Such as "predict NN", "project S-VP" or "attach".
     options: dict[str, float]  # The probability of every decision, likeliest first.
     word_probability: float | None  # Of the word given its tag, if this step predicts one.
+    word_is_known: bool  # Otherwise that probability is shared by all rare words of its shape.
     log_probability: float  # Of the derivation up to and including this step.
 
 
@@ -48,15 +49,16 @@ def explain(model: Model, tree: Tree) -> list[Step]:
         chances = np.concatenate([kinds[PREDICT + 1 : PROJECT], labels, tags])
         options = {names[i]: float(chances[i]) for i in np.argsort(-chances, kind="stable")}
         before = replay(decisions[:index])
-        taken, word = _name(decisions[index]), None
+        taken, word, known = _name(decisions[index]), None, False
         if decisions[index].kind == PREDICT:
             tag, pair = words[before.position]
             start, end = net.starts[tag : tag + 2]
             taken = predictions[tag]
             word = float(_distribution(net.words[start:end], features)[pair - start])
+            known = bool(pair - start >= vocabulary.shapes)
             total += np.log(word)
         total += np.log(options[taken])
-        steps.append(Step(before, taken, options, word, float(total)))
+        steps.append(Step(before, taken, options, word, known, float(total)))
     return steps
 
 

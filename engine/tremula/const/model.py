@@ -18,13 +18,14 @@ from tremula.errors import InputError
 from tremula.files import FilePath, Source
 from tremula.limits import check_k, check_seed, check_whole
 from tremula.model import DEFAULT_K
-from tremula.noise import ADDITIVE, MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma, perturb
+from tremula.noise import ADDITIVE, MULTIPLICATIVE, Noise, check_kind, checked_sigma, perturb
+from tremula.parallel import Progress
 from tremula.shipped import MODELS
 
 KIND = "constituency model"
 VERSION = 1
 SAMPLE_BEAM = 10  # Each sample is a search of its own, so its beam is narrower.
-DEFAULT_SIGMAS = {MULTIPLICATIVE: 0.3, ADDITIVE: 0.05}
+DEFAULT_SIGMAS = {MULTIPLICATIVE: 0.6, ADDITIVE: 0.06}
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Model:
     net: Network
     recipe: Recipe
     about: dict[str, Any] = field(default_factory=dict)
-    sigmas: dict[str, Sigma] = field(default_factory=dict)  # Chosen on development trees.
+    sigmas: dict[str, float] = field(default_factory=dict)  # Chosen on development trees.
 
     def parse(self, sentence: Tagged, beam: int = BEAM) -> Tree:
         """The most probable tree that the beam finds."""
@@ -69,9 +70,10 @@ class Model:
         k: int = DEFAULT_K,
         *,
         noise: str = MULTIPLICATIVE,
-        sigma: Sigma | None = None,
+        sigma: float | None = None,
         seed: int = 0,
         beam: int = SAMPLE_BEAM,
+        progress: Progress | None = None,
     ) -> TreeList:
         """The best tree under each of k draws of noise on the output layer.
 
@@ -90,6 +92,8 @@ class Model:
             choices[:] = perturb(self.net.choices, drawn, sample)
             ((_, codes),) = search.run(choices, 1)
             trees.append(tree_of(tuple(codes)))
+            if progress:
+                progress(sample + 1, k)
         return TreeList(trees)
 
     def kbest(
@@ -110,7 +114,7 @@ class Model:
                 break
         return TreeList(found, list(found.values()) if weighted else None)
 
-    def sigma(self, noise: str = MULTIPLICATIVE) -> Sigma:
+    def sigma(self, noise: str = MULTIPLICATIVE) -> float:
         """The sigma that `sample` uses when given none."""
         return self.sigmas.get(noise, DEFAULT_SIGMAS[noise])
 
@@ -144,7 +148,8 @@ def load(source: Source) -> Model:
         net.flat[:] = arrays["weights"].reshape(net.flat.shape)
         if not (vocabulary.labels and vocabulary.tags and np.isfinite(net.flat).all()):
             raise ValueError("not a usable network")
-        sigmas = {noise: checked_sigma(sigma) for noise, sigma in meta["sigmas"].items()}
+        sigmas = {noise: float(sigma) for noise, sigma in meta["sigmas"].items()}
+        checked_sigma(sigmas.values())
         return Model(vocabulary, net, recipe, meta["about"], sigmas)
 
 

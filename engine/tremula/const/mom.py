@@ -1,4 +1,4 @@
-"""Max over marginals for phrase structure: one tree from the marginals of labelled spans, by CKY."""
+"""Max over marginals for phrase structure: one tree from labelled-span marginals, by CKY."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping

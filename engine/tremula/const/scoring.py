@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from tremula.const.tree import Span, Tree
+from tremula.const.tree import Span, Tree, escape
 from tremula.errors import InputError
 
 PUNCTUATION = frozenset({",", ":", "``", "''", "."})
@@ -74,7 +74,7 @@ def evaluate(gold: Sequence[Tree], predicted: Sequence[Tree]) -> Score:
     if len(gold) != len(predicted):
         raise InputError(f"There are {len(gold):,} gold trees but {len(predicted):,} predicted")
     for number, (wanted, found) in enumerate(zip(gold, predicted, strict=True), 1):
-        if wanted.words != found.words:
+        if escape(wanted.text) != escape(found.text):
             raise InputError(
                 f"Sentence {number} has other words than the gold one: "
                 f"“{found.text[:60]}” against “{wanted.text[:60]}”"

@@ -111,7 +111,7 @@ def _search(
         begin(net, trie.steps)
         _add(net, trie)
     passed.size[0] = 0
-    _push(passed, 0.0, np.int64(0), np.int64(PREDICT))
+    _push(passed, 0.0, 0, PREDICT)
     for word in range(len(sentence)):
         tag, pair = sentence[word, TAG], sentence[word, PAIR]
         frontier.size[0] = 0

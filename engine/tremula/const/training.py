@@ -16,7 +16,7 @@ from tremula.parallel import Progress
 
 BATCH = 16
 RATE = 4e-3
-WEIGHT_DECAY = 0.05
+WEIGHT_DECAY = 0.1
 DROPOUT = 0.2
 WORD_DROPOUT = 0.2
 VALIDATION_BEAM = 5

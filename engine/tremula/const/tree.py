@@ -1,5 +1,6 @@
 """A phrase-structure tree, kept flat so that nothing needs recursion."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from tremula.errors import InputError
 from tremula.limits import MAX_CONST_WORDS
 
 TOP = "TOP"
+TOKEN = re.compile(r"\S+", re.ASCII)  # CRAFT has words with a no-break space inside.
 
 
 class Span(NamedTuple):
@@ -41,7 +43,7 @@ class Tree:
             opening[start] += f"({label} "
             closing[end - 1] += 1
         leaves = (
-            f"{before}({_escape(tag)} {_escape(word)}){')' * after}"
+            f"{before}({escape(tag)} {escape(word)}){')' * after}"
             for before, tag, word, after in zip(
                 opening, self.tags, self.words, closing, strict=True
             )
@@ -87,9 +89,13 @@ def unparsed(sentence: Tagged) -> Tree:
         )
     if isinstance(sentence, Tree):
         return Tree(sentence.words, sentence.tags)
+    for pair in sentence:
+        if isinstance(pair, str) or len(pair) != 2 or not all(map(TOKEN.fullmatch, pair)):
+            raise InputError(f"Give each word as (word, tag), with no space in either: {pair!r}")
     words, tags = zip(*sentence, strict=True)
     return Tree(words, tags)
 
 
-def _escape(token: str) -> str:
+def escape(token: str) -> str:
+    """A word or tag as it is spelled between brackets."""
     return token.replace("(", "-LRB-").replace(")", "-RRB-")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from tremula.const.derivation import PROJECT, Decision, Label, derive, frequent_chains
-from tremula.const.tree import Tree
+from tremula.const.tree import Tree, escape
 
 CHAIN_COUNT = 200
 SHAPES = 4
@@ -17,6 +17,10 @@ def shape(word: str) -> int:
     if any(map(str.isdigit, word)):
         return 3
     return 2 if word[1:] != word[1:].lower() else int(word[:1].isupper())
+
+
+def _key(word: str) -> str:
+    return escape(word).lower()
 
 
 class Vocabulary:
@@ -48,9 +52,7 @@ class Vocabulary:
         chains = frequent_chains(trees, CHAIN_COUNT)
         labels = {label for tree in trees for _, label in derive(tree, chains) if label}
         pairs = Counter(
-            pair
-            for tree in trees
-            for pair in zip(tree.tags, map(str.lower, tree.words), strict=True)
+            pair for tree in trees for pair in zip(tree.tags, map(_key, tree.words), strict=True)
         )
         types = Counter(tag for tag, _ in pairs)
         words: dict[str, list[str]] = {tag: [] for tag, _ in types.most_common()}
@@ -66,7 +68,7 @@ class Vocabulary:
         """
         rows = []
         for word, tag in zip(sentence.words, sentence.tags, strict=True):
-            lower = word.lower()
+            lower = _key(word)
             if tag not in self.tags:
                 known = (tag for tag in self.tags if (tag, lower) in self.pairs)
                 tag = next(known, next(iter(self.tags)))

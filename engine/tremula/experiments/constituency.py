@@ -6,16 +6,18 @@ epoch and sigma are chosen on a sample of its development split.
 
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from tremula import const
 from tremula.const.evaluation import gain_interval, summarise
 from tremula.const.model import SAMPLE_BEAM
+from tremula.const.network import ABLATIONS
 from tremula.const.scoring import score
 from tremula.const.search import BEAM
 from tremula.errors import InputError
@@ -23,23 +25,26 @@ from tremula.experiments.runner import Job, Results, Runner, Tables
 from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
 
 SAMPLE = 500
-SIGMA_SAMPLE = 250
+SIGMA_SAMPLE = 200
 LONGEST = 40
 K = 100
-SIGMAS = {MULTIPLICATIVE: (0.1, 0.2, 0.3, 0.5), ADDITIVE: (0.02, 0.04, 0.06, 0.1)}
+SIGMAS = {MULTIPLICATIVE: (0.3, 0.6, 0.9), ADDITIVE: (0.03, 0.06, 0.1)}
+
+
+class Plan(NamedTuple):
+    treebank: str
+    recipe: const.Recipe
+    every: int = 1  # Train on every nth sentence.
+
 
 MODELS = {
-    "craft-freq20": ("craft", const.Recipe(20)),
-    "gum-freq10": ("gum", const.Recipe(10, epochs=16)),
-    "craft-tags": ("craft", const.Recipe(None)),
-    "craft-freq200": ("craft", const.Recipe(200)),
-    "craft-freq200-corner": ("craft", const.Recipe(200, "corner")),
-    "craft-freq200-child": ("craft", const.Recipe(200, "child")),
-    "craft-freq200-ancestor": ("craft", const.Recipe(200, "ancestor")),
-    "craft-freq200-all": ("craft", const.Recipe(200, "all")),
+    "gum-freq10": Plan("gum", const.Recipe(10, epochs=16)),
+    "craft-freq20": Plan("craft", const.Recipe(20)),
+    "craft-tags": Plan("craft", const.Recipe(None)),
+    "craft-freq200": Plan("craft", const.Recipe(200)),
+    **{f"ablation-{name}": Plan("craft", const.Recipe(200, name), 3) for name in ABLATIONS},
 }
 PERTURBED = ("craft-freq20", "gum-freq10")
-WHOLE_TEST = "craft-freq20"
 
 
 def run(treebanks: Path, runner: Runner) -> Results:
@@ -54,7 +59,9 @@ def run(treebanks: Path, runner: Runner) -> Results:
             f"{file.parent.name}/{file.name}": hashlib.sha256(file.read_bytes()).hexdigest()[:16]
             for file in files
         },
-        "models": {name: asdict(recipe) for name, (_, recipe) in MODELS.items()},
+        "models": {
+            name: asdict(plan.recipe) | {"every": plan.every} for name, plan in MODELS.items()
+        },
         "sample": SAMPLE,
         "sigma_sample": SIGMA_SAMPLE,
         "longest": LONGEST,
@@ -77,11 +84,10 @@ def run(treebanks: Path, runner: Runner) -> Results:
     tried = runner.run(settings, jobs).tables["sigmas"]
     for name in PERTURBED:
         jobs.append(Job(f"{name}-lists", partial(subjects[name].lists, _best(tried, name))))
-    jobs.append(Job(f"{WHOLE_TEST}-whole", subjects[WHOLE_TEST].whole_test))
     return runner.run(settings, jobs)
 
 
-def sample(trees: Sequence[const.Tree], size: int = SAMPLE) -> list[const.Tree]:
+def sample(trees: Sequence[const.Tree], size: int) -> list[const.Tree]:
     """Evenly spaced sentences, out of those with at most `LONGEST` words."""
     short = [tree for tree in trees if len(tree) <= LONGEST]
     size = min(size, len(short))
@@ -98,7 +104,7 @@ class _Subject:
 
     def __init__(self, name: str, treebanks: Path, folder: Path) -> None:
         self.name, self.treebanks = name, treebanks
-        self.treebank, self.recipe = MODELS[name]
+        self.treebank, self.recipe, self.every = MODELS[name]
         self.path = folder / "models" / f"{name}.npz"
 
     def train_and_score(self) -> Tables:
@@ -107,14 +113,12 @@ class _Subject:
             "model": self.name,
             "treebank": self.treebank,
             **asdict(self.recipe),
+            "every": self.every,
             "pairs": len(model.vocabulary.pairs),
             **model.about,
         }
-        scores = [self._score(f"{split} sample", sample(self._read(split))) for split in _HELD_OUT]
+        scores = [self._score(split) for split in _HELD_OUT]
         return {"models": [trained], "scores": scores}
-
-    def whole_test(self) -> Tables:
-        return {"scores": [self._score("test", self._read("test"))]}
 
     def try_sigma(self, noise: str, sigma: float) -> Tables:
         lists = partial(self._model().sample, k=K, noise=noise, sigma=sigma)
@@ -125,9 +129,9 @@ class _Subject:
         """Store the chosen sigmas in the model, and compare its lists on the test sample."""
         model = replace(self._model(), sigmas=dict(sigmas))
         model.save(self.path)
-        gold = sample(self._read("test"))
+        gold = sample(self._read("test"), SAMPLE)
         baseline = [score(tree, model.parse(tree)) for tree in gold]
-        methods = {
+        methods: dict[str, Callable[[const.Tree], const.TreeList]] = {
             "1-best": lambda tree: const.TreeList([model.parse(tree)]),
             "1-best, narrow beam": lambda tree: const.TreeList([model.parse(tree, SAMPLE_BEAM)]),
             "K-best": partial(model.kbest, k=K),
@@ -142,15 +146,15 @@ class _Subject:
             rows.append(named | summary | {"gain_low": low, "gain_high": high})
         return {"lists": rows}
 
-    def _score(self, on: str, gold: Sequence[const.Tree]) -> dict[str, object]:
-        model = self._model()
+    def _score(self, split: str) -> dict[str, object]:
+        model, gold = self._model(), sample(self._read(split), SAMPLE)
         result = const.evaluate(gold, [model.parse(tree) for tree in gold])
         scores = {"recall": result.recall, "precision": result.precision, "f1": result.f1}
-        return {"model": self.name, "on": on, "sentences": len(gold), **scores}
+        return {"model": self.name, "split": split, "sentences": len(gold), **scores}
 
     def _model(self) -> const.Model:
         if not self.path.is_file():
-            trees, dev = self._read("train"), sample(self._read("dev"))
+            trees, dev = self._read("train")[:: self.every], sample(self._read("dev"), SAMPLE)
             start = time.process_time()
             model = const.train(trees, self.recipe, dev)
             model.about["cpu_seconds"] = round(time.process_time() - start)

@@ -1,0 +1,44 @@
+"""The constituency experiment's tables, beside Henderson's figures."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import charts
+from pages.parts.glossary import TERMS
+from tremula.experiments.runner import read_results
+from tremula.figures import phrase_results
+from tremula.shipped import DATA
+
+
+def show() -> None:
+    results = read_results(DATA / "results" / "constituency")
+    size = results.settings["sample"]
+    st.subheader("Phrase structure (Henderson 2003)")
+    st.markdown(
+        f"Labelled F1 on CRAFT, a biomedical treebank, with gold tags: {size} sentences of at most "
+        f"{results.settings['longest']} words from each split. The paper used the Penn Treebank "
+        "and predicted tags, so compare the differences between rows, not the levels. "
+        f"On {size} sentences, a difference of less than a point may be chance."
+    )
+    with st.grid(2, min_column_width=480):
+        with st.card("Vocabularies", help=TERMS["F1"]):
+            _table(phrase_results.vocabularies(results), "constituency-vocabularies")
+            st.caption(
+                "Freq ≥ n keeps the tag-word pairs seen n times or more. The paper’s figures "
+                "are test scores from its companion (NAACL 2003)."
+            )
+        with st.card("Ablations", help="A node gives only its label, not its history features."):
+            _table(phrase_results.ablations(results), "constituency-ablations")
+            st.caption(phrase_results.ablation_verdict(results))
+    with st.card("Perturbed lists, which the paper does not have", help=TERMS["phrase MOM"]):
+        _table(phrase_results.lists(results), "constituency-lists")
+        st.caption(
+            f"{phrase_results.list_verdict(results)} K is {results.settings['k']}, and sigma was "
+            "chosen on development data. GUM’s trees are themselves a parser’s output."
+        )
+
+
+def _table(table: pd.DataFrame, name: str) -> None:
+    scores = table.select_dtypes("float").columns.drop("Sigma", errors="ignore")
+    formats = {column: st.column_config.NumberColumn(format="%.1f") for column in scores}
+    charts.table(table, name, column_config=formats, height="content", placeholder="")

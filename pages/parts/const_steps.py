@@ -1,0 +1,59 @@
+"""Stepping through a left-corner derivation."""
+
+import streamlit as st
+
+from pages.parts import charts, trees, url
+from pages.parts.const_view import View
+from pages.parts.text import plain
+from tremula.const.explain import explain
+from tremula.figures import phrase_steps
+from tremula.figures.arcs import percent
+from tremula.figures.text import shorten
+
+_MEANINGS = {
+    "predict": "Guess the next tag and word, and push them on the stack.",
+    "project": "Put a new phrase over the top of the stack, which becomes its first child.",
+    "attach": "Pop the top of the stack, and make it the next child of the node below.",
+    "modify": "Pop the top of the stack, and adjoin it to the node below, as in [NP [NP …] PP].",
+}
+
+
+def show(view: View) -> None:
+    offered = {"1-best": view.best, "MOM": view.perturbed.mom()}
+    if view.gold:
+        offered["gold"] = view.gold
+    name = url.choice("derive", offered, "1-best")
+    controls = st.container(horizontal=True, vertical_alignment="center")
+    controls.segmented_control(
+        "Tree", list(offered), key="derive", required=True, label_visibility="collapsed"
+    )
+    tree = offered[name]
+    steps = explain(view.model, tree)
+    if url.changed("derived", view.sentence):
+        url.forget("step")
+    number = url.number("step", 1, len(steps), 1)
+    with controls:
+        st.button("Back", disabled=number == 1, on_click=url.put, args=("step", number - 1))
+        st.button(
+            "Next", disabled=number == len(steps), on_click=url.put, args=("step", number + 1)
+        )
+        st.slider("Step", 1, len(steps), key="step", label_visibility="collapsed")
+    step = steps[number - 1]
+
+    left, right = st.columns([2, 1])
+    with left, st.card("The tree so far", help="Phrases that are still on the stack are dashed."):
+        *below, top = (plain(shorten(entry, 40)) for entry in phrase_steps.stack(tree, step))
+        entries = [*(f":gray-badge[{entry}]" for entry in below), f":blue-badge[{top}]"]
+        st.markdown(f"Stack: {' '.join(entries)} ← top")
+        trees.show(phrase_steps.partial_svg(tree, step), "phrases-step")
+    with right, st.card(f"Step {number} of {len(steps)}: {plain(step.decision)}"):
+        st.caption(plain(_MEANINGS[step.decision.split()[0]]))
+        charts.chart(
+            phrase_steps.decision_chart(step), phrase_steps.decision_table(step), "decisions"
+        )
+        word = ""
+        if step.word_probability is not None:
+            shown = plain(shorten(tree.words[step.before.position], 40))
+            rare = "" if step.word_is_known else "a rare word such as "
+            word = f"Given the tag, {rare}“{shown}” has {plain(percent(step.word_probability))}. "
+        st.caption(f"{word}Log-probability after this step: {step.log_probability:.1f}.")

@@ -7,6 +7,7 @@ from tremula.klist import KList
 from tremula.limits import check_k, check_seed
 from tremula.model import DEFAULT_K, Model
 from tremula.noise import MULTIPLICATIVE, Sigma, checked_sigma
+from tremula.parser import NO_NOISE
 from tremula.treebank import Sentence
 
 ONE_BEST, PERTURB, KBEST, GIBBS = KINDS = ("1best", "perturb", "kbest", "gibbs")
@@ -41,12 +42,12 @@ class Method:
 
     def settings(self, model: Model) -> dict[str, object]:
         """What the lists depend on, with None for each setting that this method ignores."""
-        perturbs = self.kind == PERTURB
+        perturbs = self.kind == PERTURB and self.noise != NO_NOISE
         sigma = model.sigma(self.noise) if self.sigma is None else self.sigma
         return {
             "method": self.kind,
             "k": 1 if self.kind == ONE_BEST else self.k,
             "noise": self.noise if perturbs else None,
             "sigma": sigma if perturbs else None,
-            "seed": self.seed if self.kind in (PERTURB, GIBBS) else None,
+            "seed": self.seed if perturbs or self.kind == GIBBS else None,
         }

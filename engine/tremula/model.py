@@ -112,7 +112,7 @@ class Model:
 
     def sigma(self, noise: str = MULTIPLICATIVE) -> float:
         """The sigma that `sample` uses when given none."""
-        return self.sigmas.get(noise, DEFAULT_SIGMA)
+        return self.sigmas.get(noise, self.parser.sigmas.get(noise, DEFAULT_SIGMA))
 
     def spread(self, noise: str, sigma: Sigma) -> Sigma:
         """A sigma as the parser takes it: shared out among the templates by the learned profile."""

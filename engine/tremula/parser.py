@@ -1,7 +1,7 @@
 """What a dependency parser has to offer. `Model` checks the input and wraps the output."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -34,6 +34,9 @@ class Parser(ABC):
 
     noises: ClassVar[tuple[str, ...]]
     """The kinds of noise that `sample` takes."""
+
+    sigmas: ClassVar[Mapping[str, float]] = {}
+    """The sigma to start from, for each kind of noise for which the usual one is far off."""
 
     has_gibbs: ClassVar[bool] = False
 

@@ -92,8 +92,12 @@ def screened(
             try:
                 check(item)
             except InputError as error:
-                item = Invalid(error, item._origin.lines)
+                item = invalid(item, error)
         yield item
+
+
+def invalid(sentence: Sentence, error: InputError) -> Invalid:
+    return Invalid(error, sentence._origin.lines)
 
 
 def usable(
@@ -250,7 +254,7 @@ def _sentence(block: _Block, source: str, count: int) -> Sentence:
     sent_id = meta.get("sent_id") or str(count)
     heads = fault = None
     if any(cell != "_" for cell in columns[HEAD]):
-        if found := _tree_fault(columns[HEAD]):
+        if found := tree_fault(columns[HEAD]):
             word, cause = found
             fault = InputError(f"In sentence {sent_id}, {cause}", source, word_lines[word - 1])
         else:
@@ -295,7 +299,7 @@ def _word(line: str, expected_id: int) -> list[str] | None:
     return row
 
 
-def _tree_fault(cells: Sequence[str]) -> tuple[int, str] | None:
+def tree_fault(cells: Sequence[str]) -> tuple[int, str] | None:
     """The first word at which a HEAD column fails to be a tree, and why."""
     n = len(cells)
     heads = [0]

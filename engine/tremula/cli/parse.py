@@ -2,15 +2,13 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 from typer import Argument, Option
 
-from tremula.cli import console, options
+from tremula.cli import console, options, origin
+from tremula.cli.tagger import named
 from tremula.errors import InputError
-
-if TYPE_CHECKING:
-    from tremula.model import Model
 
 SaveLists = Annotated[
     Path | None, Option("--save-lists", help="Write each sentence's trees as a line of JSON.")
@@ -39,25 +37,36 @@ _LABELS = {
 def parse(
     file: Annotated[str, Argument(help="A CoNLL-U file with UPOS, perhaps gzipped; - for stdin.")],
     model: options.ModelFile = None,
+    scores: origin.Scores = None,
+    lists: origin.Lists = None,
     method: options.MethodName = "perturb",
-    noise: options.NoiseName = "multiplicative",
+    noise: origin.Noise = None,
     sigma: options.Sigma = None,
-    k: options.K = 100,
+    k: origin.K = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     output: options.Output = None,
     save_lists: SaveLists = None,
+    tagger: Annotated[
+        str | None, Option(help="Tag words that lack UPOS: english, or a tagger's file.")
+    ] = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write the file back with each list's MOM tree, and each head's probability in MISC."""
     from tremula import treebank
     from tremula.annotate import Texts, Writer
-    from tremula.methods import Method
     from tremula.parallel import ordered_map
 
-    chosen, parser = Method(method, k, noise, sigma, seed), _model(model)
     skipped = console.Skipped(skip_invalid)
-    items = treebank.screened(treebank.stream(file), parser.check)
+    items = treebank.stream(file)
+    if tagger:
+        for target in (output, save_lists):
+            _check_apart(tagger, target, "The output would replace the tagger")
+        fill = named(tagger).fill
+        items = (fill(item) if isinstance(item, treebank.Sentence) else item for item in items)
+    parser, items = origin.opened(items, model, scores, lists, output, save_lists)
+    chosen = origin.method(parser, method, k, noise, sigma, seed)
+    items = treebank.screened(items, parser.check)
     with ExitStack() as stack:
         writer = Writer(parser, *_streams(stack, output or Path("-"), save_lists, file))
         progress = stack.enter_context(console.progress_bar("Parsing")) if output else None
@@ -77,10 +86,12 @@ def parse(
 def evaluate(
     gold: Annotated[str, Argument(help="A CoNLL-U file with trees, perhaps gzipped; - for stdin.")],
     model: options.ModelFile = None,
+    scores: origin.Scores = None,
+    lists: origin.Lists = None,
     method: options.MethodName = "perturb",
-    noise: options.NoiseName = "multiplicative",
+    noise: origin.Noise = None,
     sigma: options.Sigma = None,
-    k: options.K = 100,
+    k: origin.K = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     output: options.Output = None,
@@ -95,12 +106,17 @@ def evaluate(
     from tremula import treebank
     from tremula.annotate import Texts, Writer
     from tremula.evaluation import Evaluation, Outcome, outcome
-    from tremula.methods import Method
     from tremula.parallel import ordered_map
 
-    chosen, parser = Method(method, k, noise, sigma, seed), _model(model)
+    parser, items = origin.opened(treebank.stream(gold), model, scores, lists, output, save_lists)
+    chosen = origin.method(parser, method, k, noise, sigma, seed)
     skipped = console.Skipped(skip_invalid)
-    sentences = treebank.usable([gold], lambda s: (parser.check(s), s.gold()), skipped)
+    sentences = []
+    for item in treebank.screened(treebank.screened(items, parser.check), treebank.Sentence.gold):
+        if isinstance(item, treebank.Invalid):
+            skipped(item.error)
+        else:
+            sentences.append(item)
     skipped.tell()
     if not sentences:
         raise InputError("No sentence is left to score", gold)
@@ -118,14 +134,11 @@ def evaluate(
             outcomes.append(result)
             writer.write(texts)
     summary = Evaluation(sentences, outcomes).summary()
-    console.report(summary | chosen.settings(parser) | {"skipped": skipped.count}, _LABELS, as_json)
-
-
-def _model(path: Path | None) -> "Model":
-    from tremula import shipped
-    from tremula.model import load
-
-    return load(path) if path else shipped.all_languages()
+    settings = chosen.settings(parser) | {"skipped": skipped.count}
+    if lists:  # They were not made here, and may be shorter than K.
+        settings |= {"method": "given" if method == "perturb" else method}
+        settings |= {"k": max(len(chosen.klist(parser, sentence)) for sentence in sentences)}
+    console.report(summary | settings, _LABELS, as_json)
 
 
 def _streams(

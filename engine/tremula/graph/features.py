@@ -16,8 +16,9 @@ from tremula.jit import kernel
 from tremula.noise import mix
 from tremula.treebank import UNIVERSAL_TAGS, Sentence
 
-PLACES = ("", "-", "--", "+", "++", "<", ">")
-"""The word, its neighbours, and the nearest word on each side that is not in its noun phrase."""
+PLACES = ("", "-", "--", "+", "++", "<", ">", "<<", ">>")
+"""The word and its neighbours; the nearest word on each side that is not part of a noun phrase,
+often an adposition; and the nearest verb, conjunction or punctuation mark: a clause's edge."""
 
 SPANS = ("", "verbs", "stops", "nouns", "likeh", "liked", "clause", "beyond", "agree", "between")
 """How many verbs, punctuation marks, nouns, and words with the head's or the dependent's tag lie
@@ -37,6 +38,9 @@ _VERB, _PUNCT, _NOUN, _PROPN, _CCONJ, _SCONJ = (
     _NUMBERS[tag] for tag in ("VERB", "PUNCT", "NOUN", "PROPN", "CCONJ", "SCONJ")
 )
 _NOMINAL = sum(1 << _NUMBERS[tag] for tag in ("ADJ", "DET", "NOUN", "NUM", "PROPN"))
+_IN_CLAUSE = ~sum(1 << tag for tag in (_VERB, _PUNCT, _CCONJ, _SCONJ))
+_STEPS = np.array([0, -1, -2, 1, 2, -1, 1, -1, 1])
+_PASSED_OVER = np.array([0, 0, 0, 0, 0, _NOMINAL, _NOMINAL, _IN_CLAUSE, _IN_CLAUSE])
 _AGREEING = ("Case", "Number", "Gender")
 _PART = re.compile(rf"([hd])([-+<>]*)([{''.join(ATTRIBUTES)}])")
 
@@ -112,9 +116,9 @@ def lay_out(features: Features, words: Words) -> Layout:
     for word in range(size):
         for tag in range(TAG_CLASSES):
             before[word + 1, tag] = before[word, tag] + (words.tags[word] == tag)
-        for place, step in enumerate((0, -1, -2, 1, 2, -1, 1)):
+        for place, step in enumerate(_STEPS):
             other = word + step if word else 0
-            while place >= 5 and 0 < other < size and _NOMINAL >> words.tags[other] & 1:
+            while 0 < other < size and _PASSED_OVER[place] >> words.tags[other] & 1:
                 other += step
             places[place] = other
         for i in range(len(features.parts)):

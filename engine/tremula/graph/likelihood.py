@@ -1,64 +1,68 @@
-"""Learning the weights: AdaGrad on the log-likelihood of the gold trees, with averaging."""
+"""Learning the weights: AdaGrad on the log-likelihood of the gold trees, with averaging.
+
+Small steps, few epochs and the averaging are the regularisation.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from tremula.graph.features import SPARE, Features, Layout, Words, find_slots, lay_out, offsets
-from tremula.graph.matrix_tree import eliminate, fill_marginals
 from tremula.graph.scoring import fill_scores
 from tremula.jit import kernel
 
-
-class Steps(NamedTuple):
-    rate: float = 0.025
-    damping: float = 1.0  # AdaGrad's first sum of squares: it keeps rare features' steps small.
-    floor: float = 0.01  # An arc whose marginal is this close to right is not worth an update.
-    dropout: float = 0.0
-
-
-STEPS = Steps()
+_RATE = 0.02
+_DAMPING = 1.0  # AdaGrad's first sum of squares. It keeps a small error from making a full step.
+_LEAST_ERROR = 0.005  # Most arcs are this close to right, and are not worth an update.
+_FLOOR = -20.0  # Below a word's best arc.
+_SNAPSHOT_SENTENCES = 500
 
 
 class Learner:
     def __init__(self, features: Features, examples: Sequence[tuple[Words, np.ndarray]]) -> None:
         self._features, self._examples = features, examples
-        size = (1 << 32 - features.shift) + SPARE
+        size = 2 ** (32 - features.shift) + SPARE
         self._weights = np.zeros(size, np.float32)
-        self._squares = np.full(size, STEPS.damping, np.float32)
+        self._squares = np.full(size, _DAMPING, np.float32)
         self._sum = np.zeros(size, np.float32)
         self._snapshots = self._mass = 0
 
-    def learn(self, order: np.ndarray) -> Iterator[int]:
-        """One pass over the examples in this order, yielding how many more are done."""
-        for batch in np.array_split(order, -(-len(order) // 500)):
+    def learn(self, order: np.ndarray) -> Iterator[None]:
+        """One pass over the examples in this order, yielding after each."""
+        for batch in np.array_split(order, -(-len(order) // _SNAPSHOT_SENTENCES)):
             for index in batch:
                 words, gold = self._examples[index]
-                layout = lay_out(self._features, words)
-                errors = gradient(self._features, words, layout, self._weights, gold)
-                _update(self._features, words, layout, errors, self._weights, self._squares, STEPS)
+                layout, scores = lay_out(self._features, words), np.empty((len(gold) + 1,) * 2)
+                fill_scores(self._features, words, layout, self._weights, scores)
+                errors = gradient(scores, gold)
+                _update(self._features, words, layout, errors, self._weights, self._squares)
+                yield
             # Later snapshots count for more, since the first are far from the optimum.
             self._snapshots += 1
             self._mass += self._snapshots
             self._sum += np.float32(self._snapshots) * self._weights
-            yield len(batch)
 
     def averaged(self) -> np.ndarray:
         return self._sum / np.float32(self._mass)
 
 
-def gradient(
-    features: Features, words: Words, layout: Layout, weights: np.ndarray, gold: np.ndarray
-) -> np.ndarray:
-    """[dependent, head]: the slope of the gold tree's log-likelihood in each arc's score."""
-    scores, whole, shares = np.empty((3, len(gold) + 1, len(gold) + 1))
-    fill_scores(features, words, layout, weights, scores)
-    arcs = scores.T.copy()
-    eliminate(arcs)
-    fill_marginals(arcs, whole, shares)
-    shares[np.arange(1, len(shares)), gold] -= 1
-    return -shares
+def gradient(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """(n+1, n), [head, dependent - 1]: the slope of the gold tree's log-likelihood in each score.
+
+    The marginals come from inverting the single-root Laplacian (Koo et al. 2007). That is many
+    times faster than `matrix_tree`, and with a floor under the scores it is exact enough to learn.
+    """
+    odds = np.exp(np.maximum(scores[:, 1:] - scores[:, 1:].max(axis=0), _FLOOR))
+    arcs = odds[1:]
+    np.fill_diagonal(arcs, 0)
+    laplacian = np.diag(arcs.sum(axis=0)) - arcs
+    laplacian[0] = odds[0]
+    inverse = np.linalg.inv(laplacian).T
+    odds[0] *= -inverse[0]
+    inverse[0] = 0
+    arcs *= inverse - inverse.diagonal()
+    odds[gold, np.arange(len(gold))] += 1
+    return odds
 
 
 @kernel
@@ -69,15 +73,14 @@ def _update(
     errors: np.ndarray,
     weights: np.ndarray,
     squares: np.ndarray,
-    steps: Steps,
 ) -> None:
     for word in range(1, len(errors)):
         for head in range(len(errors)):
-            error = np.float32(errors[word, head])
-            if abs(error) > steps.floor:
+            error = np.float32(errors[head, word - 1])
+            if abs(error) > _LEAST_ERROR:
                 direction, length = offsets(head, word)
                 for i in range(find_slots(features, words, layout, head, word)):
                     for offset in (np.uint32(0), direction, length):
                         slot = layout.slots[i] + offset
                         squares[slot] += error * error
-                        weights[slot] += np.float32(steps.rate) * error / np.sqrt(squares[slot])
+                        weights[slot] += np.float32(_RATE) * error / np.sqrt(squares[slot])

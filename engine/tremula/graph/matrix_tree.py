@@ -23,14 +23,14 @@ class Elimination(NamedTuple):
 
     order: np.ndarray  # Swaps the old numbers and the new, both ways.
     arcs: np.ndarray  # The scores, less each dependent's best.
-    reduced: np.ndarray  # What `eliminate` makes of them.
+    reduced: np.ndarray  # What `_eliminate` makes of them.
     log_partition: float
 
 
 def eliminated(scores: np.ndarray) -> Elimination:
     """`scores` is (n+1, n+1), [head, dependent], and -inf bars an arc."""
     order = np.arange(len(scores))
-    root = best_tree(scores).argmin() + 1
+    root = int(best_tree(scores).argmin()) + 1
     order[[1, root]] = root, 1
     arcs = np.array(scores.T[np.ix_(order, order)], np.float64, order="C")
     np.fill_diagonal(arcs, -np.inf)
@@ -38,7 +38,7 @@ def eliminated(scores: np.ndarray) -> Elimination:
     best = arcs[1:].max(axis=1, keepdims=True)
     arcs[1:] -= best
     reduced = arcs.copy()
-    return Elimination(order, arcs, reduced, eliminate(reduced) + float(best.sum()))
+    return Elimination(order, arcs, reduced, _eliminate(reduced) + float(best.sum()))
 
 
 def log_partition(scores: np.ndarray) -> float:
@@ -50,13 +50,13 @@ def marginals(scores: np.ndarray) -> np.ndarray:
     """(n+1, n+1), [head, dependent]: the probability of each arc."""
     order, arcs, reduced, _ = eliminated(scores)
     shares = np.empty_like(reduced)
-    fill_marginals(reduced, np.empty_like(reduced), shares)
+    _fill_marginals(reduced, np.empty_like(reduced), shares)
     shares[arcs == -np.inf] = 0  # Not even a rounding error.
     return shares.T[np.ix_(order, order)]
 
 
 @kernel
-def eliminate(arcs: np.ndarray) -> float:
+def _eliminate(arcs: np.ndarray) -> float:
     """Eliminate words n to 2 in place, and return the log partition. Some tree has root word 1.
 
     Afterwards each arc has the score that it had when the first of its words went, less its
@@ -81,7 +81,7 @@ def eliminate(arcs: np.ndarray) -> float:
 
 
 @kernel
-def fill_marginals(reduced: np.ndarray, whole: np.ndarray, shares: np.ndarray) -> None:
+def _fill_marginals(reduced: np.ndarray, whole: np.ndarray, shares: np.ndarray) -> None:
     """Write the marginals into `shares`, [dependent, head], putting the words back one by one.
 
     `whole` is room for the marginal of each arc together with all its detours.

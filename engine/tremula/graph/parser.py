@@ -36,20 +36,17 @@ class Graph(ArcParser):
 
     @classmethod
     def train(cls, lesson: Lesson) -> Self:
-        return cls.train_with(DELEXICALISED if lesson.delex else LEXICALISED, lesson)
-
-    @classmethod
-    def train_with(cls, templates: Sequence[str], lesson: Lesson, bits: int = 0) -> Self:
         """With dev sentences, this keeps the epoch that parses them best."""
-        features, letters = compile_templates(templates, bits or (19 if lesson.delex else 22))
+        templates, bits = (DELEXICALISED, 19) if lesson.delex else (LEXICALISED, 22)
+        features, letters = compile_templates(templates, bits)
         examples = [(words_of(sentence, letters), sentence.gold()) for sentence in lesson.sentences]
         learner = Learner(features, examples)
         epochs = lesson.epochs or default_epochs(len(examples))
         random = np.random.default_rng(lesson.seed)
         done, best, most = 0, None, -1
         for _ in range(epochs):
-            for more in learner.learn(random.permutation(len(examples))):
-                done += more
+            for _ in learner.learn(random.permutation(len(examples))):
+                done += 1
                 lesson.progress(done, epochs * len(examples))
             if lesson.dev:
                 parser = cls(templates, _quantised(learner.averaged()))
@@ -93,8 +90,12 @@ class Graph(ArcParser):
 
 
 def default_epochs(sentences: int) -> int:
-    return 6 if sentences <= 2_000 else 4 if sentences <= 20_000 else 2
+    return 10 if sentences <= 50 else 4 if sentences <= 2_000 else 3 if sentences <= 20_000 else 1
 
 
 def _quantised(weights: np.ndarray) -> np.ndarray:
-    return np.clip(np.rint(weights / UNIT), -127, 127).astype(np.int8)
+    units = np.clip(np.rint(weights / UNIT), -127, 127).astype(np.int8)
+    # In a crowded table most weights are the least, and dropping them costs no accuracy.
+    if np.count_nonzero(units) > len(units) // 16:
+        units *= np.abs(units) > 1
+    return units

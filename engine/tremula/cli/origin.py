@@ -1,0 +1,73 @@
+"""Where the trees of `parse` and `evaluate` come from: a model, given scores or given lists."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from tremula.errors import InputError
+from tremula.limits import MAX_K
+
+if TYPE_CHECKING:
+    from tremula.methods import Method
+    from tremula.model import Model
+    from tremula.treebank import Invalid, Sentence
+
+Items = Iterator["Sentence | Invalid"]
+
+Scores = Annotated[
+    Path | None,
+    Option("--scores", help="Another parser's arc scores, in place of a model: an .npz file."),
+]
+Lists = Annotated[
+    Path | None,
+    Option("--lists", help="Another parser's trees, in place of a model, as --save-lists writes."),
+]
+Noise = Annotated[
+    str | None,
+    Option(
+        "--noise",
+        help="multiplicative or additive; on arc scores, also gumbel or gaussian.",
+        show_default="multiplicative, or gumbel for --scores",
+    ),
+]
+K = Annotated[
+    int | None, Option("-k", help="The length of each list.", show_default="100, or all of --lists")
+]
+
+
+def opened(
+    items: Items, model: Path | None, scores: Path | None, lists: Path | None, *outputs: Path | None
+) -> tuple["Model", Items]:
+    """The model, and the items, which given scores or lists are paired with as they pass."""
+    from tremula import english, shipped
+    from tremula.given.model import GivenLists, GivenModel, GivenScores
+    from tremula.model import load
+
+    paths = [path for path in (model, scores, lists) if path]
+    if len(paths) > 1:
+        raise InputError("Give only one of -m, --scores and --lists")
+    if paths and paths[0].resolve() in [output.resolve() for output in outputs if output]:
+        raise InputError("The output would replace this input. Choose another file", str(paths[0]))
+    if source := scores or lists:
+        given = GivenModel.empty(GivenScores if scores else GivenLists)
+        return given, given.paired(source, items)
+    if str(model) == "english":
+        return english.parser(), items
+    return load(model) if model else shipped.all_languages(), items
+
+
+def method(
+    model: "Model", kind: str, k: int | None, noise: str | None, sigma: float | None, seed: int
+) -> "Method":
+    """The method, with the model's own defaults for what was left out."""
+    from tremula.methods import Method
+    from tremula.model import DEFAULT_K
+    from tremula.parser import NO_NOISE
+
+    own = model.parser.noises[0]
+    if own == NO_NOISE and (noise or sigma is not None):
+        raise InputError("Given lists take no noise. Leave out --noise and --sigma")
+    whole = MAX_K if own == NO_NOISE else DEFAULT_K
+    return Method(kind, whole if k is None else k, noise or own, sigma, seed)

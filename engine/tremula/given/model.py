@@ -1,0 +1,137 @@
+"""A model whose parser looks each sentence up, so that all that follows a model works on it."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, ClassVar, NoReturn, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from tremula import shipped, treebank
+from tremula.archive import Arrays
+from tremula.errors import InputError
+from tremula.files import Source
+from tremula.given import lists, scores
+from tremula.given.entry import Entries, Item
+from tremula.graph.arc_noise import GAUSSIAN, GUMBEL
+from tremula.graph.arc_parser import ArcParser
+from tremula.klist import KList
+from tremula.model import Model, Training
+from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
+from tremula.parser import NO_NOISE, Lesson, Parser
+from tremula.treebank import UNIVERSAL_TAGS, Sentence
+
+
+class Given(Parser):
+    """It knows the very `Sentence` objects that it was paired with, for as long as they live.
+
+    So equal sentences keep their own arrays, and memory does not grow while a file streams past.
+    """
+
+    contents: ClassVar[str]
+
+    @staticmethod
+    @abstractmethod
+    def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
+        """The reader of its files."""
+
+    def __init__(self) -> None:
+        self.arrays: WeakKeyDictionary[Sentence, np.ndarray] = WeakKeyDictionary()
+
+    def array(self, sentence: Sentence) -> np.ndarray:
+        if sentence not in self.arrays:
+            raise InputError(f"The given {self.contents} do not cover sentence {sentence.id}")
+        return self.arrays[sentence]
+
+    @classmethod
+    def train(cls, lesson: Lesson) -> NoReturn:
+        raise InputError(f"Given {cls.contents} cannot be trained")
+
+    def stored(self) -> NoReturn:
+        raise InputError(f"Given {self.contents} cannot be stored as a model")
+
+    @classmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> NoReturn:
+        raise ValueError("No model file holds given arrays")
+
+
+class GivenScores(Given, ArcParser):
+    """The weight noises take each score as a weight. Additive noise is thus Gaussian arc noise."""
+
+    contents = "scores"
+    entries = staticmethod(scores.entries)
+    noises = (GUMBEL, *WEIGHT_NOISES, GAUSSIAN)
+    sigmas = MappingProxyType({GUMBEL: 1.0, GAUSSIAN: 1.0, ADDITIVE: 1.0, MULTIPLICATIVE: 0.2})
+
+    def scores(self, sentence: Sentence) -> np.ndarray:
+        return self.array(sentence)
+
+
+class GivenLists(Given):
+    """The list stands in for the samples, its distinct trees for K-best, its first for 1-best."""
+
+    contents = "lists"
+    entries = staticmethod(lists.entries)
+    noises = (NO_NOISE,)
+
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        return self.array(sentence)[0]
+
+    def kbest(self, sentence: Sentence, k: int) -> np.ndarray:
+        trees = KList(self.array(sentence))
+        return trees.heads[trees.firsts[:k]]
+
+    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        return self.array(sentence)[:k]
+
+
+@dataclass(frozen=True, eq=False)
+class GivenModel(Model):
+    """It needs no tags. Where there are UPOS tags, the shipped labeller gives the relations."""
+
+    parser: Given = field(repr=False)
+
+    @classmethod
+    def empty(cls, kind: type[Given]) -> Self:
+        return cls(kind(), Training(kind.contents, False, sentences=0, words=0, seed=0, tags=()))
+
+    @classmethod
+    def read(
+        cls,
+        kind: type[Given],
+        source: Source,
+        sentences: Sequence[Sentence],
+        max_bytes: int | None = None,
+    ) -> Self:
+        """The model for all of these sentences."""
+        model = cls.empty(kind)
+        for item in model.paired(source, sentences, max_bytes):
+            if isinstance(item, treebank.Invalid):
+                raise item.error
+        return model
+
+    def paired(
+        self, source: Source, items: Iterable[Item], max_bytes: int | None = None
+    ) -> Iterator[Item]:
+        """The items, each one known to the model by then, or else turned invalid."""
+        for item, array in self.parser.entries(source, items, max_bytes):
+            if isinstance(item, Sentence):
+                try:
+                    self.parser.arrays[item] = array(item)
+                except InputError as error:
+                    item = treebank.invalid(item, error)
+            yield item
+
+    def check(self, sentence: Sentence) -> None:
+        self.parser.array(sentence)
+
+    def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
+        if set(sentence.tags) <= set(UNIVERSAL_TAGS):
+            return shipped.all_languages().label(sentence, heads)
+        return tuple("dep" if head else "root" for head in heads)
+
+    def confidence(self, trees: KList) -> np.ndarray:
+        """The plain marginals: a calibration fitted to our parsers says nothing of another."""
+        return trees.marginals

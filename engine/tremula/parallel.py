@@ -16,6 +16,13 @@ Progress = Callable[[int, int], None]
 """Called with the work done and the total (0 if unknown). Raising from it stops the work."""
 
 
+def stage(progress: Progress | None, place: int, stages: int) -> Progress | None:
+    """The progress of one of several equal stages, reported as that of them all."""
+    if progress is None:
+        return None
+    return lambda done, total: progress(place * total + done, stages * total)
+
+
 def default_threads() -> int:
     return min(os.cpu_count() or 1, 16)
 

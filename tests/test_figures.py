@@ -100,6 +100,15 @@ def test_every_sampled_arc_is_drawn_once_and_weighted():
     assert (labels[4, 3], labels[2, 3]) == ("✕ 75%", "★ 25%")
 
 
+def test_a_flood_of_rivals_loses_only_its_rarest_and_says_how_many():
+    n = 50
+    marginals = np.random.default_rng(0).dirichlet(np.ones(n + 1), n + 1).T
+    diagram = marginal_diagram("a" * n, "X" * n, marginals, range(n))
+    assert diagram.left_out == n * n - len(diagram.below) > 0
+    marginals[range(n), range(1, n + 1)] = 0
+    assert (marginals[:, 1:] >= min(arc.share for arc in diagram.below)).sum() == len(diagram.below)
+
+
 def test_wrong_arcs_are_told_by_more_than_colour():
     svg = to_svg(tree_diagram(FORMS, TAGS, [2, 0, 4, 2], COLOURS["1-best"], gold=GOLD))
     (wrong,) = groups(svg, "wrong")

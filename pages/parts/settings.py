@@ -4,7 +4,6 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import streamlit as st
 
 from pages.parts import languages, models, url
@@ -13,6 +12,7 @@ from tremula.corpora import Corpus
 from tremula.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA
 from tremula.methods import KBEST, PERTURB, Method
 from tremula.model import DEFAULT_K, DEFAULT_SIGMA, PARSERS, Model
+from tremula.parser import Parser
 from tremula.treebank import Sentence
 
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
@@ -55,14 +55,15 @@ def sidebar() -> Settings:
     else:
         obtained = models.obtain(choice, corpus)
 
+    model = obtained.model if obtained else None
     with st.sidebar:
         noises = PARSERS[choice.parser].noises
         noise = url.choice("noise", noises, noises[0])
         st.segmented_control(
             "Noise", noises, key="noise", required=True, help=TERMS["noise"], width="stretch"
         )
-        sigma = _sigma(obtained.model if obtained else None, noise)
-        k = url.number("k", 1, MAX_APP_K, DEFAULT_K)
+        sigma = _sigma(PARSERS[choice.parser], model, noise)
+        k = url.number("k", 1, MAX_APP_K, min(model.k, MAX_APP_K) if model else DEFAULT_K)
         st.select_slider("K, the number of trees", sorted({*_KS, k}), key="k")
         seed = url.number("seed", 0, MAX_SEED, 0)
         st.number_input("Seed", 0, MAX_SEED, key="seed", help=TERMS["seed"])
@@ -76,13 +77,14 @@ def sidebar() -> Settings:
     return Settings(key, noise, sigma, k, seed, corpus, sentences, obtained.model)
 
 
-def _sigma(model: Model | None, noise: str) -> float:
+def _sigma(parser: type[Parser], model: Model | None, noise: str) -> float:
     """Sigma follows the model's own until the visitor moves it, and again on a change of noise."""
-    own = float(f"{np.mean(model.sigma(noise)) if model else DEFAULT_SIGMA:.3g}")
+    own = float(f"{model.sigma(noise) if model else parser.sigmas.get(noise, DEFAULT_SIGMA):.3g}")
     before = st.session_state.get("own sigma", own)
-    if url.changed("noise", noise) or (own != before and url.held("sigma") == before):
+    if url.changed("noise", noise) or (model and before != own and url.held("sigma") == before):
         url.forget("sigma")
-    st.session_state["own sigma"] = own
+    if model:
+        st.session_state["own sigma"] = own
     sigma = url.number("sigma", 0.0, MAX_SIGMA, own)
     top = min(max(2, math.ceil(3 * own), math.ceil(sigma)), MAX_SIGMA)
     learned = f" (learned: {own:g})" if model and noise in model.sigmas else ""

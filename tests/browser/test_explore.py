@@ -221,7 +221,8 @@ def test_an_upload_stays_text_and_stays_private(visit):
     expect(page.locator(".st-key-corpus-scores")).to_contain_text("mine")
     title = page.locator(".st-key-corpus-scores").inner_text()
     assert NAME in title.replace("\u2060", "")
-    assert save(page, "Parsed CoNLL-U").count("HeadProb=") == len(AWKWARD)
+    press(page, "button", "Write the MOM trees")
+    assert save(page, "Save parsed.conllu").count("HeadProb=") == len(AWKWARD)
 
     stranger = visit(f"?{urlsplit(page.url).query}")
     expect(stranger.get_by_text("Upload a CoNLL-U file in the sidebar")).to_be_visible()

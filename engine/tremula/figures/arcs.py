@@ -12,6 +12,7 @@ Heads = Sequence[int] | np.ndarray
 CROSS, STAR = "✕", "★"
 # Lesser shares would bury the drawing in numbers, and greater ones say nothing.
 _LABELLED_FROM, _LABELLED_BELOW = 0.095, 0.945
+_MOST_RIVALS = 1500  # a browser stalls on many more
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Diagram:
     tags: Sequence[str]
     above: Sequence[Arc]
     below: Sequence[Arc] = ()
+    left_out: int = 0  # rivals too many and too rare to draw
 
 
 def tree_diagram(
@@ -86,7 +88,8 @@ def marginal_diagram(
                 label = percent(share) if starred or share >= _LABELLED_FROM else ""
                 ink = COLOURS["gold"] if starred else colour
                 below.append(Arc(head, dependent, ink, share, label, gold=starred))
-    return Diagram(forms, tags, above, below)
+    drawn = sorted(below, key=lambda arc: (not arc.gold, -(arc.share or 0)))[:_MOST_RIVALS]
+    return Diagram(forms, tags, above, drawn, len(below) - len(drawn))
 
 
 def percent(share: float) -> str:

@@ -13,6 +13,7 @@ from tremula.annotate import annotated
 from tremula.evaluation import Evaluation, evaluate
 from tremula.figures.oracle_curves import oracle_curves
 from tremula.parallel import ordered_map
+from tremula.treebank import Sentence
 
 # Column of the evaluation's table: label, term, format.
 _COLUMNS = {
@@ -54,33 +55,40 @@ def show(settings: Settings, perturbed: Evaluation | None) -> None:
         table = tables.scores({kind: done.summary() for kind, done in ready.items()})
     with card.header_extras:
         charts.csv_button(table, "corpus-scores")
-        st.download_button(
-            "Parsed CoNLL-U",
-            lambda: _parsed(settings),
-            "parsed.conllu",
-            "text/plain",
-            help="Every sentence with its MOM tree, as `tremula parse` writes it.",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
     curves = pd.DataFrame({kind.label: done.oracle_curve() for kind, done in ready.items()}).ffill()
     if not curves.empty:
         with grid.card("The oracle as the list grows", help=TERMS["oracle"]):
             figure = oracle_curves(curves, [kind.colour for kind in ready])
             charts.chart(figure, curves.reset_index(), "oracle-by-k")
     _sentences(settings, perturbed)
+    _offer_parsed(settings)
 
 
-def _parsed(settings: Settings) -> str:
+def _offer_parsed(settings: Settings) -> None:
+    """Every sentence with its MOM tree, as `tremula parse` writes it."""
     model, method = settings.model, settings.perturbed
-    return "".join(
-        ordered_map(
-            lambda sentence: annotated(model, sentence, method.klist(model, sentence)),
-            settings.sentences,
-            background.THREADS,
+
+    def text(sentence: Sentence) -> str:
+        return annotated(model, sentence, method.klist(model, sentence))
+
+    if parsed := background.run(
+        "parsed corpus",
+        settings,
+        lambda progress: "".join(
+            ordered_map(text, settings.sentences, background.THREADS, progress)
+        ),
+        "Writing the MOM trees",
+        button="Write the MOM trees as CoNLL-U",
+    ):
+        st.download_button(
+            "Save parsed.conllu",
+            lambda: parsed,
+            "parsed.conllu",
+            "text/plain",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
         )
-    )
 
 
 def _sentences(settings: Settings, perturbed: Evaluation) -> None:

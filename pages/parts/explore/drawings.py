@@ -95,5 +95,10 @@ def _draw(
         sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=deprels
     )
     trees.show(diagram, f"tree-{name}")
+
+    def conllu() -> str:
+        relations = deprels or view.settings.model.label(sentence, heads)
+        return treebank.write(sentence, heads.tolist(), relations)
+
     with menu:
-        trees.downloads(diagram, name, lambda: treebank.write(sentence, heads.tolist(), deprels))
+        trees.downloads(diagram, name, conllu)

@@ -34,9 +34,10 @@ def arcs(
         sentence.forms, sentence.tags, klist.marginals, mom, kind.colour, gold=sentence.heads
     )
     trees.show(diagram, "arcs", word=word, on_word=on_word, largest=1.3)
+    rarest = f", less the {diagram.left_out:,} rarest" if diagram.left_out else ""
     keys = [
         f"{tables.swatch(COLOURS['MOM'])}Above: the {term('MOM')} tree",
-        f"{tables.swatch(kind.colour)}Below: other sampled arcs",
+        f"{tables.swatch(kind.colour)}Below: other sampled arcs{rarest}",
         f"Weight and %: the {term('marginal')}",
     ]
     if sentence.heads is not None:

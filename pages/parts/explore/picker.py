@@ -62,6 +62,8 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
             label_visibility="collapsed",
             width=215,
         )
+    if column and evaluation and evaluation.table[column].isna().all():
+        st.caption("There are no gold trees to measure a gain against, so the order is the file’s.")
     return number
 
 

@@ -22,6 +22,7 @@ from tremula.errors import InputError
 PAGES = {
     "explore": "Explore",
     "review": "Review",
+    "learn": "Learn",
     "tagging": "Tagging",
     "constituency": "Constituency",
 }
@@ -56,6 +57,10 @@ def link_to_sentence(number: int, label: str = "Open in Explore", **parameters: 
         icon=":material/account_tree:",
         query_params=url.link(sentence=number, **parameters),
     )
+
+
+def link_to_page(name: str, label: str) -> None:
+    st.page_link(_page(name), label=label, icon=":material/arrow_forward:")
 
 
 def open_sentence(number: int, **parameters: object) -> None:

@@ -1,19 +1,20 @@
 """The first-order graph parser: a linear model of arcs, and the best spanning tree."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
 from tremula import metrics
 from tremula.archive import Arrays
-from tremula.graph.arc_noise import ARC_NOISES
+from tremula.graph.arc_noise import ARC_NOISES, GAUSSIAN, GUMBEL
 from tremula.graph.arc_parser import ArcParser
 from tremula.graph.features import SPARE, compile_templates, lay_out, words_of
 from tremula.graph.likelihood import Learner
 from tremula.graph.scoring import LANES, fill_noise, fill_scores
 from tremula.graph.templates import DELEXICALISED, LEXICALISED
-from tremula.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
+from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parser import Lesson
 from tremula.spanning import best_tree
 from tremula.treebank import Sentence
@@ -28,6 +29,8 @@ class Graph(ArcParser):
     """`weights` is the table that features hash into, in UNITs."""
 
     noises = (*WEIGHT_NOISES, *ARC_NOISES)
+    # An arc sums hundreds of small weights, whose multiplicative noise largely cancels.
+    sigmas = MappingProxyType({MULTIPLICATIVE: 1.5, ADDITIVE: 0.06, GUMBEL: 0.7, GAUSSIAN: 1.0})
 
     def __init__(self, templates: Sequence[str], weights: np.ndarray) -> None:
         self.templates, self.weights = tuple(templates), weights

@@ -1,0 +1,64 @@
+"""Many small trees over one short sentence, side by side, as SVG."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from tremula.figures.text import escape_xml, text_width
+
+_SIZE, _GAP, _HEIGHT, _COLUMNS = 11, 7, 67, 8
+_BASE = 47  # Of the arcs, from the top of a tile.
+
+
+def gallery(
+    forms: Sequence[str],
+    trees: np.ndarray,
+    weights: np.ndarray,
+    labels: Sequence[str],
+    colour: str,
+) -> str:
+    """A tile a tree, with its label. `weights`, from 0 to 1, shade the tiles; 0 greys one out."""
+    widths = [max(text_width(form, _SIZE), 12) + _GAP for form in forms]
+    centres = [8 + edge - w / 2 for edge, w in zip(accumulate(widths), widths, strict=True)]
+    width = sum(widths) + 36
+    words = "".join(
+        f'<text x="{x:.1f}" y="{_BASE + 11}">{escape_xml(form)}</text>'
+        for form, x in zip(forms, centres, strict=True)
+    )
+    tiles = []
+    for index, (heads, weight, label) in enumerate(zip(trees, weights, labels, strict=True)):
+        row, column = divmod(index, _COLUMNS)
+        ink = colour if weight else "currentColor"
+        tiles.append(
+            f'<g class="tile{" on" if weight else ""}" opacity="{1 if weight else 0.5}"'
+            f' transform="translate({column * width:.1f} {row * _HEIGHT})">'
+            f'<rect x="2" y="2" width="{width - 4:.1f}" height="{_HEIGHT - 4}" rx="7" fill="{ink}"'
+            f' fill-opacity="{0.08 + 0.24 * weight:.2f}"/>{words}'
+            f'<g fill="{ink}" stroke="{ink}" stroke-width="1.3">'
+            f"{''.join(_arcs(heads, centres))}</g>"
+            f'<text class="count" x="{width - 7:.1f}" y="17" text-anchor="end" font-size="14"'
+            f' font-weight="600">{escape_xml(label)}</text></g>'
+        )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_COLUMNS * width:.0f}'
+        f' {-(-len(trees) // _COLUMNS) * _HEIGHT}" font-size="{_SIZE}" text-anchor="middle"'
+        f' fill="currentColor" role="img"'
+        f' aria-label="{len(trees)} trees over: {escape_xml(" ".join(forms))}">'
+        f"{''.join(tiles)}</svg>"
+    )
+
+
+def _arcs(heads: np.ndarray, centres: Sequence[float]) -> Iterator[str]:
+    for word, head in enumerate(heads.tolist(), 1):
+        end = centres[word - 1]
+        if head:
+            start = centres[head - 1] + (4 if word > head else -4)
+            apex = _BASE - 6 - 9 * abs(word - head)
+            course = (
+                f"M{start:.1f} {_BASE}C{start:.1f} {apex} {end:.1f} {apex} {end:.1f} {_BASE - 3}"
+            )
+        else:
+            course = f"M{end:.1f} 20V{_BASE - 3}"
+        yield f'<path d="{course}" fill="none"/>'
+        yield f'<path d="M{end:.1f} {_BASE + 1}l-2.6 -5h5.2z" stroke="none"/>'

@@ -1,0 +1,35 @@
+"""Learn: the method, step by step, on a sentence short enough to list every tree."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pages.parts import compiling, navigation, url
+from pages.parts.learn import STEPS
+from tremula import toy
+
+
+def show() -> None:
+    names = list(STEPS)
+    name = url.choice("step", names, names[0])
+    place = names.index(name)
+    st.html(Path(__file__).parent / "parts" / "learn.css")
+    with st.container(key="lesson"):
+        st.title("One sentence, every tree", anchor=False)
+        tab = st.tabs(names, key="step", on_change="rerun")[place]
+        compiling.watch(lambda: toy.samples(1))
+        text, figure = tab.columns([1, 2], gap="large")
+        with text.container(key="lesson-text"):
+            st.caption(f"Step {place + 1} of {len(names)}")
+            STEPS[name](figure)
+        with text.container(horizontal=True, vertical_alignment="center"):
+            st.button("Back", on_click=url.put, args=("step", names[place - 1]), disabled=not place)
+            if following := names[place + 1 :]:
+                label, args = f"Next: {following[0]}", ("step", following[0])
+                st.button(label, key="next", on_click=url.put, args=args, type="primary")
+            else:
+                navigation.link_to_page("explore", "Try a real parser")
+
+
+if __name__ == "__main__":
+    navigation.run()

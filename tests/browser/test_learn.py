@@ -1,0 +1,53 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import parameters, press, slide
+
+
+def note(page):
+    return page.locator(".st-key-lesson-note")
+
+
+def test_each_step_follows_its_control(visit):
+    page = visit("learn")
+    press(page, "radio", "duck")
+    expect(note(page)).to_contain_text("The best head for duck is saw")
+
+    press(page, "button", "Next: Best tree")
+    expect(note(page)).to_contain_text("She has a duck")
+    slide(page, "The score of", 3)
+    expect(note(page)).to_contain_text("She ducked")
+    expect(page.locator('.arc[data-head="2"][data-word="3"]')).to_have_count(1)
+
+    press(page, "button", "Next: K-best")
+    expect(page.locator(".tile")).to_have_count(64)
+    slide(page, "K, the number of trees kept", 2)
+    expect(page.locator(".tile.on")).to_have_count(5)
+
+    press(page, "button", "Next: Noise")
+    before = page.locator("table.matrix").inner_text()
+    press(page, "button", "Shake again")
+    expect(note(page)).to_contain_text("Shake 2")
+    assert page.locator("table.matrix").inner_text() != before
+
+    press(page, "button", "Next: Samples")
+    slide(page, "Sigma", -10)
+    expect(page.locator(".tile.on .count")).to_have_text(["100×"])
+
+    press(page, "button", "Next: Marginals")
+    slide(page, "K, the number of samples", 1)
+    expect(note(page)).to_contain_text("of 200")
+
+    press(page, "button", "Next: MOM")
+    expect(note(page)).to_contain_text("She ducked")
+    press(page, "radio", "1-best")
+    expect(note(page)).to_contain_text("She has a duck")
+
+    press(page, "link", "Try a real parser")
+    expect(page.get_by_role("combobox", name="Sentence")).to_be_visible()
+
+
+def test_a_link_opens_its_step(visit):
+    page = visit("learn", step="K-best", top=64)
+    expect(note(page)).to_contain_text("100%")
+    press(page, "button", "Back")
+    assert parameters(page)["step"] == "Best tree"

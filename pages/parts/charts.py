@@ -8,11 +8,13 @@ import streamlit as st
 
 from tremula.figures.csv import safe_csv
 
-_PLOTLY = {
-    "displaylogo": False,
-    "modeBarButtons": [["toImage", "resetScale2d"]],
-    "toImageButtonOptions": {"format": "svg"},
-}
+
+def _config(name: str) -> dict[str, Any]:
+    return {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "resetScale2d"]],
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+    }
 
 
 def chart(figure: go.Figure, data: pd.DataFrame, name: str, **options: Any) -> Any:
@@ -20,9 +22,18 @@ def chart(figure: go.Figure, data: pd.DataFrame, name: str, **options: Any) -> A
 
     `options` go to `st.plotly_chart`, whose result this returns.
     """
-    event = st.plotly_chart(figure, key=name, config=_PLOTLY, **options)
+    event = st.plotly_chart(figure, key=name, config=_config(name), **options)
     csv_button(data, name)
     return event
+
+
+def card(title: str, caption: str, figure: go.Figure, data: pd.DataFrame, name: str) -> None:
+    """As `chart`, in a card of its own, with a caption that says how to read it."""
+    with st.card(title, key=f"{name}-card") as panel:
+        st.plotly_chart(figure, key=name, config=_config(name))
+        st.caption(caption)
+    with panel.header_extras:
+        csv_button(data, name)
 
 
 def table(data: pd.DataFrame, name: str, **options: Any) -> Any:

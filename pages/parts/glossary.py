@@ -26,6 +26,12 @@ TERMS = {
     "distinct arcs": "How many different arcs the list’s trees hold.",
     "pairwise distance": "The percentage of words on whose heads two of the list’s trees differ, "
     "averaged over all pairs.",
+    "95% interval": "From a paired bootstrap: the sentences are redrawn 2,000 times, the same for "
+    "both sides, and 95% of the gains fall in this range. If it holds 0, the gain may be chance.",
+    "calibration error": "The gap between confidence and accuracy, averaged over ten equal bins "
+    "of confidence by their arcs. 0 is perfect.",
+    "AUROC": "The chance that a right arc has more confidence than a wrong one. "
+    "0.5 is guessing, and 1 is perfect.",
     "F1": "The harmonic mean of the percentage of gold phrases found and the percentage of found "
     "phrases that are gold. Label and words must both match; punctuation does not count.",
     "phrase marginal": "The share of a list’s trees that have this label over these words.",

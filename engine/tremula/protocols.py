@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from tremula.corpora import Corpus, Split
+from tremula.parallel import Item
 from tremula.treebank import Sentence
 
 LIGHT = (
@@ -51,7 +52,7 @@ def cross_part(corpus: Corpus, split: Split) -> list[Sentence]:
     return sample(sentences, CROSS_TRAIN_SENTENCES, seed=2019)
 
 
-def sample(sentences: Sequence[Sentence], size: int, seed: int) -> list[Sentence]:
+def sample(sentences: Sequence[Item], size: int, seed: int) -> list[Item]:
     if len(sentences) <= size:
         return list(sentences)
     return random.Random(seed).sample(sentences, size)

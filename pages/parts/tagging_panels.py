@@ -47,7 +47,7 @@ def sequences(tagged: Tagged) -> None:
     }
     for place, count in enumerate(counts[:_SHOWN]):
         times = f" · {count} of {len(listed):,}" if len(distinct) < len(listed) else ""
-        rows[f'<bdi dir="ltr">No. {place + 1}{times}</bdi>'] = distinct[place]
+        rows[f"No. {place + 1}{times}"] = distinct[place]
     card = st.card("Tag sequences", key="sequences")
     with card.header_extras:
         st.segmented_control("List", kinds, key="list", required=True, label_visibility="collapsed")

@@ -26,8 +26,8 @@ def box(corpus: Corpus, on_change: Callable[[], None] | None = None) -> None:
             icon=":material/arrow_back:",
             help="Go back to the corpus’s sentences.",
             key="untype",
-            on_click=url.put,
-            args=("text", ""),
+            on_click=url.forget,
+            args=("text", "tags", "word"),
         )
     example = ": I saw her duck" if corpus.language == "English" else ", or word/TAG"
     st.text_input(

@@ -46,8 +46,7 @@ def train(
     from tremula import treebank
     from tremula.tagger import model
 
-    if any(Path(file).resolve() == output.resolve() for file in files):
-        raise InputError("-o would replace the training data. Choose another file", str(output))
+    _keep(files, output)
     skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable(files, lambda s: model.gold_tags(s, xpos), skipped)
     skipped.tell()
@@ -81,8 +80,7 @@ def tag(
     from tremula.tagger.annotate import annotated
 
     chosen, loaded = Method(method, k, noise, sigma, seed), named(model)
-    if text and output and Path(file).resolve() == output.resolve():
-        raise InputError("-o would replace the text. Choose another file", file)
+    _keep([model, file] if text else [model], output)
     skipped = console.Skipped(skip_invalid)
 
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
@@ -139,6 +137,11 @@ def named(name: str) -> "Tagger":
     from tremula.tagger import load
 
     return english.tagger() if name == "english" else load(name)
+
+
+def _keep(inputs: list[str], output: Path | None) -> None:
+    if output and any(Path(name).resolve() == output.resolve() for name in inputs):
+        raise InputError("The output would replace this input. Choose another file", str(output))
 
 
 def _typed(file: str, language: str, model: "Tagger") -> Iterator["Sentence | Invalid"]:

@@ -23,9 +23,10 @@ from tremula.methods import KBEST, ONE_BEST, PERTURB, Method
 from tremula.model import Model
 from tremula.tagger.evaluation import scores
 from tremula.tagger.model import gold_tags
+from tremula.tagger.taglist import Tags
 
 if TYPE_CHECKING:
-    from tremula.neural.tagger import Tagged
+    from tremula.neural.tagger import Output, Tagged
 
 SOURCE = "English-EWT"
 LANGUAGES = ("Italian", "Portuguese", "Hebrew", "Arabic", "Chinese", "Japanese")
@@ -82,6 +83,7 @@ def run(
     runner.run(settings, jobs)
     jobs += [Job(f"tag-{corpus.id}", partial(study.tag, corpus)) for corpus in targets]
     runner.run(settings, jobs)
+    jobs += [Job(f"sweep-{corpus.id}", partial(study.sweep, corpus)) for corpus in targets]
     for corpus in targets:
         # Named for the parser's weights too, so that a rebuilt parser is measured again.
         name = f"parse-{corpus.id}-{_digest(shipped.cross_lingual(corpus.language, PARSER))}"
@@ -125,19 +127,8 @@ class _Study:
         }
 
     def tag(self, corpus: Corpus) -> Tables:
-        import torch
-
-        from tremula.neural.tagger import BiLSTMTagger
-
         start = time.process_time()
-        with archive.opened(self.models / "tagger.npz", _KIND, _VERSION) as (meta, arrays):
-            tagger, sigma = BiLSTMTagger(meta["size"], tuple(meta["tags"])), meta["sigma"]
-            tagger.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-        test = self._tagged(corpus, "test")
-        if (size := test.vectors[0].shape[1]) != meta["size"]:
-            cause = f"The {corpus.language} vectors have size {size}, the English {meta['size']}"
-            raise InputError(cause, str(self.vectors))
-        hidden, output = tagger.eval().hidden(test.vectors), tagger.output()
+        hidden, output, gold, sigma = self._applied(corpus)
         best = [output.best(vectors) for vectors in hidden]
         with atomic_write(self._predicted(corpus)) as file:
             for sentence, tags in zip(corpus.read("test"), best, strict=True):
@@ -148,10 +139,20 @@ class _Study:
             ("MLN", K, sigma, output.samples(hidden, K, sigma)),
         )
         rows = [
-            _row(corpus, system, k, sigma) | scores(lists, test.tags)._asdict()
+            _row(corpus, system, k, sigma) | scores(lists, gold)._asdict()
             for system, k, sigma, lists in systems
         ]
         return {"tagging": rows, "runs": [_cost("tag", corpus, start)]}
+
+    def sweep(self, corpus: Corpus) -> Tables:
+        """Every sigma on the test set. This chooses nothing, but shows what was at stake."""
+        start = time.process_time()
+        hidden, output, gold, _ = self._applied(corpus)
+        rows = [
+            _row(corpus, "MLN", K, sigma) | scores(output.samples(hidden, K, sigma), gold)._asdict()
+            for sigma in SIGMAS
+        ]
+        return {"sweep": rows, "runs": [_cost("sweep", corpus, start)]}
 
     def parse(self, corpus: Corpus) -> Tables:
         """Parse with the 1-best tags, and once with the gold tags to show what they cost."""
@@ -169,6 +170,21 @@ class _Study:
             row = _row(corpus, system, method.k, method.settings(model)["sigma"]) | {"tags": tags}
             rows.append(row | {name: summary[name] for name in ("mom_uas", "oracle_uas")})
         return {"parsing": rows, "runs": [_cost("parse", corpus, start)]}
+
+    def _applied(self, corpus: Corpus) -> tuple[list[np.ndarray], "Output", Sequence[Tags], float]:
+        """The test set's hidden vectors, the last layer, the gold tags and the chosen sigma."""
+        import torch
+
+        from tremula.neural.tagger import BiLSTMTagger
+
+        with archive.opened(self.models / "tagger.npz", _KIND, _VERSION) as (meta, arrays):
+            tagger, sigma = BiLSTMTagger(meta["size"], tuple(meta["tags"])), meta["sigma"]
+            tagger.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        test = self._tagged(corpus, "test")
+        if (size := test.vectors[0].shape[1]) != meta["size"]:
+            cause = f"The {corpus.language} vectors have size {size}, the English {meta['size']}"
+            raise InputError(cause, str(self.vectors))
+        return tagger.eval().hidden(test.vectors), tagger.output(), test.tags, sigma
 
     def _predicted(self, corpus: Corpus) -> Path:
         return self.models / f"{corpus.id}.conllu"

@@ -104,7 +104,8 @@ def sequences_html(
 
     def row(name: str, tags: Tags) -> str:
         score = f"<td>{accuracy(tags, gold):.0f}%</td>" if gold else ""
-        return f"<tr><th>{name}</th>{score}{''.join(map(cell, range(len(tags)), tags))}</tr>"
+        cells = "".join(map(cell, range(len(tags)), tags))
+        return f'<tr><th><bdi dir="ltr">{name}</bdi></th>{score}{cells}</tr>'
 
     words = "".join(f"<th><bdi>{escape_xml(shorten(form, 24))}</bdi></th>" for form in forms)
     return (

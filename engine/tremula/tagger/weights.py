@@ -8,7 +8,7 @@ from tremula.jit import kernel
 from tremula.noise import gaussian, stream
 from tremula.tagger.viterbi import best
 
-_MOST = 200_000  # weights. On English-EWT, the others would double the file for 0.2 points.
+_MOST = 200_000  # weights. On English-EWT, the others would triple the file for 0.3 points.
 
 
 class Weights(NamedTuple):

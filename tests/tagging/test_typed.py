@@ -1,0 +1,130 @@
+from difflib import SequenceMatcher
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tremula import english, treebank, typed
+from tremula.errors import InputError
+from tremula.methods import Method
+from tremula.tagger import TagList
+from tremula.tokens import tokenise
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("I can't, won't and cannot.", "I ca n't , wo n't and can not ."),
+        ("She’s read “O’Brien’s” notes", "She 's read \" O'Brien 's \" notes"),
+        ("Mr. J. Lee left the U.S. at 5pm.", "Mr. J. Lee left the U.S. at 5 pm ."),
+        ("The owls' e-mail is well-known...", "The owls ' e-mail is well - known ..."),
+        ("It costs $1,200.50 (up 3%)!!", "It costs $ 1,200.50 ( up 3 % ) !!"),
+        (
+            "See https://example.org/a?b=1, or a@example.org.",
+            "See https://example.org/a?b=1 , or a@example.org .",
+        ),
+        ("i dont wanna go and/or stay :-)", "i do nt wan na go and / or stay :-)"),
+        ("So am I. We'd've won", "So am I . We 'd 've won"),
+        ("Nice👩\u200d🔬❤\ufe0f", "Nice 👩\u200d🔬 ❤\ufe0f"),
+        ("ca n't 's", "ca n't 's"),
+    ],
+)
+def test_english_is_split_as_ewt_splits_it(text, words):
+    assert tokenise(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("French", "L'homme qu’il voit aujourd'hui.", "L' homme qu’ il voit aujourd'hui ."),
+        ("Turkish", "Ankara'ya gitti mi?", "Ankara'ya gitti mi ?"),
+        ("Arabic", "كَتَبَ الولدُ، هنا", "كَتَبَ الولدُ ، هنا"),
+        ("Hindi", "मैं हिन्दी पढ़ता हूँ।", "मैं हिन्दी पढ़ता हूँ ।"),
+        ("Chinese", "我 看見 她。", "我 看見 她 。"),
+    ],
+)
+def test_other_languages_are_split_at_punctuation(language, text, words):
+    assert tokenise(text, language) == words.split()
+
+
+@given(st.text("ab'.-/ 1n,t@&:)é", max_size=30), st.sampled_from(["English", "French", "Czech"]))
+def test_tokenising_loses_no_character(text, language):
+    assert "".join(tokenise(text, language)) == text.replace(" ", "")
+
+
+def test_tokens_match_those_of_ewt(treebanks):
+    matched = tokens = 0
+    for sentence in treebank.read(treebanks / "ud" / "UD_English-EWT" / "en_ewt-ud-test.conllu.gz"):
+        ours = tokenise(sentence.text)
+        blocks = SequenceMatcher(None, ours, sentence.forms, autojunk=False).get_matching_blocks()
+        matched += 2 * sum(block.size for block in blocks)
+        tokens += len(ours) + len(sentence)
+    assert matched / tokens >= 0.985
+
+
+@pytest.mark.parametrize(
+    ("text", "forms", "tags"),
+    [
+        ("Hunde/NOUN bellen/VERB ./PUNCT", "Hunde bellen .", "NOUN VERB PUNCT"),
+        ("dogs/noun bark/verb", "dogs bark", "NOUN VERB"),
+        ("I saw her duck/VERB.", "I saw her duck .", "_ _ _ VERB _"),
+        ("Dr. Lee/PROPN and/or me", "Dr. Lee and / or me", "_ PROPN _ _ _ _"),
+        ("1/2/NUM //SYM", "1/2 /", "NUM SYM"),
+        ("AC/DC rock", "AC / DC rock", "_ _ _ _"),
+        ("\ufeffI\u00a0saw\u200b\tit\r\n", "I saw it", "_ _ _"),
+        ("cafe\u0301 # _", "café # _", "_ _ _"),
+    ],
+)
+def test_words_and_their_typed_tags(text, forms, tags):
+    words = typed.read(text)
+    assert (words.forms, words.given) == (tuple(forms.split()), tuple(tags.split()))
+    assert words.sentence().forms == words.forms
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("dogs/NOUN bark/VREB loudly", "VREB is not a tag"),
+        ("dogs/NNS bark/VBP", "NNS is not a tag. The tags are ADJ"),
+        (" \u200b ", "no words"),
+        ("a " * 1001, "1,000 words"),
+        ("a" * 20_001, "20,000 characters"),
+    ],
+    ids=range(5),
+)
+def test_bad_text_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        typed.read(text)
+
+
+def test_the_tree_follows_a_corrected_tag():
+    words = typed.read("I saw her duck")
+    bird, dodge = (w.sentence(english.tagger()) for w in (words, words.corrected({4: "VERB"})))
+    assert bird.tags == ("PRON", "VERB", "PRON", "NOUN")
+    assert dodge.tags == ("PRON", "VERB", "PRON", "VERB")
+    model = english.parser()
+    assert model.parse(bird).tolist() == [2, 0, 4, 2]
+    assert (model.sample(bird).marginals != model.sample(dodge).marginals).any()
+
+
+def test_each_tree_is_parsed_with_its_own_tags():
+    model, names = english.parser(), ("ADP", "DET", "NOUN", "VERB")
+    sequences = TagList([[2, 3, 0, 1, 2], [2, 2, 3, 1, 2]] * 15, names)
+    first, second = (
+        treebank.from_words(["Time", "flies", "like", "an", "arrow"], sequences[k]) for k in (0, 1)
+    )
+    trees = typed.with_tag_doubt(model, first, sequences, Method(sigma=0))
+    roots = np.argmin(trees.heads, axis=1).tolist()
+    assert roots == [1, 2] * 15
+
+    noisy = typed.with_tag_doubt(model, first, sequences, Method(sigma=3, seed=4))
+    assert (noisy.heads[::2] == model.sample(first, 30, sigma=3, seed=4).heads[::2]).all()
+    assert len(np.unique(noisy.heads[1::2], axis=0)) > 3
+
+
+def test_the_english_parser_on_ewt(treebanks):
+    test = treebank.read(treebanks / "ud-full" / "UD_English-EWT" / "en_ewt-ud-test.conllu.gz")
+    right = sum((english.parser().parse(s) == s.heads).sum() for s in test)
+    assert 100 * right / sum(map(len, test)) >= 86
+    assert sum(file.stat().st_size for file in english.FOLDER.iterdir()) <= 11e6

@@ -9,12 +9,14 @@ import streamlit as st
 from tremula.figures.csv import safe_csv
 
 
-def _config(name: str) -> dict[str, Any]:
-    return {
+def draw(figure: go.Figure, name: str, **options: Any) -> Any:
+    """The chart alone, which saves itself as `name`.svg."""
+    config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage", "resetScale2d"]],
         "toImageButtonOptions": {"format": "svg", "filename": name},
     }
+    return st.plotly_chart(figure, key=name, config=config, **options)
 
 
 def chart(figure: go.Figure, data: pd.DataFrame, name: str, **options: Any) -> Any:
@@ -22,7 +24,7 @@ def chart(figure: go.Figure, data: pd.DataFrame, name: str, **options: Any) -> A
 
     `options` go to `st.plotly_chart`, whose result this returns.
     """
-    event = st.plotly_chart(figure, key=name, config=_config(name), **options)
+    event = draw(figure, name, **options)
     csv_button(data, name)
     return event
 
@@ -30,7 +32,7 @@ def chart(figure: go.Figure, data: pd.DataFrame, name: str, **options: Any) -> A
 def card(title: str, caption: str, figure: go.Figure, data: pd.DataFrame, name: str) -> None:
     """As `chart`, in a card of its own, with a caption that says how to read it."""
     with st.card(title, key=f"{name}-card") as panel:
-        st.plotly_chart(figure, key=name, config=_config(name))
+        draw(figure, name)
         st.caption(caption)
     with panel.header_extras:
         csv_button(data, name)

@@ -21,6 +21,9 @@ from tremula.errors import InputError
 # fetch a page's icon from Google for the browser's tab.
 PAGES = {
     "explore": "Explore",
+    "compare": "Compare",
+    "noise": "Noise",
+    "results": "Results",
     "review": "Review",
     "learn": "Learn",
     "tagging": "Tagging",

@@ -1,0 +1,221 @@
+"""The dependency experiments as the paper's tables, and its claims tested on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tremula.bootstrap import paired_bootstrap
+from tremula.experiments import paper
+from tremula.experiments.runner import Results, read_results
+from tremula.model import DEFAULT_K
+
+EXPERIMENTS = {"cross": "Cross-lingual", "light": "Lightly supervised", "full": "Whole treebanks"}
+SYSTEMS = paper.SYSTEMS | {"Mixed": "One list from several perturbed parsers; not in the paper"}
+CONFIRMED, UNCLEAR, REVERSED = VERDICTS = ("Confirmed", "Too close to tell", "We find the opposite")
+
+_BASELINE = "1-best"
+_TITLES = {
+    "cross": "Table 1. Cross-lingual parsing",
+    "light": "Table 4. Lightly supervised parsing",
+    "full": "Parsing with whole treebanks",
+}
+
+
+class Table(NamedTuple):
+    """Beside a column `x` of `rows` may stand `paper_x`, which is NaN where the paper has none."""
+
+    name: str  # fit for a file
+    title: str
+    note: str
+    rows: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """`scores` has a row for each experiment, corpus, system and K. Means are over corpora."""
+
+    runs: dict[str, Results]
+    scores: pd.DataFrame
+
+    def caveat(self) -> str:
+        sizes = {run.settings["sigma_sentences"] for run in self.runs.values()}
+        counts = [
+            f"{self._of(name)['corpus'].nunique()} in {name} (the paper: {paper.CORPORA[name]})"
+            for name in self.runs
+        ]
+        return (
+            "The data differ a little from the paper’s, so compare differences more than levels. "
+            f"The test corpora number {', '.join(counts)}, and some training sets are samples of "
+            "other files than the paper’s. Sigma was learned on a sample of at most "
+            f"{' or '.join(map(str, sorted(sizes)))} development sentences. The paper’s figures "
+            "are those that its text states."
+        )
+
+    def tables(self, experiment: str) -> list[Table]:
+        """The summary; the same on fewer corpora, for systems that lack some; and that by K."""
+        scores = self._of(experiment)
+        corpora = scores.groupby("system", sort=False)["corpus"].agg(frozenset)
+        everywhere = corpora[_BASELINE]
+        tables = []
+        for shared in dict.fromkeys([everywhere, *corpora]):
+            systems = [system for system, own in corpora.items() if own >= shared]
+            rows = _summary(scores[scores["corpus"].isin(shared) & scores["system"].isin(systems)])
+            if shared == everywhere:
+                title = _TITLES[experiment]
+                note = f"{len(shared)} corpora, K = {DEFAULT_K}."
+                tables.append(Table(experiment, title, note, _beside_paper(rows, experiment)))
+            else:
+                lacking = " and ".join(corpora.index[corpora == shared])
+                name = f"{experiment}-with-{lacking.lower().replace(' ', '-')}"
+                title = f"On the corpora where {lacking} was run"
+                note = f"Every row is on the same {len(shared)} of the {len(everywhere)} corpora."
+                tables.append(Table(name, title, note, rows))
+        return tables + self._by_k(experiment)
+
+    def by_corpus(self, experiment: str, measure: str = "mom_uas") -> Table:
+        """A row a corpus, and a column a system."""
+        scores = self._of(experiment)
+        rows = scores.pivot(index="corpus", columns="system", values=measure)
+        rows = rows[scores["system"].unique()].rename_axis(columns=None).reset_index()
+        title = f"{'Table 3. ' * (experiment == 'cross')}Corpus by corpus"
+        note = f"UAS of the {'MOM' if measure == 'mom_uas' else 'oracle'} tree."
+        return Table(f"{experiment}-by-corpus", title, note, rows)
+
+    def by_language(self, experiment: str, measure: str = "mom_uas") -> pd.DataFrame:
+        """Each system's UAS and gain over 1-best, as means over a language's corpora."""
+        scores = self._of(experiment)
+        best = scores[scores["system"] == _BASELINE].set_index("corpus")["mom_uas"]
+        scores = scores.assign(uas=scores[measure], best_uas=scores["corpus"].map(best))
+        means = scores.groupby(["language", "system"], sort=False)[["best_uas", "uas"]].mean()
+        return means.assign(gain=means["uas"] - means["best_uas"]).reset_index()
+
+    def shapes(self, experiment: str) -> tuple[pd.DataFrame, pd.DataFrame, float]:
+        """Percentiles and histogram as a `Comparison` has them, and the UAS of 1-best."""
+        ranks, bands = (
+            self.runs[experiment]
+            .tables[name]
+            .rename(columns={"list": "members", "system": "list"})
+            .groupby(["list", "members", place], sort=False, as_index=False)[[value]]
+            .mean()
+            for name, place, value in (
+                ("percentiles", "percentile", "uas"),
+                ("histogram", "uas_from", "trees"),
+            )
+        )
+        scores = self._of(experiment)
+        return ranks, bands, scores.loc[scores["system"] == _BASELINE, "mom_uas"].mean()
+
+    def claims(self) -> pd.DataFrame:
+        """Each claim that there are results for, with a verdict from its 95% interval.
+
+        The bootstrap draws languages, since corpora of one language share a model. A claim over
+        several rivals is tested against the strongest.
+        """
+        tested = (self._test(claim) for claim in paper.CLAIMS if claim.experiment in self.runs)
+        return pd.DataFrame([row for row in tested if row])
+
+    def _test(self, claim: paper.Claim) -> dict[str, Any] | None:
+        values = self._values(claim).reindex(columns=[claim.higher, *claim.lower]).dropna()
+        if values.empty:
+            return None
+        rival = str(values[list(claim.lower)].mean().idxmax())
+        gaps = values[claim.higher] - values[rival]
+        languages = gaps.groupby(level="language").agg(["sum", "size"])
+        found = paired_bootstrap(languages[["sum"]].to_numpy(), languages[["size"]].to_numpy())
+        gap, low, high = (float(value[0]) for value in found)
+        stated = {"mom_uas": "mom_mean", "oracle_uas": "oracle_mean"}.get(claim.measure)
+        return {
+            "experiment": claim.experiment,
+            "claim": claim.statement,
+            "verdict": CONFIRMED if low > 0 else REVERSED if high < 0 else UNCLEAR,
+            "measure": claim.measure,
+            "system": claim.higher,
+            "system_mean": values[claim.higher].mean(),
+            "rival": rival,
+            "rival_mean": values[rival].mean(),
+            "gap": gap,
+            "low": low,
+            "high": high,
+            "paper_gap": _paper_gap(claim, rival, stated) if stated else np.nan,
+            "holds_on": int((gaps > 0).sum()),
+            "corpora": len(gaps),
+        }
+
+    def _values(self, claim: paper.Claim) -> pd.DataFrame:
+        """A row a corpus, and a column a system."""
+        scores = self._of(claim.experiment, claim.k)
+        if claim.measure == "middle_uas":
+            middle = self.runs[claim.experiment].tables["percentiles"].query("percentile == 50")
+            scores = middle.assign(
+                system=middle["system"] + np.where(middle["list"] == "full", "", paper.DISTINCT),
+                language=middle["corpus"].map(scores.groupby("corpus")["language"].first()),
+                middle_uas=middle["uas"],
+            )
+        return scores.pivot(index=["language", "corpus"], columns="system", values=claim.measure)
+
+    def _by_k(self, experiment: str) -> list[Table]:
+        scores = self.scores[self.scores["experiment"] == experiment]
+        scores = scores[scores.groupby("system")["k"].transform("nunique") > 1]
+        if scores.empty:
+            return []
+        rows = pd.concat({k: _summary(part) for k, part in scores.groupby("k")}, names=["k"])
+        rows = rows.reset_index("k").reset_index(drop=True)
+        rows.insert(0, "system", rows.pop("system"))
+        note = "A corpus is won between the lists of the same K. The paper’s text gives no figures."
+        return [Table(f"{experiment}-by-k", "Table 2. Shorter and longer lists", note, rows)]
+
+    def _of(self, experiment: str, k: int = DEFAULT_K) -> pd.DataFrame:
+        scores = self.scores
+        return scores[(scores["experiment"] == experiment) & scores["k"].isin([1, k])]
+
+
+def read_report(folder: Path) -> Report | None:
+    """From whichever of `folder`/cross, light and full have finished, with the rows of kg."""
+    runs = {
+        name: read_results(folder / name)
+        for name in (*EXPERIMENTS, "kg")
+        if (folder / name / "scores.csv").is_file()
+    }
+    parts = [run.tables["scores"] for run in runs.values()]
+    runs.pop("kg", None)
+    if not runs:
+        return None
+    scores = pd.concat(parts, ignore_index=True)
+    has_baseline = (scores["system"] == _BASELINE).groupby([scores["experiment"], scores["corpus"]])
+    scores = scores[has_baseline.transform("any")]
+    order = {system: place for place, system in enumerate(SYSTEMS)}
+    return Report(runs, scores.sort_values("system", key=lambda s: s.map(order), kind="stable"))
+
+
+def _summary(scores: pd.DataFrame) -> pd.DataFrame:
+    """A row a system. It wins a corpus if none of the paper's systems is better there."""
+    systems: Sequence[str] = scores["system"].unique().tolist()
+    columns = {}
+    for tree in ("mom", "oracle"):
+        uas = scores.pivot(index="corpus", columns="system", values=f"{tree}_uas")[systems]
+        best = uas[[system for system in systems if system in paper.SYSTEMS]].max(axis=1)
+        columns[f"{tree}_mean"] = uas.mean()
+        if _BASELINE in systems:
+            columns[f"{tree}_gain"] = (uas.mean() - uas[_BASELINE].mean()).drop(_BASELINE)
+        columns |= {f"{tree}_median": uas.median(), f"{tree}_won": uas.ge(best, axis=0).sum()}
+    trees = scores["distinct_trees"].fillna(1).groupby(scores["system"])  # KG gives one tree
+    columns |= {"trees_mean": trees.mean(), "trees_median": trees.median()}
+    return pd.DataFrame(columns).loc[list(systems)].reset_index(names="system")
+
+
+def _beside_paper(rows: pd.DataFrame, experiment: str) -> pd.DataFrame:
+    stated = pd.DataFrame([paper.figures(experiment, system) for system in rows["system"]])
+    return rows.join(stated.add_prefix("paper_"))
+
+
+def _paper_gap(claim: paper.Claim, rival: str, column: str) -> float:
+    if claim.k != DEFAULT_K:
+        return np.nan
+    ours, theirs = (paper.figures(claim.experiment, system) for system in (claim.higher, rival))
+    if rival == _BASELINE:
+        return ours.get(column.replace("mean", "gain"), np.nan)
+    return round(ours.get(column, np.nan) - theirs.get(column, np.nan), 1)

@@ -1,0 +1,84 @@
+"""Plots of sweeps over sigma and K, and of the way to a learned sigma."""
+
+import math
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from tremula.figures.marks import Look, Looks, by_list, guide, plot, series
+
+MEASURES = {
+    "mom_uas": "MOM UAS",
+    "oracle_uas": "Oracle UAS",
+    "distinct_trees": "Distinct trees",
+    "pairwise_distance": "Pairwise distance (%)",
+    "distinct_arcs": "Distinct arcs",
+    "head_entropy": "Head entropy (bits)",
+}
+_TICKS = [digit * 10.0**power for power in range(-3, 4) for digit in (1, 2, 5)]
+_LOG = {"type": "log", "tickvals": _TICKS, "ticktext": [f"{tick:g}" for tick in _TICKS]}
+
+
+def against_sigma(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
+    """A curve for each noise, and a level line for each list that has no sigma."""
+    ends = [sweep["sigma"].min(), sweep["sigma"].max()]
+    traces = [
+        series(name, look, rows["sigma"], rows[measure], hovertemplate="σ %{x}: %{y:.2f}")
+        if rows["sigma"].notna().all()
+        else guide(name, ends, [rows[measure].iloc[0]] * 2, line_color=look.colour).update(
+            line={"dash": "dash", "width": 2}
+        )
+        for name, look, rows in by_list(sweep, looks)
+    ]
+    return plot(traces + _one_best(sweep, measure, ends), "Sigma", MEASURES[measure], xaxis=_LOG)
+
+
+def against_k(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
+    traces = [
+        series(name, look, rows["k"], rows[measure], hovertemplate="K %{x}: %{y:.2f}")
+        for name, look, rows in by_list(sweep, looks)
+    ]
+    traces += _one_best(sweep, measure, [sweep["k"].min(), sweep["k"].max()])
+    return plot(traces, "K, the number of trees", MEASURES[measure], xaxis=_LOG)
+
+
+def against_diversity(sweep: pd.DataFrame, measure: str, diversity: str, looks: Looks) -> go.Figure:
+    """Quality against diversity: a path for each noise as sigma grows, and a point for the rest."""
+    traces = []
+    for name, look, rows in by_list(sweep, looks):
+        trace = series(name, look, rows[diversity], rows[measure])
+        if rows["sigma"].notna().all():
+            trace.update(customdata=list(rows["sigma"]))
+            trace.update(hovertemplate="σ %{customdata}: %{y:.2f} at %{x:.2f}")
+        else:
+            trace.update(mode="markers", marker_size=12, hovertemplate="%{y:.2f} at %{x:.2f}")
+        traces.append(trace)
+    traces += _one_best(sweep, measure, [0, sweep[diversity].max()])
+    return plot(traces, MEASURES[diversity], MEASURES[measure])
+
+
+def sigma_by_step(path: pd.DataFrame, learned: float, look: Look) -> go.Figure:
+    """`path` has `step`, `sigma` and `loss`."""
+    tried = series(
+        "Tried", look, path["step"], path["sigma"], hovertemplate="Step %{x}: σ %{y:.3g}"
+    )
+    end = guide(f"Learned: {learned:g}", [1, len(path)], [learned, learned])
+    return plot([tried, end], "Step", "Sigma", xaxis_dtick=math.ceil(len(path) / 10))
+
+
+def loss_by_sigma(path: pd.DataFrame, learned: float, look: Look, joined: bool) -> go.Figure:
+    """Only losses on the same sentences and noise lie on one curve, and should be `joined`."""
+    path = path.sort_values("sigma")
+    tried = series("Tried", look, path["sigma"], path["loss"]).update(
+        mode="lines+markers" if joined else "markers",
+        customdata=list(path["step"]),
+        hovertemplate="Step %{customdata}: %{y:.2f} at σ %{x:.3g}",
+    )
+    end = guide(f"Learned: {learned:g}", [learned] * 2, [path["loss"].min(), path["loss"].max()])
+    return plot([tried, end], "Sigma", "Loss: wrong heads (%)")
+
+
+def _one_best(sweep: pd.DataFrame, measure: str, ends: list[Any]) -> list[go.Scatter]:
+    best = sweep["best_uas"].iloc[0]
+    return [guide("1-best", ends, [best, best])] if measure.endswith("_uas") else []

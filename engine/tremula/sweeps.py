@@ -1,0 +1,76 @@
+"""What sigma and K do to a corpus's lists. Each row holds an `Evaluation.summary`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tremula.evaluation import Evaluation, Outcome, evaluate, outcome
+from tremula.klist import KList
+from tremula.methods import PERTURB, Method
+from tremula.model import DEFAULT_K, Model
+from tremula.parallel import Progress, ordered_map, stage
+from tremula.treebank import Sentence
+
+_LADDER = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+_SHARES = (1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1)
+_SCRAMBLED = 35  # A pairwise distance at which more noise only makes the lists worse.
+_PROBE = 10  # Sentences, and trees of each.
+
+
+def sigma_range(model: Model, sentences: Sequence[Sentence], noise: str) -> list[float]:
+    """Sigmas from faint to harmful. The scale depends on the noise and the model, so it is probed."""
+    for top in _LADDER:
+        lists = (model.sample(s, _PROBE, noise=noise, sigma=top) for s in sentences[:_PROBE])
+        if np.mean([trees.diversity().pairwise_distance for trees in lists]) >= _SCRAMBLED:
+            break
+    return [float(f"{top * share:.2g}") for share in _SHARES]
+
+
+def sweep_sigma(
+    model: Model,
+    sentences: Sequence[Sentence],
+    noises: Sequence[str],
+    references: Mapping[str, Method],
+    *,
+    k: int = DEFAULT_K,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """A row for each noise and sigma, on the same draws, and one with no sigma for each reference."""
+    points = [
+        (noise, sigma, Method(PERTURB, k, noise, sigma, seed))
+        for noise in noises
+        for sigma in sigma_range(model, sentences, noise)
+    ]
+    points += [(name, np.nan, method) for name, method in references.items()]
+    rows = []
+    for place, (name, sigma, method) in enumerate(points):
+        result = evaluate(model, sentences, method, threads, stage(progress, place, len(points)))
+        rows.append({"list": name, "sigma": sigma, "k": method.k, **result.summary()})
+    return pd.DataFrame(rows)
+
+
+def sweep_k(
+    model: Model,
+    sentences: Sequence[Sentence],
+    methods: Mapping[str, Method],
+    ks: Sequence[int],
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """A row for each method and K. Each list is made once, and cut to every length."""
+    rows = []
+    for place, (name, method) in enumerate(methods.items()):
+
+        def cuts(sentence: Sentence, method: Method = method) -> list[Outcome]:
+            heads = replace(method, k=max(ks)).klist(model, sentence).heads
+            return [outcome(model, sentence, KList(heads[:k])) for k in ks]
+
+        found = ordered_map(cuts, sentences, threads, stage(progress, place, len(methods)))
+        for k, outcomes in zip(ks, zip(*found, strict=True), strict=True):
+            rows.append({"list": name, "k": k, **Evaluation(sentences, outcomes).summary()})
+    return pd.DataFrame(rows)

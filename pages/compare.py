@@ -1,0 +1,60 @@
+"""Compare: on one corpus, which list is better, and whether the difference is real."""
+
+import streamlit as st
+
+from pages.parts import background, compare_panels, lists, navigation, subset, url
+from pages.parts.settings import Settings, sidebar
+from tremula.comparison import Comparison, compare
+from tremula.methods import Method
+
+_TABS = ("Scores", "Whole lists", "Gains", "Confidence", "Sentences")
+_WITHOUT_GOLD = ("Scores", "Sentences")
+
+
+def show() -> None:
+    settings = sidebar()
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            methods = lists.pick(settings)
+            part = subset.pick(settings, "sample", 200)
+        subset.describe(settings, part)
+    names = _TABS if part.scored else _WITHOUT_GOLD
+    tab = url.choice("tab", names, names[0])
+    with st.tabs(names, key="tab", on_change="rerun")[names.index(tab)]:
+        if not (found := _comparison(settings, part, methods)):
+            return
+        looks = lists.looks(methods)
+        if tab == "Scores":
+            compare_panels.scores(found, looks)
+        elif tab == "Whole lists":
+            compare_panels.whole_lists(found, looks)
+        elif tab == "Gains":
+            compare_panels.gains(found, looks)
+        elif tab == "Confidence":
+            compare_panels.confidence(found, looks)
+        else:
+            compare_panels.sentences(found, methods, part.places)
+
+
+def _comparison(
+    settings: Settings, part: subset.Subset, methods: dict[str, Method]
+) -> Comparison | None:
+    """Lists that were already shown are not made again when another joins them."""
+    scope = (settings.key, len(part.places))
+    before, known = st.session_state.get("evaluated lists", (scope, {}))
+    known = known if before == scope else {}
+    for method in set(known) - set(methods.values()):
+        del known[method]
+    st.session_state["evaluated lists"] = scope, known
+    return background.run(
+        "compare",
+        (scope, *methods.values()),
+        lambda progress: compare(
+            settings.model, part.sentences, methods, background.THREADS, progress, known
+        ),
+        f"Making lists for {len(part.places):,} sentences",
+    )
+
+
+if __name__ == "__main__":
+    navigation.run()

@@ -1,0 +1,245 @@
+"""The tabs of the Compare page."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import charts, html_table, navigation, url
+from pages.parts.glossary import TERMS, explain, term
+from tremula.comparison import BASELINE, Comparison, verdict
+from tremula.figures import comparison as plots
+from tremula.figures.marks import Looks
+from tremula.methods import PERTURB, Method
+
+# Column of the scores: heading, format.
+_ACCURACY = {
+    "best_uas": (term("1-best"), ".1f"),
+    "mom_uas": (term("MOM"), ".1f"),
+    "oracle_uas": (term("oracle", "Oracle"), ".1f"),
+}
+_DIVERSITY = {
+    "distinct_trees": (term("distinct trees", "Distinct trees"), ".1f"),
+    "distinct_arcs": (term("distinct arcs", "Distinct arcs"), ".1f"),
+    "pairwise_distance": (term("pairwise distance", "Pairwise distance"), ".1f"),
+    "head_entropy": (term("head entropy", "Head entropy"), ".2f"),
+}
+# Grouping: the title of its axis, and its caption.
+_GROUPINGS = {
+    "sentence length": ("Words in the sentence", "Each word counts under its sentence’s length."),
+    "arc length": ("Distance to the gold head", "1 is an arc between neighbouring words."),
+    "tag": ("The word’s tag", "Universal part-of-speech tags, the commonest first."),
+}
+_CONFIDENCES = {"calibrated": "Calibrated (HeadProb)", "marginal": "Raw marginal"}
+_OWN_PARAMETERS = dict.fromkeys(["lists", "sample", "tab"])
+
+
+def scores(found: Comparison, looks: Looks) -> None:
+    columns = (_ACCURACY if found.scored else {}) | _DIVERSITY
+    groups = [("", 1), *[(term("UAS"), len(_ACCURACY))] * bool(found.scored)]
+    with st.card("Accuracy and diversity" if found.scored else "Diversity", key="scores") as card:
+        html_table.show(
+            ["List", *(heading for heading, _ in columns.values())],
+            (
+                [html_table.marked(row["list"], looks[row["list"]])]
+                + [format(row[column], style) for column, (_, style) in columns.items()]
+                for _, row in found.scores.iterrows()
+            ),
+            [*groups, ("Diversity, a sentence", len(_DIVERSITY))],
+        )
+        if found.scored:
+            st.caption(
+                "UAS is the percentage of words with the right head. MOM is the one tree that a "
+                "list agrees on most. The oracle is its best tree, picked by looking at the answer."
+            )
+    with card.header_extras:
+        charts.csv_button(found.scores.dropna(axis="columns", how="all"), "scores")
+    if found.scored:
+        _significance(found, looks)
+
+
+def _significance(found: Comparison, looks: Looks) -> None:
+    table = found.gains(_against(looks))
+    with st.grid(2, min_column_width=420):
+        with st.card("Is the difference real?", key="significance"):
+            html_table.show(
+                ["MOM tree of", f"Gain over {table['against'][0]}", term("95% interval")],
+                (
+                    [
+                        html_table.marked(row["list"], looks[row["list"]]),
+                        _signed(row["gain"]),
+                        f"{_signed(row['low'])} to {_signed(row['high'])}",
+                    ]
+                    for _, row in table.iterrows()
+                ),
+            )
+            st.markdown(verdict(table))
+            _choose_against(looks)
+        charts.card(
+            "Gain of the MOM tree",
+            "Bars are 95% intervals, from a paired bootstrap over sentences. "
+            "One that crosses 0 may be chance.",
+            plots.intervals(table, looks),
+            table,
+            "gains",
+        )
+
+
+def whole_lists(found: Comparison, looks: Looks) -> None:
+    shapes(found.percentiles(), found.histogram(), found.scores["best_uas"][0], looks, "list")
+
+
+def shapes(ranks: pd.DataFrame, bands: pd.DataFrame, best: float, looks: Looks, name: str) -> None:
+    """The paper's figures of whole lists. The keys and files start with `name`."""
+    with st.grid(2, min_column_width=420):
+        full = ranks[ranks["members"] == "full"]
+        charts.card(
+            "From the worst tree to the best",
+            "Each list is sorted by UAS, the percentage of words with the right head. Percentile "
+            "50 is its middle tree, and 100 the oracle. As in the paper’s Figures 1 and 3.",
+            plots.percentiles(full, looks, best),
+            full,
+            f"{name}-percentiles",
+        )
+        full = bands[bands["members"] == "full"]
+        charts.card(
+            "All the trees, by UAS",
+            "Every tree of every list, repeats included. More on the right is better.",
+            plots.histogram(full, looks),
+            full,
+            f"{name}-histogram",
+        )
+    chosen = st.segmented_control(
+        "With and without repeated trees",
+        list(looks),
+        default=next(iter(looks)),
+        required=True,
+        help="Sampling can draw a tree many times. A distinct list holds each tree once.",
+    )
+    ranks, bands = (table[table["list"] == chosen] for table in (ranks, bands))
+    with st.grid(2, min_column_width=420):
+        charts.card(
+            "Full against distinct",
+            "Where the full list is higher, the trees that repeat are the better ones. "
+            "As in the paper’s Figure 2.",
+            plots.percentiles(ranks, looks, best),
+            ranks,
+            f"{name}-distinct-percentiles",
+        )
+        charts.card(
+            "Full against distinct, by UAS",
+            "Filled bars count every tree, and hollow bars each distinct tree once.",
+            plots.histogram(bands, looks),
+            bands,
+            f"{name}-distinct-histogram",
+        )
+
+
+def gains(found: Comparison, looks: Looks) -> None:
+    against = _against(looks)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _choose_against(looks)
+        st.caption(
+            "Where each list’s MOM tree gains or loses, with 95% intervals. Among this many, "
+            "a few miss 0 by chance alone.",
+            help=explain("MOM", "UAS", "95% interval"),
+        )
+    grid = st.grid(2, min_column_width=420)
+    for by, (axis, caption) in _GROUPINGS.items():
+        table = found.gains(against, by)
+        with st.container() if by == "tag" else grid:
+            figure = plots.grouped_gains(table, looks, axis)
+            charts.card(f"By {by}", caption, figure, table, f"gains-by-{by.replace(' ', '-')}")
+
+
+def confidence(found: Comparison, looks: Looks) -> None:
+    raw = url.choice("confidence", _CONFIDENCES, "calibrated") == "marginal"
+    st.segmented_control(
+        "Confidence in an arc of the MOM tree",
+        _CONFIDENCES,
+        format_func=_CONFIDENCES.__getitem__,
+        key="confidence",
+        required=True,
+        help=f"**Marginal**. {TERMS['marginal']}\n\n**HeadProb**. The marginal, corrected as "
+        "`tremula parse` writes it. The correction suits the model’s own noise and sigma best.",
+    )
+    bins, curve, trust = found.reliability(raw), found.coverage(raw), found.trust(raw)
+    with st.grid(2, min_column_width=420):
+        charts.card(
+            "Reliability",
+            "Arcs in ten bins of confidence; a larger marker holds more. On the diagonal, arcs "
+            "given 80% are right 80% of the time. Below it, the parser is too sure.",
+            plots.reliability(bins, looks),
+            bins,
+            "reliability",
+        )
+        charts.card(
+            "Accuracy against coverage",
+            "Keep only the most confident arcs, and check the rest by hand: how many of those "
+            "kept are right? At 100% this is the MOM tree’s UAS.",
+            plots.coverage(curve, looks),
+            curve,
+            "coverage",
+        )
+        with st.card("In two numbers", key="trust") as card:
+            html_table.show(
+                ["List", term("calibration error", "Calibration error"), term("AUROC")],
+                (
+                    [html_table.marked(name, looks[name]), f"{error:.3f}", _figure(auroc, ".3f")]
+                    for name, error, auroc in trust.to_numpy()
+                ),
+            )
+    with card.header_extras:
+        charts.csv_button(trust, "calibration")
+
+
+def sentences(found: Comparison, methods: Mapping[str, Method], places: Sequence[int]) -> None:
+    table = found.sentences()
+    table.insert(0, "number", [places[row] + 1 for row in table.index])
+    measure, style = ("UAS", "%.1f") if found.scored else ("doubt", "%.2f")
+    st.caption(
+        f"{'The UAS of each list’s MOM tree' if found.scored else 'Each list’s doubt'}, with the "
+        "sentences where they differ most first. Click a row to open it in Explore; a click under "
+        "a noise setting opens it with that setting.",
+        help=explain("MOM", measure),
+    )
+    event = charts.table(
+        table,
+        "compared-sentences",
+        on_select="rerun",
+        selection_mode="single-cell",
+        height=min(560, 38 + 35 * len(table)),
+        placeholder="",
+        column_config={
+            "number": st.column_config.NumberColumn("No.", width=50),
+            "sent_id": None,
+            "words": st.column_config.NumberColumn("Words", width=60),
+            "text": st.column_config.TextColumn("Sentence", width="large"),
+        }
+        | {name: st.column_config.NumberColumn(format=style) for name in (BASELINE, *methods)},
+    )
+    for row, column in event["selection"]["cells"]:
+        changes: dict[str, object] = dict(_OWN_PARAMETERS)
+        if column in methods and methods[column].kind == PERTURB:
+            changes |= {"noise": methods[column].noise, "sigma": methods[column].sigma}
+        navigation.open_sentence(int(table["number"].iloc[row]), **changes)
+
+
+def _against(looks: Looks) -> str:
+    return url.choice("against", _rivals(looks), BASELINE)
+
+
+def _choose_against(looks: Looks) -> None:
+    st.selectbox("Measure gains against", _rivals(looks), key="against", width=240)
+
+
+def _rivals(looks: Looks) -> list[str]:
+    return [BASELINE, *looks] if len(looks) > 1 else [BASELINE]
+
+
+def _signed(value: float) -> str:
+    return _figure(value, "+.2f").replace("-", "−")
+
+
+def _figure(value: float, style: str) -> str:
+    return "–" if pd.isna(value) else format(value, style)

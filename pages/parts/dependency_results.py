@@ -1,0 +1,150 @@
+"""The dependency experiments on the Results page."""
+
+from itertools import groupby
+
+import streamlit as st
+
+from pages.parts import charts, compare_panels, html_table, url
+from pages.parts.glossary import TERMS, term
+from tremula import protocols
+from tremula.experiments.report import (
+    CONFIRMED,
+    EXPERIMENTS,
+    REVERSED,
+    SYSTEMS,
+    UNCLEAR,
+    Report,
+    Table,
+)
+from tremula.figures import results as figures
+from tremula.figures.text import escape_xml
+
+_ABOUT = {
+    "cross": "Each language is parsed from its tags alone, by a model that learned its weights "
+    "and its sigma on other languages.",
+    "light": f"Each model is trained on {protocols.LIGHT_SENTENCES} sentences of its language, "
+    "with their words. The paper’s lists keep sigma at 1.",
+    "full": "Each model is trained on a whole treebank, and learns sigma on its development set.",
+}
+_VERDICTS = {
+    CONFIRMED: (
+        "check_circle",
+        "The gap has the paper’s sign, and its 95% interval is clear of 0.",
+    ),
+    REVERSED: ("cancel", "The gap has the other sign, and its 95% interval is clear of 0."),
+    UNCLEAR: ("help", "Not confirmed: the 95% interval holds 0, so the gap may be chance."),
+}
+_TREES = {"mom": "MOM", "oracle": "oracle"}
+_GROUPS = {
+    "": "",
+    "MOM": f"{term('MOM')} {term('UAS')}",
+    "Oracle": f"{term('oracle', 'Oracle')} UAS",
+    "Distinct trees": term("distinct trees", "Distinct trees"),
+}
+_WON = (
+    "**Gain** is over 1-best. **Won** counts the corpora on which none of the paper’s systems "
+    "in the table is better, so a tie counts for both."
+)
+
+
+def verdicts(report: Report) -> None:
+    claims = report.claims()
+    counts = claims["verdict"].value_counts()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(
+            f"We confirm {counts.get(CONFIRMED, 0)} of {len(claims)} claims of the paper",
+            anchor=False,
+        )
+        charts.csv_button(claims, "claims")
+    st.markdown(
+        "Doitch, Yazdi, Hazan and Reichart (TACL 2019) add noise to a parser’s weights to get a "
+        "list of trees. Each verdict is worked out from our tables, in the other tabs."
+    )
+    st.caption(report.caveat())
+    for verdict, (icon, meaning) in _VERDICTS.items():
+        if rows := [claim for _, claim in claims.iterrows() if claim["verdict"] == verdict]:
+            title = f"{verdict}: {len(rows)}"
+            with st.card(title, icon=f":material/{icon}:", caption=meaning, key=f"claims-{icon}"):
+                html_table.show(
+                    [
+                        "The paper’s claim",
+                        "Our means",
+                        "Gap (95%)",
+                        "Paper’s gap",
+                        "Holds on corpora",
+                    ],
+                    (
+                        [
+                            f"<small>{EXPERIMENTS[claim['experiment']]}</small> {claim['claim']}",
+                            *figures.evidence(claim),
+                        ]
+                        for claim in rows
+                    ),
+                    style="claims",
+                )
+    st.caption("The intervals come from a paired bootstrap over languages.")
+    with st.grid(2, min_column_width=420):
+        with st.card("The systems"):
+            st.markdown("\n".join(f"- **{name}**. {about}." for name, about in SYSTEMS.items()))
+        with st.card("The measures"):
+            terms = {name: TERMS[name] for name in ("UAS", "K", "sigma", "MOM", "oracle")}
+            terms["middle tree"] = "The median of a list that is sorted by UAS."
+            st.markdown("\n".join(f"- **{name}**. {about}" for name, about in terms.items()))
+
+
+def experiment(report: Report, name: str) -> None:
+    st.markdown(_ABOUT[name])
+    st.caption(report.caveat())
+    for table in report.tables(name):
+        _table(table)
+    _by_language(report, name)
+    ranks, bands, best = report.shapes(name)
+    systems = sorted(ranks["list"].unique(), key=lambda system: system != figures.leader(name))
+    st.subheader("Whole lists, averaged over the corpora", anchor=False)
+    compare_panels.shapes(ranks, bands, best, figures.looks(systems), name)
+
+
+def _table(table: Table) -> None:
+    headings = list(figures.headings(table.rows).values())
+    rows = []
+    for (system, _), *cells in figures.cells(table.rows):
+        named = f'<abbr title="{escape_xml(SYSTEMS[system])}">{system}</abbr>'
+        beside = [f"{ours} <small>({theirs})</small>" if theirs else ours for ours, theirs in cells]
+        rows.append([named, *beside])
+    compared = table.rows.columns.str.startswith("paper_").any()
+    note = table.note + " The paper’s figures are in brackets." * int(compared)
+    with st.card(table.title, caption=note, key=f"table-{table.name}") as card:
+        groups = [(_GROUPS[g], len(list(run))) for g, run in groupby(g for g, _ in headings)]
+        html_table.show([own for _, own in headings], rows, groups, style="beside")
+        st.caption(_WON)
+    with card.header_extras:
+        charts.csv_button(table.rows, table.name)
+
+
+def _by_language(report: Report, name: str) -> None:
+    tree = url.choice("tree", _TREES, "mom")
+    table = report.by_language(name, f"{tree}_uas").query("system != '1-best'")
+    offered = table["system"].unique().tolist()
+    usual = [system for system in offered if system in ("K-best", figures.leader(name), "Mixed")]
+    with st.card("By language", key="languages") as card:
+        with st.container(horizontal=True, gap="medium"):
+            st.segmented_control(
+                "Tree",
+                _TREES,
+                format_func=lambda key: figures.GROUPS[key],
+                key="tree",
+                required=True,
+            )
+            systems = st.pills(
+                "Systems", offered, selection_mode="multi", default=usual, key=f"{name} systems"
+            )
+        charts.draw(figures.by_language(table, systems, _TREES[tree]), f"{name}-by-language")
+        st.caption("A language with several corpora shows their mean.")
+    with card.header_extras:
+        charts.csv_button(table, f"{name}-by-language")
+    corpora = report.by_corpus(name, f"{tree}_uas")
+    with st.card(corpora.title, caption=corpora.note):
+        formats = {s: st.column_config.NumberColumn(format="%.1f") for s in SYSTEMS}
+        charts.table(
+            corpora.rows, corpora.name, column_config={"corpus": "Corpus"} | formats, placeholder=""
+        )

@@ -1,0 +1,154 @@
+"""Learning sigma while the visitor waits, and taking the result into use."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import background, charts, lists, url
+from pages.parts.settings import Settings
+from pages.parts.text import plain
+from tremula.figures import sweeps as plots
+from tremula.model import Model
+from tremula.parallel import Progress
+from tremula.parser import Parser
+from tremula.sigma import Learned, learn_sigma
+from tremula.treebank import Sentence
+
+_SENTENCES = 200
+_PASSES = 8  # over the sentences, roughly: a search cannot know how many sigmas it will try
+_OBJECTIVES = {"mom": "The MOM tree", "oracle": "The oracle tree"}
+_METHODS = {"search": "Search", "gradient": "Gradient"}
+
+
+def show(settings: Settings) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        objective = _choose(
+            "objective",
+            "Fewest wrong heads in",
+            _OBJECTIVES,
+            "**The MOM tree** is the one a list agrees on most: aim at it for one good parse "
+            "(the paper’s Eq. 10).\n\n**The oracle tree** is the list’s best: aim at it if a "
+            "person or a reranker will choose from the list.",
+        )
+        # Only a parser that scores its own noise has a gradient.
+        graded = type(settings.model.parser).sample_with_score is not Parser.sample_with_score
+        method = _choose(
+            "method",
+            "Method",
+            _METHODS if graded else {"search": _METHODS["search"]},
+            "**Search** tries sigmas on the same random draws, so that their losses differ by "
+            "sigma alone.\n\n**Gradient** descends the paper’s Eq. 12 on small batches, and is far "
+            "noisier. It needs the shift-reduce parser.",
+        )
+    corpus = settings.corpus
+    held_out = corpus.has("dev") and corpus.shown_split != "dev"
+    if not held_out and all(sentence.heads is None for sentence in settings.sentences):
+        st.info(
+            "Learning sigma means counting wrong heads, and these sentences have no gold trees."
+        )
+        return
+    aim = f"Finds the sigma of {settings.noise} noise for lists of {settings.k:,} trees."
+    if held_out:
+        st.markdown(
+            f"{aim} It learns on up to {_SENTENCES} sentences of the **development set** of "
+            f"{plain(corpus.label)}, which the other pages do not show."
+        )
+    else:
+        st.markdown(
+            f"{aim} {plain(corpus.label)} has no separate development set, so it learns on up to "
+            f"{_SENTENCES} of **the sentences that the other pages show**. Their scores at the "
+            "learned sigma will be a little too good."
+        )
+
+    def learn(progress: Progress) -> Learned:
+        dev = _with_gold(corpus.read("dev") if held_out else settings.sentences)
+        size = min(len(dev), _SENTENCES)
+        return learn_sigma(
+            settings.model,
+            dev,
+            noise=settings.noise,
+            k=settings.k,
+            objective=objective,
+            method=method,
+            max_sentences=_SENTENCES,
+            seed=settings.seed,
+            threads=background.THREADS,
+            progress=lambda done, _: progress(done, max(_PASSES * size, done + size)),
+        )
+
+    key = (settings.key, settings.noise, settings.k, settings.seed, objective, method)
+    if learned := background.run(
+        "sigma", key, learn, "Learning sigma, by a rough count", button="Learn sigma"
+    ):
+        _outcome(settings, learned)
+        _path(settings, learned, method)
+
+
+def _choose(name: str, label: str, options: dict[str, str], about: str) -> str:
+    chosen = url.choice(name, options, next(iter(options)))
+    st.segmented_control(
+        label, options, format_func=options.__getitem__, key=name, required=True, help=about
+    )
+    return chosen
+
+
+def _with_gold(sentences: Sequence[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in sentences if sentence.heads is not None]
+
+
+def _outcome(settings: Settings, learned: Learned) -> None:
+    adopted = settings.sigma == learned.sigma
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="learned"):
+        st.metric("Learned sigma", f"{learned.sigma:g}", width="content")
+        st.metric("Wrong heads at that sigma", f"{learned.loss:.1f}%", width="content")
+        st.button(
+            "In use on every page" if adopted else "Use this sigma",
+            icon=":material/check:" if adopted else None,
+            type="primary",
+            disabled=adopted,
+            on_click=url.put,
+            args=("sigma", learned.sigma),
+        )
+        st.download_button(
+            "Download the model",
+            lambda: _saved(learned.model),
+            "model.npz",
+            help="With this sigma stored in it, for `tremula parse -m model.npz`.",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def _saved(model: Model) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(path := Path(folder, "model.npz"))
+        return path.read_bytes()
+
+
+def _path(settings: Settings, learned: Learned, method: str) -> None:
+    path = pd.DataFrame(learned.path)
+    path.insert(0, "step", path.index + 1)
+    (look,) = lists.looks({"": settings.perturbed}).values()
+    searched = method == "search"
+    with st.grid(2, min_column_width=420):
+        charts.card(
+            "The path",
+            "Sigma is doubled and halved until the loss is clearly worse, then tried near the best."
+            if searched
+            else "Each step follows the gradient on a batch. The result averages the second half.",
+            plots.sigma_by_step(path, learned.sigma, look),
+            path,
+            "sigma-path",
+        )
+        charts.card(
+            "The loss at each sigma",
+            "The result is the bottom of a parabola through the best points, which evens out luck."
+            if searched
+            else "Each point is another small batch, so it varies more by batch than by sigma.",
+            plots.loss_by_sigma(path, learned.sigma, look, joined=searched),
+            path,
+            "sigma-loss",
+        )

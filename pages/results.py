@@ -1,0 +1,49 @@
+"""Results: what the full experiments give, beside the papers' figures."""
+
+import streamlit as st
+
+from pages.parts import const_results, dependency_results, navigation, tagging_results, url
+from tremula.experiments.report import EXPERIMENTS, Report, read_report
+from tremula.shipped import DATA
+
+_VERDICTS = "Against the paper"
+# Tab: the experiment that it needs, and what shows it.
+_OTHERS = {
+    "Tagging": ("tagging", tagging_results.show),
+    "Constituency": ("constituency", const_results.show),
+}
+
+
+def show() -> None:
+    experiments = {title: name for name, title in EXPERIMENTS.items()}
+    names = [_VERDICTS, *experiments, *_OTHERS]
+    tab = url.choice("tab", names, names[0])
+    with st.tabs(names, key="tab", on_change="rerun")[names.index(tab)]:
+        if tab in _OTHERS:
+            name, panel = _OTHERS[tab]
+            if any((DATA / "results" / name).glob("*.csv")):
+                panel()
+            else:
+                _missing(name)
+        elif (report := _report()) and tab == _VERDICTS:
+            dependency_results.verdicts(report)
+        elif report and experiments[tab] in report.runs:
+            dependency_results.experiment(report, experiments[tab])
+        else:
+            _missing(experiments.get(tab, "cross"))
+
+
+@st.cache_resource(ttl=60, show_spinner=False)
+def _report() -> Report | None:
+    return read_report(DATA / "results")
+
+
+def _missing(name: str) -> None:
+    st.info(
+        "This copy of Tremula has no results of that experiment. To make them, run "
+        f"`tremula experiment {name} --treebanks DIR -o data/results/{name}`."
+    )
+
+
+if __name__ == "__main__":
+    navigation.run()

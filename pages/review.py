@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import background, languages, models, navigation, review, url
+from pages.parts import background, given, languages, models, navigation, review, url
 from tremula.corpora import Corpus
 from tremula.limits import MAX_SEED
 from tremula.review import judge
@@ -37,7 +37,7 @@ def show() -> None:
         languages.offer_download(corpus)
         return
     chosen = None
-    if _lacks_trees(corpus.id, corpus):
+    if _lacks_trees(corpus.id, corpus) or url.held("model") in given.SOURCES:
         with picker:
             choice = models.pick()
         if not (chosen := models.obtain(choice, corpus)):

@@ -162,6 +162,11 @@ def error_at(sentence: Sentence, cause: str, word: int = 0) -> InputError:
     return InputError(cause, sentence._origin.source, sentence._origin.word_lines[word])
 
 
+def line_of(sentence: Sentence) -> int:
+    """The line of its file that holds the first word."""
+    return sentence._origin.word_lines[0]
+
+
 def fault_of(sentence: Sentence) -> InputError | None:
     """What is wrong with the sentence's tree; None if it is sound or simply absent."""
     return sentence._origin.fault

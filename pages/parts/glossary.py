@@ -11,6 +11,11 @@ TERMS = {
     "perturbation": "Parsing K times, each time with fresh noise on the model’s weights.",
     "noise": "Each weight w becomes w·(1 + σz) if multiplicative, or w + σz if additive. "
     "z is standard normal, drawn anew for each weight and tree.",
+    "arc noise": "Each arc’s score s becomes s + σz, where z is a Gumbel or a Gaussian draw. "
+    "Gumbel noise at sigma 1 comes near to the parser’s own distribution.",
+    "exact": "Each arc’s true probability under the parser, summed over every possible tree. "
+    "The Gibbs list approaches it as K grows.",
+    "given": "The trees of the uploaded file, in its order.",
     "sigma": "The standard deviation of the noise. At 0 every sample is the 1-best tree.",
     "seed": "Fixes the noise: the same seed gives the same trees.",
     "marginal": "The share of a list’s trees that hold an arc.",

@@ -6,17 +6,20 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import background, languages, uploads, url
+from pages.parts import background, given, languages, uploads, url
 from pages.parts.text import plain
 from tremula import protocols, shipped
 from tremula.corpora import Corpus
+from tremula.errors import InputError
 from tremula.model import DEFAULT_PARSER, PARSERS, Model, train
+from tremula.parser import Parser
 from tremula.treebank import Sentence
 
 _SHIPPED = {"cross": "Cross-lingual", "all": "All languages"}
 _SOURCES = _SHIPPED | {
     "light": f"Trained here on {protocols.LIGHT_SENTENCES} sentences",
     "upload": "Trained here on your file",
+    **given.SOURCES,
 }
 
 
@@ -25,6 +28,10 @@ class Choice:
     source: str
     parser: str
     upload: Corpus | None
+
+    @property
+    def kind(self) -> type[Parser]:
+        return given.PARSERS.get(self.source) or PARSERS[self.parser]
 
 
 class Obtained(NamedTuple):
@@ -36,6 +43,8 @@ class Obtained(NamedTuple):
 def pick() -> Choice:
     source = url.choice("model", _SOURCES, "cross")
     st.selectbox("Model", _SOURCES, format_func=_SOURCES.__getitem__, key="model")
+    if source in given.SOURCES:
+        return Choice(source, source, given.uploader(source))
     upload = None
     if source == "upload":
         upload = uploads.uploader("file to train on", "File to train on")
@@ -52,6 +61,8 @@ def obtain(choice: Choice, corpus: Corpus) -> Obtained | None:
     """The chosen model for this corpus. While there is none, the page says why."""
     if choice.source in _SHIPPED:
         return _shipped(choice, corpus)
+    if choice.source in given.SOURCES:
+        return _given(choice.source, choice.upload, corpus)
     if choice.source == "light":
         return _light(choice.parser, corpus)
     if choice.upload is None:
@@ -76,6 +87,18 @@ def _shipped(choice: Choice, corpus: Corpus) -> Obtained:
         verdict = f"It never saw {language}."
     note = f"The {choice.parser} parser, trained on the tags of {len(seen)} languages. {verdict}"
     return Obtained(model, (choice.parser, seen), note)
+
+
+def _given(source: str, file: Corpus | None, corpus: Corpus) -> Obtained | None:
+    if file is None:
+        given.ask(source, corpus)
+        return None
+    try:
+        model = given.model(source, file, corpus)
+    except InputError as error:  # Caught here, so that the rest of the sidebar is still drawn.
+        st.error(plain(str(error)), icon=":material/error:")
+        return None
+    return Obtained(model, (source, file.id), given.note(source, file))
 
 
 def _light(parser: str, corpus: Corpus) -> Obtained | None:

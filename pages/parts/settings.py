@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from pages.parts import languages, models, url
-from pages.parts.glossary import TERMS
+from pages.parts.glossary import TERMS, explain
 from tremula.corpora import Corpus
 from tremula.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA
 from tremula.methods import KBEST, PERTURB, Method
-from tremula.model import DEFAULT_K, DEFAULT_SIGMA, PARSERS, Model
-from tremula.parser import Parser
+from tremula.model import DEFAULT_K, DEFAULT_SIGMA, Model
+from tremula.noise import WEIGHT_NOISES
+from tremula.parser import NO_NOISE, Parser
 from tremula.treebank import Sentence
 
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
@@ -57,12 +58,14 @@ def sidebar() -> Settings:
 
     model = obtained.model if obtained else None
     with st.sidebar:
-        noises = PARSERS[choice.parser].noises
+        noises = choice.kind.noises
+        if url.changed("usual noise", noises[0]):
+            url.forget("noise")
         noise = url.choice("noise", noises, noises[0])
-        st.segmented_control(
-            "Noise", noises, key="noise", required=True, help=TERMS["noise"], width="stretch"
-        )
-        sigma = _sigma(PARSERS[choice.parser], model, noise)
+        sigma = 0.0
+        if noise != NO_NOISE:
+            _noise(noises)
+            sigma = _sigma(choice.kind, model, noise)
         k = url.number("k", 1, MAX_APP_K, min(model.k, MAX_APP_K) if model else DEFAULT_K)
         st.select_slider("K, the number of trees", sorted({*_KS, k}), key="k")
         seed = url.number("seed", 0, MAX_SEED, 0)
@@ -77,6 +80,15 @@ def sidebar() -> Settings:
     return Settings(key, noise, sigma, k, seed, corpus, sentences, obtained.model)
 
 
+def _noise(noises: Sequence[str]) -> None:
+    if len(noises) > len(WEIGHT_NOISES):
+        st.selectbox("Noise", noises, key="noise", help=explain("noise", "arc noise"))
+    else:
+        st.segmented_control(
+            "Noise", noises, key="noise", required=True, help=TERMS["noise"], width="stretch"
+        )
+
+
 def _sigma(parser: type[Parser], model: Model | None, noise: str) -> float:
     """Sigma follows the model's own until the visitor moves it, and again on a change of noise."""
     own = float(f"{model.sigma(noise) if model else parser.sigmas.get(noise, DEFAULT_SIGMA):.3g}")
@@ -86,7 +98,9 @@ def _sigma(parser: type[Parser], model: Model | None, noise: str) -> float:
     if model:
         st.session_state["own sigma"] = own
     sigma = url.number("sigma", 0.0, MAX_SIGMA, own)
-    top = min(max(2, math.ceil(3 * own), math.ceil(sigma)), MAX_SIGMA)
+    top = min(math.ceil(max(2, 2 * own, sigma)), MAX_SIGMA)
+    if url.changed("top sigma", top):
+        url.put("sigma", sigma)  # A new range makes a new slider, which would start at 0.
     learned = f" (learned: {own:g})" if model and noise in model.sigmas else ""
     st.slider(
         f"Sigma{learned}", 0.0, float(top), step=0.01, format="%g", key="sigma", help=TERMS["sigma"]

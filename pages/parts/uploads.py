@@ -7,8 +7,10 @@ from tremula import corpora
 from tremula.corpora import Corpus
 
 
-def uploader(name: str, label: str) -> Corpus | None:
-    """A box for a CoNLL-U file, and the last file put in it, which lasts across pages."""
+def uploader(
+    name: str, label: str, contents: str = "CoNLL-U in UTF-8, with UPOS tags, perhaps gzipped."
+) -> Corpus | None:
+    """A box for a file, and the last file put in it, which lasts across pages."""
 
     def keep() -> None:
         file = st.session_state[f"{name} box"]
@@ -18,7 +20,7 @@ def uploader(name: str, label: str) -> Corpus | None:
         label,
         key=f"{name} box",
         on_change=keep,
-        help="CoNLL-U in UTF-8, with UPOS tags, perhaps gzipped. No other visitor can see it.",
+        help=f"{contents} No other visitor can see it.",
     )
     corpus: Corpus | None = st.session_state.get(name)
     if corpus and not shown:

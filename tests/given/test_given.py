@@ -113,8 +113,9 @@ def test_the_kbest_of_a_list_is_its_distinct_trees_in_order(gold):
     sentences = tremula.read(gold)
     model = GivenModel.read(GivenLists, io.BytesIO(jsonl(records())), sentences)
     assert model.kbest(sentences[0]).heads.tolist() == [[0, 1, 2], [2, 0, 2]]
+    assert model.parse(tremula.read(gold)[2]).tolist() == [2, 0, 1]
     with pytest.raises(InputError, match="do not cover sentence a"):
-        model.parse(tremula.read(gold)[0])
+        model.parse(treebank.from_words("abc", "___", "a"))
 
 
 @pytest.mark.parametrize("option", ["--scores", "--lists"])
@@ -134,7 +135,7 @@ def test_arrays_are_dropped_with_their_sentences(gold):
     kept, *others = model.paired(npz(*matrices()), treebank.stream(gold))
     del others
     gc.collect()
-    assert list(model.parser.arrays) == [kept]
+    assert len(model.parser.arrays) == 1 and len(model.parse(kept)) == 3
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ COLOURS = {
     "Mixed": "#0A9B74",
     "KG": "#A5764F",
     "Gibbs": "#A5764F",
+    "exact": "#8A8F3C",
     "MOM": "#0A9B74",
     "oracle": "#8F6BDB",
 }

@@ -1,11 +1,11 @@
 """A model whose parser looks each sentence up, so that all that follows a model works on it."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, ClassVar, NoReturn, Self
-from weakref import WeakKeyDictionary
+from weakref import finalize
 
 import numpy as np
 
@@ -25,10 +25,7 @@ from tremula.treebank import UNIVERSAL_TAGS, Sentence
 
 
 class Given(Parser):
-    """It knows the very `Sentence` objects that it was paired with, for as long as they live.
-
-    So equal sentences keep their own arrays, and memory does not grow while a file streams past.
-    """
+    """It holds an array for each sentence of one file."""
 
     contents: ClassVar[str]
 
@@ -38,12 +35,13 @@ class Given(Parser):
         """The reader of its files."""
 
     def __init__(self) -> None:
-        self.arrays: WeakKeyDictionary[Sentence, np.ndarray] = WeakKeyDictionary()
+        self.arrays: dict[Hashable, np.ndarray] = {}
 
     def array(self, sentence: Sentence) -> np.ndarray:
-        if sentence not in self.arrays:
-            raise InputError(f"The given {self.contents} do not cover sentence {sentence.id}")
-        return self.arrays[sentence]
+        if _key(sentence) not in self.arrays:
+            cause = f"The given {self.contents} do not cover sentence {sentence.id}"
+            raise InputError(f"{cause}. Choose a model to parse it")
+        return self.arrays[_key(sentence)]
 
     @classmethod
     def train(cls, lesson: Lesson) -> NoReturn:
@@ -99,27 +97,25 @@ class GivenModel(Model):
 
     @classmethod
     def read(
-        cls,
-        kind: type[Given],
-        source: Source,
-        sentences: Sequence[Sentence],
-        max_bytes: int | None = None,
+        cls, kind: type[Given], source: Source, items: Iterable[Item], max_bytes: int | None = None
     ) -> Self:
-        """The model for all of these sentences."""
+        """The model for all the sentences of a file."""
         model = cls.empty(kind)
-        for item in model.paired(source, sentences, max_bytes):
-            if isinstance(item, treebank.Invalid):
-                raise item.error
+        for item, array in kind.entries(source, items, max_bytes):
+            if isinstance(item, Sentence):
+                model.parser.arrays[_key(item)] = array(item)
         return model
 
-    def paired(
-        self, source: Source, items: Iterable[Item], max_bytes: int | None = None
-    ) -> Iterator[Item]:
-        """The items, each one known to the model by then, or else turned invalid."""
-        for item, array in self.parser.entries(source, items, max_bytes):
+    def paired(self, source: Source, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, each one known to the model by then, or else turned invalid.
+
+        An array is dropped with its sentence, so memory does not grow while a file streams past.
+        """
+        for item, array in self.parser.entries(source, items):
             if isinstance(item, Sentence):
                 try:
-                    self.parser.arrays[item] = array(item)
+                    self.parser.arrays[_key(item)] = array(item)
+                    finalize(item, self.parser.arrays.pop, _key(item), None)
                 except InputError as error:
                     item = treebank.invalid(item, error)
             yield item
@@ -135,3 +131,8 @@ class GivenModel(Model):
     def confidence(self, trees: KList) -> np.ndarray:
         """The plain marginals: a calibration fitted to our parsers says nothing of another."""
         return trees.marginals
+
+
+def _key(sentence: Sentence) -> Hashable:
+    """The same each time that the file is read, and different for a sentence that it repeats."""
+    return treebank.line_of(sentence), sentence.id, sentence.forms

@@ -85,7 +85,7 @@ def _verdict(model: Model, habits: Habits, seed: int, sentence: Sentence) -> Ver
     (item,) = treebank.screened([sentence], model.check)
     if isinstance(item, Invalid):
         return item
-    trees = model.sample(sentence, seed=seed)
+    trees = model.sample(sentence, noise=model.parser.noises[0], seed=seed)
     confidence = model.confidence(trees)
     if sentence.heads is not None:
         return doubt.of_annotation(sentence, confidence, habits.of(sentence))

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from pages.parts import charts, url
-from pages.parts.explore.view import View
-from pages.parts.glossary import TERMS
+from pages.parts.explore.view import View, distributions
+from pages.parts.glossary import explain
 from tremula.figures.heatmap import arc_table, marginal_heatmap
 
 _LONGEST = 150  # words
@@ -14,17 +14,17 @@ _LONGEST = 150  # words
 
 def show(view: View) -> None:
     forms = view.sentence.forms
-    with st.grid(len(view.lists), min_column_width=max(420, 13 * len(forms))):
-        for kind, trees, mom in view.lists:
+    with st.grid(2, min_column_width=max(420, 13 * len(forms))):
+        for kind, marginals, mom in distributions(view):
             name = f"{kind.label.lower()}-marginals"
-            table = arc_table(forms, trees.marginals, mom, view.gold)
-            with st.card(kind.label, help=TERMS["marginal"]):
+            table = arc_table(forms, marginals, mom, view.gold)
+            with st.card(kind.label, help=explain("marginal", kind.term)):
                 if len(forms) > _LONGEST:
                     st.caption(f"Above {_LONGEST} words, the marginals are shown as a table.")
                     charts.table(table, f"{name}-table")
                     continue
                 charts.chart(
-                    marginal_heatmap(forms, trees.marginals, kind.colour, mom, view.gold),
+                    marginal_heatmap(forms, marginals, kind.colour, mom, view.gold),
                     table,
                     name,
                     on_select=partial(_choose_word, name),

@@ -1,13 +1,13 @@
 """The first screen: all sampled arcs, one word's heads, and the sentence's scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import streamlit as st
 
 from pages.parts import charts, trees
 from pages.parts.explore import tables
-from pages.parts.explore.view import Listed, View
+from pages.parts.explore.view import Kind, Listed, View, distributions
 from pages.parts.glossary import TERMS, term
 from pages.parts.settings import Settings
 from pages.parts.text import plain
@@ -67,7 +67,8 @@ def heads(view: View, word: int) -> None:
         label_visibility="collapsed",
         width=170,
     )
-    shares = np.array([listed.trees.marginals[:, word] for listed in view.lists])
+    kinds, marginals, _ = zip(*distributions(view), strict=True)
+    shares = np.array([matrix[:, word] for matrix in marginals])
     marks = {"MOM": view.perturbed.mom, "1-best": view.best}
     if view.gold is not None:
         marks["gold"] = view.gold
@@ -86,18 +87,18 @@ def heads(view: View, word: int) -> None:
             if tree[word - 1] == head
         )
 
-    rows = [[name(head), *_bars(view, shares[:, head])] for head in shown]
+    rows = [[name(head), *_bars(kinds, shares[:, head])] for head in shown]
     if rest := [head for head in ranked if head not in shown]:
-        rows.append([f"<i>{len(rest)} others</i>", *_bars(view, shares[:, rest].sum(axis=1))])
+        rows.append([f"<i>{len(rest)} others</i>", *_bars(kinds, shares[:, rest].sum(axis=1))])
     with card:
-        tables.by_list("Head", (listed.kind for listed in view.lists), rows, "shares")
+        tables.by_list("Head", kinds, rows, "shares")
 
 
-def _bars(view: View, shares: np.ndarray) -> list[str]:
+def _bars(kinds: Sequence[Kind], shares: np.ndarray) -> list[str]:
     return [
-        f'<span class="bar"><i style="width:{72 * share:.1f}%;background:{listed.kind.colour}"></i>'
+        f'<span class="bar"><i style="width:{72 * share:.1f}%;background:{kind.colour}"></i>'
         f"{escape_xml(percent(share))}</span>"
-        for listed, share in zip(view.lists, shares, strict=True)
+        for kind, share in zip(kinds, shares, strict=True)
     ]
 
 

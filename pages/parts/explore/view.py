@@ -11,6 +11,8 @@ from pages.parts.settings import Settings
 from tremula.figures.palette import COLOURS
 from tremula.klist import KList
 from tremula.methods import GIBBS, Method
+from tremula.mom import max_over_marginals
+from tremula.parser import NO_NOISE
 from tremula.treebank import Sentence
 
 
@@ -51,6 +53,8 @@ def kinds(settings: Settings) -> list[Kind]:
         Kind("Perturbed", settings.perturbed, colour, "perturbation"),
         Kind("K-best", settings.kbest, COLOURS["K-best"], "K-best"),
     ]
+    if settings.noise == NO_NOISE:
+        found[0] = found[0]._replace(label="Given", term="given")
     if settings.model.parser.has_gibbs:
         gibbs = Method(GIBBS, settings.k, seed=settings.seed)
         found.append(Kind("Gibbs", gibbs, COLOURS["Gibbs"], "Gibbs"))
@@ -62,6 +66,24 @@ def view_of(settings: Settings, sentence: Sentence) -> View:
     return View(
         settings, sentence, best, [listed(settings, sentence, kind) for kind in kinds(settings)]
     )
+
+
+def distributions(view: View) -> list[tuple[Kind, np.ndarray, np.ndarray]]:
+    """The marginals and MOM tree of each list and, if the parser has one, of its distribution."""
+    found = [(kind, trees.marginals, mom) for kind, trees, mom in view.lists]
+    model, key = view.settings.model, (view.settings.key, view.sentence)
+
+    def exact() -> tuple[Kind, np.ndarray, np.ndarray]:
+        marginals = model.marginals(view.sentence)
+        kind = Kind("Exact", Method(GIBBS), COLOURS["exact"], "exact")
+        # No arc's marginal is quite 0, and tables would list them all.
+        return kind, marginals.round(4), max_over_marginals(marginals)
+
+    if model.parser.has_gibbs:
+        if st.session_state.get("exact marginals", [None])[0] != key:
+            st.session_state["exact marginals"] = key, compiling.watch(exact)
+        found.append(st.session_state["exact marginals"][1])
+    return found
 
 
 def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:

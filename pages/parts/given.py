@@ -1,0 +1,54 @@
+"""Another parser's scores or lists, uploaded to stand in for a model."""
+
+import io
+
+import streamlit as st
+
+from pages.parts import compiling, uploads
+from pages.parts.text import plain
+from tremula.corpora import Corpus
+from tremula.given.model import Given, GivenLists, GivenModel, GivenScores
+from tremula.limits import MAX_UPLOAD_BYTES
+
+PARSERS: dict[str, type[Given]] = {"scores": GivenScores, "lists": GivenLists}
+SOURCES = {"scores": "Your parser’s arc scores", "lists": "Your parser’s lists of trees"}
+
+_FORMATS = {
+    "scores": "Write it with `np.savez(path, *matrices)`: for each sentence of n words, an "
+    "(n+1, n+1) matrix of log-scores, `[head, dependent]`, with the root at 0.",
+    "lists": "Write a line of JSON for each sentence, as `--save-lists` does: "
+    '`{"sent_id": "s1", "heads": [[2, 0, 2], [0, 1, 2]]}`.',
+}
+_REMARKS = {
+    "scores": "The noise goes on each arc’s score.",
+    "lists": "Its first K trees are the list, and its first tree is the 1-best.",
+}
+
+
+def uploader(source: str) -> Corpus | None:
+    return uploads.uploader(f"file of {source}", f"File of {source}", _FORMATS[source])
+
+
+def ask(source: str, corpus: Corpus) -> None:
+    st.info(
+        f"Upload a file of {source} for the sentences of {plain(corpus.label)} in the sidebar. "
+        f"{_FORMATS[source]}"
+    )
+
+
+def note(source: str, file: Corpus) -> str:
+    return f"From {plain(file.label)}. {_REMARKS[source]}"
+
+
+def model(source: str, file: Corpus, corpus: Corpus) -> GivenModel:
+    """The visitor's last one is kept."""
+
+    def read() -> GivenModel:
+        stream = io.BytesIO(file.upload or b"")
+        stream.name = file.label
+        return GivenModel.read(PARSERS[source], stream, corpus.items(), MAX_UPLOAD_BYTES)
+
+    key = (source, file.id, corpus.id)
+    if st.session_state.get("given model", [None])[0] != key:
+        st.session_state["given model"] = key, compiling.watch(read)
+    return st.session_state["given model"][1]

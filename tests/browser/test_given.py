@@ -1,0 +1,65 @@
+"""Other parsers' scores and lists, and the graph parser's exact distribution, in the app."""
+
+import io
+import json
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.driver import choose, parameters, press, settle
+
+TEXT = "".join(
+    f"{i}\t{form}\t_\t{{tag}}\t_\t_\t{head}\t_\t_\t_\n"
+    for i, (form, head) in enumerate([("cats", 2), ("purr", 0)], 1)
+)
+
+
+def upload(page, label, name, content):
+    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    box.locator("input[type=file]").set_input_files(file)
+    expect(box).to_contain_text(name)
+    settle(page)
+
+
+def npz(*matrices):
+    file = io.BytesIO()
+    np.savez(file, *matrices)
+    return file.getvalue()
+
+
+def heads(page):
+    return page.locator("table.shares")
+
+
+def test_scores_give_exact_marginals_and_reach_review(visit):
+    page = visit(corpus="upload")
+    upload(page, "File to parse", "two.conllu", TEXT.format(tag="NOUN").encode())
+    choose(page, "Model", "arc scores")
+    upload(page, "File of scores", "big.npz", npz(np.zeros((4, 4))))
+    expect(page.get_by_role("alert")).to_contain_text("has the shape (4, 4)")
+
+    scores = np.zeros((3, 3))
+    scores[2, 1] = np.log(3)  # Of the two trees, the gold one is three times as likely.
+    upload(page, "File of scores", "s.npz", npz(scores))
+    expect(heads(page).locator("thead th")).to_have_text(
+        ["Head", "Perturbed", "K-best", "Gibbs", "Exact"]
+    )
+    expect(heads(page).locator("tbody td:last-child")).to_have_text(["75%", "25%"])
+    assert parameters(page)["noise"] == "gumbel"
+    press(page, "tab", "Heatmaps")
+    expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)
+    press(page, "link", "Review")
+    expect(page.get_by_text("Judged by the model that you chose")).to_be_visible()
+
+
+def test_lists_need_no_tags_and_take_no_noise(visit):
+    page = visit(corpus="upload", model="lists")
+    upload(page, "File to parse", "two.conllu", TEXT.format(tag="_").encode())
+    trees = [[0, 1], [2, 0], [2, 0], [2, 0], [2, 0]]
+    upload(page, "File of lists", "l.jsonl", json.dumps({"heads": trees}).encode())
+    expect(heads(page).locator("thead th")).to_have_text(["Head", "Given", "K-best"])
+    expect(heads(page).locator("tbody td:nth-child(2)")).to_have_text(["80%", "20%"])
+    expect(page.get_by_role("slider", name="Sigma")).to_have_count(0)
+    press(page, "tab", "Corpus")
+    expect(page.locator("table.scores tr", has_text="MOM UAS")).to_contain_text("100.0")

@@ -11,6 +11,7 @@ from pages.parts import background, charts, lists, url
 from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula.figures import sweeps as plots
+from tremula.given.model import GivenModel
 from tremula.model import Model
 from tremula.parallel import Progress
 from tremula.parser import Parser
@@ -44,7 +45,8 @@ def show(settings: Settings) -> None:
             "noisier. It needs the shift-reduce parser.",
         )
     corpus = settings.corpus
-    held_out = corpus.has("dev") and corpus.shown_split != "dev"
+    given = isinstance(settings.model, GivenModel)  # It knows only the sentences shown.
+    held_out = corpus.has("dev") and corpus.shown_split != "dev" and not given
     if not held_out and all(sentence.heads is None for sentence in settings.sentences):
         st.info(
             "Learning sigma means counting wrong heads, and these sentences have no gold trees."
@@ -118,6 +120,7 @@ def _outcome(settings: Settings, learned: Learned) -> None:
             "model.npz",
             help="With this sigma stored in it, for `tremula parse -m model.npz`.",
             on_click="ignore",
+            disabled=isinstance(settings.model, GivenModel),
             icon=":material/download:",
         )
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+import pandas as pd
 from playwright.sync_api import Page
 
 COMPILING_MS = 240_000  # the first page on a cold numba cache
@@ -96,6 +97,13 @@ def slide(page: Page, label: str, steps: int) -> None:
     for _ in range(abs(steps)):
         page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
     settle(page)
+
+
+def card_data(page: Page, key: str) -> pd.DataFrame:
+    """Download the CSV of the card or button with this key."""
+    with page.expect_download() as event:
+        page.locator(f".st-key-{key}").get_by_role("button", name="CSV").first.click()
+    return pd.read_csv(event.value.path())
 
 
 def parameters(page: Page) -> dict[str, str]:

@@ -10,7 +10,8 @@ TERMS = {
     "K-best": "The K distinct trees that the parser scores highest, with no noise.",
     "perturbation": "Parsing K times, each time with fresh noise on the model’s weights.",
     "noise": "Each weight w becomes w·(1 + σz) if multiplicative, or w + σz if additive. "
-    "z is standard normal, drawn anew for each weight and tree.",
+    "z is standard normal, drawn anew for each weight and tree. "
+    "Gumbel and Gaussian noise, where offered, are added to each arc’s score instead.",
     "arc noise": "Each arc’s score s becomes s + σz, where z is a Gumbel or a Gaussian draw. "
     "Gumbel noise at sigma 1 comes near to the parser’s own distribution.",
     "exact": "Each arc’s true probability under the parser, summed over every possible tree. "

@@ -201,6 +201,16 @@ def test_back_undoes_a_change_and_bad_links_are_named(visit):
     assert (words(page), parameters(page)) == (first, link)
 
 
+def test_sliders_keep_their_values_when_their_ranges_change(visit):
+    page = visit(sigma=4.01, k=7)
+    assert parameters(page)["k"] == "7"
+    slide(page, "Sigma", -1)
+    slide(page, "K, the number", 1)
+    press(page, "button", "Next sentence")
+    choose(page, "Language", "Finnish · demo")
+    assert (parameters(page)["sigma"], parameters(page)["k"]) == ("4.0", "10")
+
+
 def test_an_upload_stays_text_and_stays_private(visit):
     page = visit()
     press(page, "button", "Upload your own file")

@@ -11,23 +11,30 @@ from tremula.treebank import Sentence
 
 _LENGTHS = range(10, 16)  # long enough for doubt, and short enough for a screen
 _CANDIDATES = 12
+_CONTENT_TAGS = ("ADJ", "NOUN", "PROPN", "VERB")
 
 
 def ambiguous_sentence(model: Model, sentences: Sequence[Sentence], method: Method) -> int:
-    """The index of an early sentence of middling length that has a closely contested word."""
+    """The index of an early sentence with one close contest and little other doubt.
+
+    Gold trees play no part, so the first thing that a visitor sees is not picked for being right.
+    """
     fitting = [index for index, sentence in enumerate(sentences) if len(sentence) in _LENGTHS]
 
     def contest(index: int) -> float:
-        return _runners_up(sentences[index], method.klist(model, sentences[index])).max()
+        trees = method.klist(model, sentences[index])
+        doubt = 1 - trees.support(trees.mom()).mean()
+        return _runners_up(sentences[index], trees).max() - doubt
 
     return max(fitting[:_CANDIDATES], key=contest, default=0)
 
 
 def ambiguous_word(sentence: Sentence, trees: KList) -> int:
-    """The number of the word whose second head is likeliest."""
+    """The number of the most closely contested word."""
     return 1 + int(_runners_up(sentence, trees).argmax())
 
 
 def _runners_up(sentence: Sentence, trees: KList) -> np.ndarray:
-    """Each word's second marginal. Punctuation's doubts interest nobody, and count as none."""
-    return np.sort(trees.marginals[:, 1:], axis=0)[-2] * (np.array(sentence.tags) != "PUNCT")
+    """Each word's second marginal, halved for words whose attachment changes no meaning."""
+    weights = np.where(np.isin(sentence.tags, _CONTENT_TAGS), 1, 0.5)
+    return weights * np.sort(trees.marginals[:, 1:], axis=0)[-2]

@@ -59,8 +59,9 @@ def show(settings: Settings) -> None:
             f"{plain(corpus.label)}, which the other pages do not show."
         )
     else:
+        lacking = "Your file of scores" if given else plain(corpus.label)
         st.markdown(
-            f"{aim} {plain(corpus.label)} has no separate development set, so it learns on up to "
+            f"{aim} {lacking} has no separate development set, so it learns on up to "
             f"{_SENTENCES} of **the sentences that the other pages show**. Their scores at the "
             "learned sigma will be a little too good."
         )

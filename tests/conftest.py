@@ -1,8 +1,13 @@
 import os
+import sys
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import tremula
+from tremula.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -27,3 +32,27 @@ def treebanks():
 @pytest.fixture(scope="session")
 def cases():
     return ROOT / "tests" / "cases"
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The English demo sentences."""
+    return tremula.read(ROOT / "data" / "demo" / "en.conllu")
+
+
+@pytest.fixture
+def run(monkeypatch, capfd):
+    """Run the command in this process, and return its exit status, output and messages."""
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["tremula", *map(str, args)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capfd.readouterr()
+        status = stop.value.code
+        return Ran(1, out, err + status) if isinstance(status, str) else Ran(status, out, err)
+
+    return run
+
+
+Ran = namedtuple("Ran", "status out err")

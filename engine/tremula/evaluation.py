@@ -105,6 +105,7 @@ class Evaluation:
     def summary(self) -> dict[str, float]:
         table = self.table
         scored, arcs = table.dropna(), self.arcs()
+        voted = any(len(correct) > 1 for correct in self._correct(distinct=False))
         return {
             "sentences": len(table),
             "words": int(table["words"].sum()),
@@ -114,8 +115,8 @@ class Evaluation:
             },
             **{name: self._las(name) for name in ("best_las", "mom_las")},
             **{name: float(table[name].mean()) for name in metrics.Diversity._fields},
-            "calibration_error": calibration.calibration_error(*arcs) if len(arcs[0]) else np.nan,
-            "auroc": calibration.auroc(*arcs),
+            "calibration_error": calibration.calibration_error(*arcs) if voted else np.nan,
+            "auroc": calibration.auroc(*arcs) if voted else np.nan,
         }
 
     def arcs(self) -> tuple[np.ndarray, np.ndarray]:

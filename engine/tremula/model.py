@@ -1,18 +1,19 @@
 """A trained dependency model: a parser, the sigmas learned for it, and how it was trained."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
 from tremula import archive
-from tremula.calibration import Calibration
+from tremula.calibration import Calibration, fit
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
 from tremula.graph.parser import Graph
 from tremula.klist import KList
 from tremula.labeller.labeller import Labeller
 from tremula.limits import MAX_SIGMA, check_k, check_seed, check_whole
+from tremula.mixed.parser import Mixed
 from tremula.noise import MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma
 from tremula.parallel import Progress
 from tremula.parser import Lesson, Parser
@@ -22,11 +23,12 @@ from tremula.treebank import UNIVERSAL_TAGS, Sentence, error_at
 PARSERS: dict[str, type[Parser]] = {
     "shift-reduce": ShiftReduce,
     "graph": Graph,
+    "mixed": Mixed,
 }
 DEFAULT_PARSER = "shift-reduce"
 DEFAULT_SIGMA = 0.5
 DEFAULT_K = 100
-DEFAULT_CALIBRATION = Calibration(power=1.0, prior=0.5)
+DEFAULT_CALIBRATION = Calibration(power=0.95, prior=0.1)  # Typical of the light corpora's dev sets.
 
 _KIND, _VERSION = "dependency model", 1
 
@@ -166,7 +168,7 @@ def train(
 ) -> Model:
     """Train on sentences with tags and gold trees. A `delex` model sees tags but no words.
 
-    `dev` sentences choose when to stop.
+    `dev` sentences choose the parser's settings, and calibrate its confidence.
     """
     kind = _parser_named(parser)
     check_seed(seed)
@@ -185,7 +187,15 @@ def train(
         seed=int(seed),
         tags=tuple(sorted({tag for sentence in lesson.sentences for tag in sentence.tags})),
     )
-    return Model(kind.train(lesson), training, {}, Labeller.train(lesson.sentences, delex, seed))
+    model = Model(kind.train(lesson), training, {}, Labeller.train(lesson.sentences, delex, seed))
+    if not lesson.dev:
+        return model
+    lists = [model.sample(sentence) for sentence in lesson.dev]
+    return replace(
+        model,
+        sigmas={MULTIPLICATIVE: model.sigma()} if kind.learns_sigma else {},
+        calibration=fit(lists, [sentence.gold() for sentence in lesson.dev]),
+    )
 
 
 def check_trainable(sentence: Sentence) -> None:

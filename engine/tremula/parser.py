@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -35,8 +36,11 @@ class Parser(ABC):
     noises: ClassVar[tuple[str, ...]]
     """The kinds of noise that `sample` takes."""
 
-    sigmas: ClassVar[Mapping[str, float]] = {}
+    sigmas: Mapping[str, float] = MappingProxyType({})
     """The sigma to start from, for each kind of noise for which the usual one is far off."""
+
+    learns_sigma: ClassVar[bool] = False
+    """Whether training with dev sentences learns the sigma of its first kind of noise."""
 
     has_gibbs: ClassVar[bool] = False
 

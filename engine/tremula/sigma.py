@@ -32,7 +32,7 @@ OBJECTIVES: dict[str, Callable[[KList, np.ndarray], np.ndarray]] = {
 METHODS = ("search", "gradient")
 K_CHOICES = (10, 25, 50, 100, 200)
 
-_SMALLEST = 2.0**-5
+_SMALLEST = 2.0**-8
 _CLEARLY_WORSE = 0.25  # Points of loss: beyond the wobble of the curve on a few thousand words.
 _AS_GOOD = 0.05  # A shorter list is chosen if it loses no more than this.
 _SAME_NOISE = 25  # Sentences. The expectation needs many draws, but drawing costs time.
@@ -92,10 +92,11 @@ def learn_sigma(
     if progress:
         loss = replace(loss, tick=lambda: progress(next(ticks), 0))
     templates = len(model.parser.templates) if per_template else 1
+    start = model.parser.sigmas.get(noise, DEFAULT_SIGMA)
     if method == "gradient":
-        sigmas, path = _descend(loss, np.full(templates, DEFAULT_SIGMA), Loss.gradient)
+        sigmas, path = _descend(loss, np.full(templates, start), Loss.gradient)
     else:
-        best, path = _search(loss)
+        best, path = _search(loss, start)
         sigmas = np.full(templates, best)
         if per_template:
             moved, more = _descend(loss, sigmas, Loss.difference)
@@ -167,7 +168,7 @@ class Loss:
         return np.sum([slope for slope, _ in parts], axis=0), sum(loss for _, loss in parts)
 
     def difference(self, sigmas: np.ndarray) -> tuple[np.ndarray, float]:
-        """As `gradient`, by moving every sigma up or down at once on the same noise (Spall 1992)."""
+        """As `gradient`, by moving all the sigmas up or down on the same noise (Spall 1992)."""
         move = np.random.default_rng(self.seed).choice([-0.3, 0.3], len(sigmas))
         up, down = (self(_sigma(sigmas * np.exp(sign * move))) for sign in (1, -1))
         return (up - down) / (2 * move), (up + down) / 2
@@ -182,11 +183,11 @@ class Loss:
         return sum(map(len, self.sentences))
 
 
-def _search(loss: Loss) -> tuple[float, list[Step]]:
+def _search(loss: Loss, start: float) -> tuple[float, list[Step]]:
     """Double and halve sigma until the loss is clearly worse, then fit a parabola near the best."""
-    tried = {DEFAULT_SIGMA: loss(DEFAULT_SIGMA)}
+    tried = {start: loss(start)}
     for factor in (2, 0.5):
-        sigma = DEFAULT_SIGMA
+        sigma = start
         while tried[sigma] < min(tried.values()) + _CLEARLY_WORSE:
             # High sigmas are slow to sample, so take half steps once the loss has stopped falling.
             sigma *= 2**0.5 if factor > 1 and tried[sigma] > min(tried.values()) else factor

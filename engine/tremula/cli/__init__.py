@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tremula.cli import app, const, experiment, parse, review, tagger, train
+from tremula.cli import app, const, experiment, learn_sigma, parse, review, tagger, train
 from tremula.errors import InputError
 
 cli = typer.Typer(
@@ -18,6 +18,7 @@ cli.command()(app.app)
 cli.command()(train.train)
 cli.command()(parse.parse)
 cli.command()(parse.evaluate)
+cli.command()(learn_sigma.learn_sigma)
 cli.command()(review.review)
 cli.add_typer(tagger.tagger, name="tagger")
 cli.add_typer(const.const, name="const")

@@ -4,7 +4,7 @@ import gzip
 import json
 import math
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -56,6 +56,13 @@ def output(path: Path | None) -> Iterator[IO[bytes]]:
     else:
         with atomic_write(path) as raw:
             yield raw
+
+
+def check_apart(sources: Iterable[str], target: Path | None, cause: str) -> None:
+    """Refuse to write over an input."""
+    for source in sources:
+        if target and source != "-" and Path(source).resolve() == target.resolve():
+            raise InputError(f"{cause}. Choose another file", source)
 
 
 def report(values: Mapping[str, object], labels: Mapping[str, str], as_json: bool) -> None:

@@ -33,7 +33,8 @@ Noise = Annotated[
     ),
 ]
 K = Annotated[
-    int | None, Option("-k", help="The length of each list.", show_default="100, or all of --lists")
+    int | None,
+    Option("-k", help="The length of each list.", show_default="100, the chosen K, or all"),
 ]
 
 
@@ -63,11 +64,10 @@ def method(
 ) -> "Method":
     """The method, with the model's own defaults for what was left out."""
     from tremula.methods import Method
-    from tremula.model import DEFAULT_K
     from tremula.parser import NO_NOISE
 
     own = model.parser.noises[0]
     if own == NO_NOISE and (noise or sigma is not None):
         raise InputError("Given lists take no noise. Leave out --noise and --sigma")
-    whole = MAX_K if own == NO_NOISE else DEFAULT_K
+    whole = MAX_K if own == NO_NOISE else model.k
     return Method(kind, whole if k is None else k, noise or own, sigma, seed)

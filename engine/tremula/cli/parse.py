@@ -61,7 +61,7 @@ def parse(
     items = treebank.stream(file)
     if tagger:
         for target in (output, save_lists):
-            _check_apart(tagger, target, "The output would replace the tagger")
+            console.check_apart([tagger], target, "The output would replace the tagger")
         fill = named(tagger).fill
         items = (fill(item) if isinstance(item, treebank.Sentence) else item for item in items)
     parser, items = origin.opened(items, model, scores, lists, output, save_lists)
@@ -122,7 +122,7 @@ def evaluate(
         raise InputError("No sentence is left to score", gold)
     outcomes = []
     with ExitStack() as stack:
-        _check_apart(gold, output, "-o would replace the gold trees")
+        console.check_apart([gold], output, "-o would replace the gold trees")
         writer = Writer(parser, *_streams(stack, output, save_lists, gold))
         progress = stack.enter_context(console.progress_bar("Scoring"))
 
@@ -144,12 +144,7 @@ def evaluate(
 def _streams(
     stack: ExitStack, trees: Path | None, lists: Path | None, source: str
 ) -> list[IO[bytes] | None]:
-    _check_apart(source, lists, "--save-lists would replace the input")
+    console.check_apart([source], lists, "--save-lists would replace the input")
     if trees and lists and trees.resolve() == lists.resolve():
         raise InputError("The trees and the lists need a file each", str(lists))
     return [stack.enter_context(console.output(path)) if path else None for path in (trees, lists)]
-
-
-def _check_apart(source: str, target: Path | None, cause: str) -> None:
-    if target and source != "-" and Path(source).resolve() == target.resolve():
-        raise InputError(f"{cause}. Choose another file", source)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tremula.cli import options
-from tremula.cli.console import Skipped, note, progress_bar
+from tremula.cli.console import Skipped, check_apart, note, progress_bar
 
 
 def train(
@@ -22,6 +22,7 @@ def train(
     """Train a dependency parser."""
     from tremula import model, treebank
 
+    check_apart([*files, dev or "-"], output, "-o would replace the trees")
     skipped = Skipped(skip_invalid)
     sentences = treebank.usable(files, model.check_trainable, skipped)
     held_out = treebank.usable([dev] if dev else [], model.check_trainable, skipped)

@@ -24,7 +24,7 @@ from tremula.treebank import Sentence
 
 PAPERS_PARSER, MIXED = "shift-reduce", "mixed"
 FOLDS = 6
-"""The mixed parser costs more to train, so its cross-lingual models hold out groups of languages."""
+"""The mixed parser costs more to train, so its models hold out groups of languages."""
 
 SIGMA_SENTENCES = 400
 """Settings are learned on a sample of the dev sentences, where there are more than this."""
@@ -100,7 +100,7 @@ def cross_model(corpora: Sequence[Corpus], targets: Sequence[str], parser: str) 
     sources = protocols.sources(corpora, targets)
     sentences = [s for corpus in sources for s in protocols.cross_part(corpus, "train")]
     dev = [s for corpus in sources for s in protocols.cross_part(corpus, "dev")]
-    model = _tuned(sentences, dev, parser, delex=True)
+    model = _tuned(sentences, dev, parser, delex=True, noises=WEIGHT_NOISES if dev else ())
     used = [corpus for corpus in sources if corpus.has("train") or corpus.has("dev")]
     seen = replace(
         model.training,
@@ -115,14 +115,16 @@ def _tuned(
     dev: Sequence[Sentence],
     parser: str,
     delex: bool = False,
-    noises: Sequence[str] = WEIGHT_NOISES,
+    noises: Sequence[str] = (),
 ) -> Model:
     dev = protocols.sample(dev, SIGMA_SENTENCES, seed=0)
     if parser == MIXED:
-        return train(sentences, parser=MIXED, delex=delex, dev=dev)
-    model = train(sentences, parser=parser, delex=delex)
+        model = train(sentences, parser=parser, delex=delex, dev=dev)
+    else:
+        model = train(sentences, parser=parser, delex=delex)
     for noise in noises:
-        model = learn_sigma(model, dev, noise=noise, threads=1).model
+        if noise not in model.sigmas:
+            model = learn_sigma(model, dev, noise=noise, threads=1).model
     return model
 
 

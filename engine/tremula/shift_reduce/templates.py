@@ -21,3 +21,25 @@ LEXICALISED = (
     *("s0t s1w s1t", "s0w s1w s1t", "s0w s0t s1t", "s0w s0t s1w", "s0w s0t s1w s1t"),
     *("s0w q0t q1t", "s0w s1t q0t", "s0w s1t s0lct", "s0w s1t s1lct", "s0w s1t s1rct"),
 )
+
+# The mixed parser's richer sets, after Zhang and Nivre (2011).
+RICH_DELEXICALISED = (
+    *DELEXICALISED,
+    *("d", "s1t s0t d", "s0t d", "s1t d", "s0t q0t dq", "s1t s0t q0t d"),
+    *("s0t s0vl", "s0t s0vr", "s1t s1vl", "s1t s1vr", "s1t s0t s0vl", "s1t s0t s1vr"),
+    *("s1t s0t s0t-1", "s1t s1t+1 s0t", "s1t-1 s1t s0t", "s1t s0t s0t+1"),
+    *("s1t s0t q0t q1t", "s1t s0t s0lct q0t", "s1t s1lct s0t s0lct", "s0t s0lct q0t"),
+    *("s0t q0t q1t q2t", "s1t s1rct s0t s0lct", "s2t s1t s0t q0t", "s0t s0rct q0t"),
+)
+
+RICH_LEXICALISED = (
+    *RICH_DELEXICALISED,
+    *("s0w", "s1w", "q0w", "q1w", "s1w s0w", "s0w q0w"),
+    *("s1t s0w", "s1w s0t", "s0w q0t", "s0t q0w", "s1t s0t q0w"),
+    *("s1t s0t s0lcw", "s1t s0t s1lcw", "s1t s0t s0rcw", "s1t s0t s1rcw", "s1w s0lcw"),
+    *("s0t s0x", "s1t s1x", "q0t q0x", "q1t q1x", "s0t s0y", "s1t s1y", "q0t q0y"),
+    *("s1t s0t s0x", "s1t s1x s0t", "s0t s0x q0t", "s0t q0t q0x", "s1x s0x", "s0x q0x"),
+    *("s0t s0p", "s1t s1p"),
+    *("s0t s0m", "s1t s1m", "q0t q0m", "q1t q1m", "s1t s0t s0m", "s1t s1m s0t"),
+    *("s1t s1m s0t s0m", "s0t s0m q0t q0m", "s0t s0m q0t", "s0t q0t q0m"),
+)

@@ -1,0 +1,1 @@
+"""Lists drawn from three different parsers, whose errors differ more than one parser's do."""

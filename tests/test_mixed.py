@@ -1,0 +1,74 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import tremula
+from tests.trees import all_trees, is_tree, random_sentence
+from tremula.mixed.mix import Mix, dealt, tuned, turns
+
+
+@pytest.fixture(scope="module")
+def model(demo):
+    return tremula.train(demo[:14], parser="mixed")
+
+
+@pytest.mark.parametrize("shares", [(1, 1, 1), (2, 2, 1), (1, 1, 5)])
+def test_every_beginning_of_a_list_has_the_shares(shares):
+    for k in range(1, 40):
+        order = turns(shares, k)
+        assert (order == turns(shares, 100)[:k]).all()
+        assert (
+            np.abs(np.bincount(order, minlength=3) - np.multiply(shares, k / sum(shares))).max() < 1
+        )
+        trees = dealt(
+            shares, k, lambda member, count: np.array([[member, i] for i in range(count)])
+        )
+        assert trees.tolist() == [[m, (order[:i] == m).sum()] for i, m in enumerate(order)]
+
+
+def test_lists_are_nested_and_hold_trees(model, demo):
+    for noise in ("multiplicative", "additive"):
+        trees = model.sample(demo[15], 60, noise=noise, seed=2)
+        assert all(is_tree(tree) for tree in trees.heads.tolist())
+        assert trees.diversity().distinct_trees > 5
+        for k in (1, 2, 17):
+            assert (model.sample(demo[15], k, noise=noise, seed=2).heads == trees.heads[:k]).all()
+
+
+def test_sigma_zero_gives_each_members_best_tree(model, demo):
+    parser = model.parser
+    for sentence in demo[14:]:
+        expected = [
+            member.parse(sentence) for member in (parser.forward, parser.backward, parser.graph)
+        ]
+        assert (model.sample(sentence, 6, sigma=0).heads == 2 * expected).all()
+
+
+def test_kbest_agrees_with_enumeration(model):
+    sentence, words = random_sentence(4, 0), np.arange(1, 5)
+    scores = model.parser.scores(sentence)
+    listed = scores[model.kbest(sentence, 100).heads, words].sum(axis=1)
+    assert listed == pytest.approx(np.sort(scores[all_trees(4), words].sum(axis=1))[::-1])
+
+
+def test_tuning_favours_the_member_and_the_sigma_that_are_right():
+    gold, wrong = np.array([0, 1, 2]), np.array([2, 3, 0])
+
+    def sample(member, scale, count):
+        right = member == 0 and scale < 1
+        return [np.array([gold if right else wrong] * count)] * 30
+
+    start = Mix((1, 1, 1), 1.0, 1.0)
+    assert tuned(start, [gold] * 30, sample) == replace(start, sigma=0.7)
+
+    def only_graph(member, scale, count):
+        return [np.array([gold if member == 2 or i % 4 == 0 else wrong for i in range(count)])] * 30
+
+    assert tuned(replace(start, shares=(5, 5, 1)), [gold] * 30, only_graph).shares != (5, 5, 1)
+
+
+def test_dev_sentences_set_the_sigma_and_the_calibration(model, demo):
+    with_dev = tremula.train(demo[:14], parser="mixed", dev=demo[14:])
+    assert (dict(model.sigmas), list(with_dev.sigmas)) == ({}, ["multiplicative"])
+    assert with_dev.calibration != model.calibration

@@ -16,7 +16,6 @@ Numbered = Iterable[tuple[int, str]]
 _PIECE = re.compile(r"[()]|[^\s()]+", re.ASCII)
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
 _COMMENT = re.compile(r"\s*(\*x\*|#(?!\S*/)|$)")  # The Penn Treebank's banner starts with *x*.
-_STARTS_TAGGED = re.compile(r"\s*([^(\s]|\([^\s()]*\)?/[^\s()]+(\s+\S+/\S+)*\s*$)")
 _ROOTS = {"", TOP, "ROOT", "S1", "VROOT"}
 _EMPTY = "-NONE-"
 
@@ -48,7 +47,10 @@ def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
     first = next(numbered, None)
     if first is None:
         raise InputError("There are no sentences", name)
-    reader = _tagged if _STARTS_TAGGED.match(first[1]) else _bracketed
+    items = TOKEN.findall(first[1])
+    # A tagged line can start with a bracket too, as in (/-LRB-.
+    bracketed = items[0].startswith("(") and not all("/" in item for item in items)
+    reader = _bracketed if bracketed else _tagged
     try:
         yield from reader(chain([first], numbered))
     except InputError as error:

@@ -146,7 +146,7 @@ def load(source: Source) -> Model:
         vocabulary = Vocabulary(meta["labels"], meta["words"])
         net = blank(vocabulary, recipe.hidden, recipe.ablation)
         net.flat[:] = arrays["weights"].reshape(net.flat.shape)
-        if not (vocabulary.labels and vocabulary.tags and np.isfinite(net.flat).all()):
+        if not (min(vocabulary.labels) and vocabulary.tags and np.isfinite(net.flat).all()):
             raise ValueError("not a usable network")
         sigmas = {noise: float(sigma) for noise, sigma in meta["sigmas"].items()}
         checked_sigma(sigmas.values())

@@ -13,7 +13,7 @@ from tremula import sweeps
 from tremula.figures import sweeps as plots
 from tremula.figures.marks import Looks
 
-_TABS = ("Sigma", "K", "Quality against diversity", "Learn sigma")
+_TABS = ("Against sigma", "Against K", "Quality against diversity", "Learn sigma")
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _LONGEST = 200  # unless the sidebar's K is more
 
@@ -41,13 +41,13 @@ def show() -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 diversity = _pick_diversity()
                 part = subset.pick(settings, "sweep", 50)
-            subset.describe(settings, part)
+            subset.describe(settings, part, with_k=tab != "Against K")
         qualities = list(_QUALITIES) if part.scored else []
-        if tab == "K":
+        if tab == "Against K":
             _by_k(settings, part, [*qualities, diversity])
         elif (sweep := _sigma_sweep(settings, part)) is None:
             return
-        elif tab == "Sigma":
+        elif tab == "Against sigma":
             _by_sigma(settings, sweep, [*qualities, diversity])
         else:
             _by_diversity(settings, sweep, qualities, diversity)
@@ -91,8 +91,8 @@ def _by_sigma(settings: Settings, sweep: pd.DataFrame, measures: list[str]) -> N
             figure = plots.against_sigma(sweep, measure, _noise_looks(settings))
             _card(measure, figure, sweep, ["sigma", "k"], "sigma")
     st.caption(
-        "Sigma is the strength of the noise. Near 0 every sample is the 1-best tree, and with too "
-        "much the trees fall apart. Each kind of noise has a scale of its own, and every sigma "
+        "Sigma is the strength of the noise. With too little the same few trees come again, and "
+        "with too much they fall apart. Each kind of noise has a scale of its own. Every sigma "
         "gets the same random draws. Level lines are lists with no noise.",
         help=explain("noise", "1-best", *lists.references(settings)),
     )
@@ -121,7 +121,8 @@ def _by_k(settings: Settings, part: subset.Subset, measures: list[str]) -> None:
             _card(measure, plots.against_k(sweep, measure, lists.looks(methods)), sweep, ["k"], "k")
     st.caption(
         f"Each point takes the first K trees of one list of {ks[-1]:,}. The sidebar’s noise has "
-        "the sidebar’s sigma, and each other noise the model’s own.",
+        "the sidebar’s sigma, and each other noise the model’s own. K-best may search "
+        "more widely than 1-best, so its first tree can differ.",
         help=explain("K", "1-best", *lists.references(settings)),
     )
 

@@ -153,19 +153,19 @@ class Comparison:
         return self._each(both)
 
 
-def verdict(gains: pd.DataFrame) -> str:
-    """A table of `Comparison.gains`, without groups, in plain words."""
+def verdict(gains: pd.DataFrame) -> list[str]:
+    """A table of `Comparison.gains`, without groups, in plain sentences."""
     against, low, high = gains["against"].iloc[0], gains["low"], gains["high"]
     if low.isna().all():
-        return "One sentence is too few to tell a gain from chance."
+        return ["One sentence is too few to tell a gain from chance."]
     kinds = {
         f"Better than {against} beyond chance": low > 0,
         "Too close to tell": (low <= 0) & (high >= 0),
         f"Worse than {against} beyond chance": high < 0,
     }
-    return " ".join(
+    return [
         f"{kind}: {'; '.join(gains['list'][rows])}." for kind, rows in kinds.items() if rows.any()
-    )
+    ]
 
 
 def _arcs(result: Evaluation, raw: bool) -> tuple[np.ndarray, np.ndarray]:

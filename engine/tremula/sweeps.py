@@ -13,19 +13,24 @@ from tremula.model import DEFAULT_K, Model
 from tremula.parallel import Progress, ordered_map, stage
 from tremula.treebank import Sentence
 
-_LADDER = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
-_SHARES = (1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1)
-_SCRAMBLED = 35  # A pairwise distance at which more noise only makes the lists worse.
+_LADDER = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_FACTORS = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1, 3 / 2, 2)
+_VARIED = 25  # A pairwise distance near that of the best sigma.
+_MORE_VARIED = 8
 _PROBE = 10  # Sentences, and trees of each.
 
 
 def sigma_range(model: Model, sentences: Sequence[Sentence], noise: str) -> list[float]:
-    """Sigmas from faint to harmful. The scale depends on the noise and the model, so it is probed."""
-    for top in _LADDER:
-        lists = (model.sample(s, _PROBE, noise=noise, sigma=top) for s in sentences[:_PROBE])
-        if np.mean([trees.diversity().pairwise_distance for trees in lists]) >= _SCRAMBLED:
-            break
-    return [float(f"{top * share:.2g}") for share in _SHARES]
+    """Sigmas from faint to harmful. Each noise and model has its own scale, so probe for it."""
+
+    def distance(sigma: float) -> float:
+        lists = (model.sample(s, _PROBE, noise=noise, sigma=sigma) for s in sentences[:_PROBE])
+        return float(np.mean([trees.diversity().pairwise_distance for trees in lists]))
+
+    # The members of a mixed parser disagree even without noise.
+    enough = max(_VARIED, distance(0) + _MORE_VARIED)
+    scale = next((sigma for sigma in _LADDER if distance(sigma) >= enough), _LADDER[-1])
+    return [float(f"{scale * factor:.2g}") for factor in _FACTORS]
 
 
 def sweep_sigma(
@@ -39,7 +44,7 @@ def sweep_sigma(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """A row for each noise and sigma, on the same draws, and one with no sigma for each reference."""
+    """A row for each noise and sigma, on the same draws, and one for each reference."""
     points = [
         (noise, sigma, Method(PERTURB, k, noise, sigma, seed))
         for noise in noises

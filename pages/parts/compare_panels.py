@@ -45,7 +45,7 @@ def scores(found: Comparison, looks: Looks) -> None:
                 + [format(row[column], style) for column, (_, style) in columns.items()]
                 for _, row in found.scores.iterrows()
             ),
-            [*groups, ("Diversity, a sentence", len(_DIVERSITY))],
+            [*groups, ("Diversity, as a mean over sentences", len(_DIVERSITY))],
         )
         if found.scored:
             st.caption(
@@ -73,7 +73,7 @@ def _significance(found: Comparison, looks: Looks) -> None:
                     for _, row in table.iterrows()
                 ),
             )
-            st.markdown(verdict(table))
+            st.markdown("  \n".join(verdict(table)))
             _choose_against(looks)
         charts.card(
             "Gain of the MOM tree",
@@ -140,8 +140,8 @@ def gains(found: Comparison, looks: Looks) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _choose_against(looks)
         st.caption(
-            "Where each list’s MOM tree gains or loses, with 95% intervals. Among this many, "
-            "a few miss 0 by chance alone.",
+            "Where each list’s MOM tree gains or loses, with 95% intervals; n counts words. "
+            "Among this many intervals, a few miss 0 by chance alone.",
             help=explain("MOM", "UAS", "95% interval"),
         )
     grid = st.grid(2, min_column_width=420)
@@ -167,8 +167,8 @@ def confidence(found: Comparison, looks: Looks) -> None:
     with st.grid(2, min_column_width=420):
         charts.card(
             "Reliability",
-            "Arcs in ten bins of confidence; a larger marker holds more. On the diagonal, arcs "
-            "given 80% are right 80% of the time. Below it, the parser is too sure.",
+            "On the diagonal, arcs given 80% are right 80% of the time. Below it, the parser is "
+            "too sure. A larger marker holds more arcs; bins of very few are left off the line.",
             plots.reliability(bins, looks),
             bins,
             "reliability",

@@ -58,7 +58,10 @@ def verdicts(report: Report) -> None:
         charts.csv_button(claims, "claims")
     st.markdown(
         "Doitch, Yazdi, Hazan and Reichart (TACL 2019) add noise to a parser’s weights to get a "
-        "list of trees. Each verdict is worked out from our tables, in the other tabs."
+        "list of trees. The noise is **A**dditive or **M**ultiplicative, and its strength "
+        "**F**ixed or **L**earned: hence AFN, MFN, ALN and MLN. A list’s **MOM** tree is the one "
+        "it agrees on most, and its **oracle** the one closest to the right answer. Each verdict "
+        "is worked out from our tables, in the other tabs."
     )
     st.caption(report.caveat())
     for verdict, (icon, meaning) in _VERDICTS.items():

@@ -21,7 +21,8 @@ def show(
         for name, *cells in rows
     )
     st.html(
-        f'<div class="wide"><table class="figures {style}"><thead><tr>{above}</tr>'
+        f'<div class="wide"><table class="figures {style}"><thead>'
+        f"{above and f'<tr>{above}</tr>'}"
         f"<tr>{''.join(f'<th>{title}</th>' for title in head)}</tr></thead>"
         f"<tbody>{body}</tbody></table></div>"
     )

@@ -55,11 +55,14 @@ def pick(settings: Settings) -> dict[str, Method]:
     In the URL they are such as `lists=additive,additive:4,kbest`.
     """
     offered = [*noises(settings), *(method.kind for method in references(settings).values())]
-    if url.changed("lists offered", offered):
+    default = ",".join(token for token in offered if token != settings.noise)
+    # The default follows the sidebar's noise until the visitor changes it.
+    untouched = url.held("lists") == st.session_state.get("default lists")
+    if url.changed("lists offered", offered) or untouched:
         url.forget("lists")
-    default = [token for token in offered if token != settings.noise]
+    st.session_state["default lists"] = default
     chosen: dict[str, Method] = {}
-    for token in filter(None, map(str.strip, url.text("lists", ",".join(default)).split(","))):
+    for token in filter(None, map(str.strip, url.text("lists", default).split(","))):
         if len(chosen) < _MOST and (method := _method(settings, token, offered)):
             chosen[token] = method
         else:
@@ -76,7 +79,7 @@ def pick(settings: Settings) -> dict[str, Method]:
 
     st.session_state["chosen lists"] = list(chosen)
     st.multiselect(
-        f"Beside {name(settings.perturbed)}, from the sidebar",
+        f"Compare the sidebar’s setting ({name(settings.perturbed)}) with",
         list(dict.fromkeys([*offered, *chosen])),
         format_func=lambda token: name(_method(settings, token, offered) or settings.kbest),
         key="chosen lists",

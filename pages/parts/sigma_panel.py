@@ -19,7 +19,7 @@ from tremula.sigma import Learned, learn_sigma
 from tremula.treebank import Sentence
 
 _SENTENCES = 200
-_PASSES = 8  # over the sentences, roughly: a search cannot know how many sigmas it will try
+_PASSES = 7  # over the sentences, roughly: a search cannot know how many sigmas it will try
 _OBJECTIVES = {"mom": "The MOM tree", "oracle": "The oracle tree"}
 _METHODS = {"search": "Search", "gradient": "Gradient"}
 

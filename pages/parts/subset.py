@@ -45,7 +45,7 @@ def pick(settings: Settings, name: str, default: int) -> Subset:
     return Subset(places, [settings.sentences[place] for place in places])
 
 
-def describe(settings: Settings, subset: Subset) -> None:
+def describe(settings: Settings, subset: Subset, with_k: bool = True) -> None:
     """Say what the figures are measured on and, without gold trees, why accuracy is missing."""
     corpus, size, total = settings.corpus, len(subset.places), len(settings.sentences)
     facts = [escape_xml(corpus.label)]
@@ -57,7 +57,8 @@ def describe(settings: Settings, subset: Subset) -> None:
     facts.append(count if size == total else f"a random {size:,} of {count}")
     if 0 < subset.scored < size:
         facts.append(f"accuracy on the {subset.scored:,} with a {term('gold')} tree")
-    facts.append(f"{term('K')} = {settings.k:,}")
+    if with_k:
+        facts.append(f"{term('K')} = {settings.k:,}")
     st.html(f'<div class="facts">{" · ".join(facts)}</div>')
     if not subset.scored:
         st.info(

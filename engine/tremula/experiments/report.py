@@ -44,13 +44,14 @@ class Report:
     def caveat(self) -> str:
         sizes = {run.settings["sigma_sentences"] for run in self.runs.values()}
         counts = [
-            f"{self._of(name)['corpus'].nunique()} in {name} (the paper: {paper.CORPORA[name]})"
+            f"{self._of(name)['corpus'].nunique()} against {paper.CORPORA[name]} "
+            f"({EXPERIMENTS[name].lower()})"
             for name in self.runs
         ]
         return (
             "The data differ a little from the paper’s, so compare differences more than levels. "
-            f"The test corpora number {', '.join(counts)}, and some training sets are samples of "
-            "other files than the paper’s. Sigma was learned on a sample of at most "
+            f"Our test corpora against the paper’s: {', '.join(counts)}. Some training samples "
+            "come from other files. Where sigma is learned, it is on a sample of at most "
             f"{' or '.join(map(str, sorted(sizes)))} development sentences. The paper’s figures "
             "are those that its text states."
         )

@@ -8,6 +8,8 @@ from tremula.figures.palette import NEUTRAL
 from tremula.figures.text import escape_plotly
 
 _GAIN = "%{customdata[0]:+.1f} (%{customdata[1]:+.1f} to %{customdata[2]:+.1f})"
+_FEW_ARCS = 10
+_LEAST_COVERAGE = 0.02  # Below it, one wrong arc throws the curve about.
 _ZERO = {"zeroline": True, "zerolinecolor": NEUTRAL, "zerolinewidth": 1.5}
 
 
@@ -35,7 +37,7 @@ def grouped_gains(gains: pd.DataFrame, looks: Looks, title: str) -> go.Figure:
     traces = []
     for name, look, rows in by_list(gains, looks):
         groups = [
-            f"{escape_plotly(group)}<br><sub>{words:,}</sub>"
+            f"{escape_plotly(group)}<br><span style='font-size:10px'>n={words:,}</span>"
             for group, words in zip(rows["group"], rows["words"], strict=True)
         ]
         trace = series(name, look, groups, rows["gain"], mode="markers", error_y=whiskers(rows))
@@ -43,7 +45,7 @@ def grouped_gains(gains: pd.DataFrame, looks: Looks, title: str) -> go.Figure:
         traces.append(trace.update(customdata=bounds, hovertemplate=_GAIN, offsetgroup=name))
     return plot(
         traces,
-        f"{title}, and the number of words",
+        title,
         f"Gain in UAS over {gains['against'].iloc[0]}",
         xaxis_type="category",
         yaxis=_ZERO,
@@ -96,18 +98,20 @@ def histogram(table: pd.DataFrame, looks: Looks) -> go.Figure:
 
 def reliability(table: pd.DataFrame, looks: Looks) -> go.Figure:
     """Accuracy against confidence. A marker's area grows with its number of arcs."""
-    traces = [
-        series(name, look, rows["confidence"], rows["accuracy"]).update(
-            marker_size=list(5 + 13 * (rows["arcs"] / table["arcs"].max()) ** 0.5),
+    traces = []
+    for name, look, rows in by_list(table, looks):
+        steady = rows["arcs"] >= _FEW_ARCS
+        line = series(name, look, rows["confidence"][steady], rows["accuracy"][steady])
+        bins = series(name, look, rows["confidence"], rows["accuracy"], mode="markers").update(
+            marker_size=list(4 + 14 * (rows["arcs"] / table["arcs"].max()) ** 0.5),
             marker_line_width=0,
             customdata=list(rows["arcs"]),
             hovertemplate="%{y:.0%} right at confidence %{x:.0%}, of %{customdata:,} arcs",
         )
-        for name, look, rows in by_list(table, looks)
-    ]
+        traces += [line.update(mode="lines", showlegend=False, hoverinfo="skip"), bins]
     shares = {"range": [0, 1.04], "tickformat": ".0%", "dtick": 0.2}
     return plot(
-        [*traces, guide("Perfect calibration", [0, 1], [0, 1])],
+        [*traces, guide("Ideal", [0, 1], [0, 1])],
         "Confidence",
         "Arcs that are right",
         xaxis=shares,
@@ -123,7 +127,7 @@ def coverage(table: pd.DataFrame, looks: Looks) -> go.Figure:
             customdata=list(rows["threshold"]),
             hovertemplate="%{x:.0%} of arcs reach confidence %{customdata:.0%}: %{y:.1%} right",
         )
-        for name, look, rows in by_list(table, looks)
+        for name, look, rows in by_list(table[table["coverage"] >= _LEAST_COVERAGE], looks)
     ]
     return plot(
         traces,

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from tremula.figures.palette import NEUTRAL
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "x", "star", "cross")
-_PATTERNS = ("", "/", "", ".", "\\", "x", "-", "+")
+_PATTERNS = ("", "/", ".", "\\", "x", "-", "+", "|")
 _GLYPHS = "●■◆▲▼✖★✚"
 
 
@@ -82,7 +82,7 @@ def plot(traces: Sequence[Any], x: str, y: str, **layout: Any) -> go.Figure:
         layout={
             "xaxis": axis | {"title": {"text": x, "standoff": 8}},
             "yaxis": axis | {"title": {"text": y, "standoff": 8}},
-            "height": 300,
+            "height": 330,
             "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
             "showlegend": True,
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},

@@ -1,5 +1,6 @@
-// Below this scale words are hard to read, so a wider drawing scrolls.
+// Below the first scale words are hard to read, so a wider drawing scrolls, at the second.
 const SMALLEST = 0.72;
+const SCROLLING = 0.88;
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const scroller = parentElement.querySelector(".scroller");
@@ -21,8 +22,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   function resize() {
     const whole = scroller.classList.contains("whole");
     svg.style.maxWidth = `${width * data.largest}px`;
-    svg.style.minWidth = whole ? "0" : `${width * SMALLEST}px`;
     fit.hidden = width * SMALLEST <= scroller.clientWidth;
+    svg.style.minWidth = whole || fit.hidden ? "0" : `${width * SCROLLING}px`;
     fit.textContent = whole ? "Zoom in" : "Show the whole sentence";
   }
   resize();

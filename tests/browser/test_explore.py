@@ -157,6 +157,14 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     assert urlsplit(again.url).query == urlsplit(copied).query
 
 
+def test_a_first_start_shows_that_it_is_compiling(browser, start_server, tmp_path):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(start_server(NUMBA_CACHE_DIR=str(tmp_path)).url)
+        status = page.get_by_text(re.compile(r"Compiling .* step \d+"))
+        expect(status).to_be_visible(timeout=120_000)
+
+
 def test_a_deep_link_into_a_cold_server_gets_the_frame(visit, start_server):
     name = list(PAGES)[1]
     page = visit(name, on=start_server(), corpus="German-demo")

@@ -37,13 +37,14 @@ def to_svg(diagram: Diagram) -> str:
     height = bottom + max((route.height + _PADDING for route in layout.below), default=0)
     sides = [(layout.above, top, _UP), (layout.below, bottom, _DOWN)]
     direction = "rtl" if right_to_left(diagram.forms) else "ltr"
+    faintest = min(0.2, 15 / (len(layout.below) + 1))  # so that many rare arcs make no solid mass
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{layout.width:.0f}" height="{height:.0f}"'
         f' viewBox="0 0 {layout.width:.0f} {height:.0f}" font-family="{_FONT}" fill="currentColor"'
         f' text-anchor="middle" direction="{direction}" role="group"'
         f' aria-label="Arcs over: {escape_xml(" ".join(diagram.forms))}">',
         *(
-            _arc(route, base, way, diagram.forms)
+            _arc(route, base, way, faintest, diagram.forms)
             for routes, base, way in sides
             for route in sorted(routes, key=lambda route: route.arc.share or 0)
         ),
@@ -54,7 +55,7 @@ def to_svg(diagram: Diagram) -> str:
     return "\n".join(parts)
 
 
-def _arc(route: Route, base: float, way: int, forms: Sequence[str]) -> str:
+def _arc(route: Route, base: float, way: int, faintest: float, forms: Sequence[str]) -> str:
     arc, start, end = route.arc, route.start, route.end
     weight = thickness(arc)
     barb = 1.9 + 0.75 * weight
@@ -70,7 +71,7 @@ def _arc(route: Route, base: float, way: int, forms: Sequence[str]) -> str:
         )
     else:
         course = f"M{end:.1f} {apex:.1f}V{neck:.1f}"
-    opacity = 1 if arc.share is None or arc.gold else min(1, 0.2 + 1.1 * arc.share**0.7)
+    opacity = 1 if arc.share is None or arc.gold else min(1, faintest + 1.1 * arc.share**0.7)
     dashes = ' stroke-dasharray="5 3"' if arc.wrong and arc.share is None else ""
     return (
         f'<g class="arc{" wrong" * arc.wrong}" {_ends(arc)} opacity="{opacity:.2f}">'

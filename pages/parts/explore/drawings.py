@@ -91,14 +91,12 @@ def _draw(
     deprels: Sequence[str] | None = None,
 ) -> None:
     sentence = view.sentence
+    relations = deprels or view.settings.model.label(sentence, heads)
+    # A model that learned no relations would only write "dep" on every arc.
+    labels = None if set(relations) <= {"root", "dep"} else relations
     diagram = tree_diagram(
-        sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=deprels
+        sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=labels
     )
     trees.show(diagram, f"tree-{name}")
-
-    def conllu() -> str:
-        relations = deprels or view.settings.model.label(sentence, heads)
-        return treebank.write(sentence, heads.tolist(), relations)
-
     with menu:
-        trees.downloads(diagram, name, conllu)
+        trees.downloads(diagram, name, lambda: treebank.write(sentence, heads.tolist(), relations))

@@ -11,6 +11,7 @@ import typer
 
 from benchmarks.planting import KINDS, planted
 from tremula import treebank
+from tremula.model import DEFAULT_PARSER
 from tremula.review.folds import folds
 from tremula.review.habits import Habits
 from tremula.review.judge import review
@@ -22,12 +23,13 @@ CHANGED, TOP = 0.02, 0.05
 def main(
     files: Annotated[list[Path], typer.Argument(help="Treebanks, each reviewed on its own.")],
     sentences: Annotated[int | None, typer.Option(help="Use only the first so many.")] = None,
+    parser: str = DEFAULT_PARSER,
     seed: int = 0,
 ) -> None:
     """Change 2% of the heads, and print the percentage of those that rank in the top 5% of arcs."""
     rows = [
         {"file": file.name.partition(".")[0], "heads": kind}
-        | measure(treebank.read(file)[:sentences], kind, seed)
+        | measure(treebank.read(file)[:sentences], kind, parser, seed)
         for file in files
         for kind in KINDS
     ]
@@ -36,12 +38,12 @@ def main(
     print(table.round(1).to_string(index=False), "\n\nMeans\n", means.round(1).to_string(), sep="")
 
 
-def measure(original: Sequence[Sentence], kind: str, seed: int) -> dict[str, object]:
+def measure(original: Sequence[Sentence], kind: str, parser: str, seed: int) -> dict[str, object]:
     """Review's doubt, beside three simpler rankings of the same arcs."""
     changed = planted(original, kind, CHANGED, seed)
     wrong = np.concatenate([a.gold() != b.gold() for a, b in zip(original, changed, strict=True)])
     start = time.process_time()
-    found = review(changed, seed=seed, threads=1)
+    found = review(changed, parser=parser, seed=seed, threads=1)
     seconds = time.process_time() - start
     verdicts = [found.verdict(number) for number in range(1, len(changed) + 1)]
     confidence = np.concatenate([verdict.confidence for verdict in verdicts])

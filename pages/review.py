@@ -39,7 +39,7 @@ def show() -> None:
     chosen = None
     if _lacks_trees(corpus.id, corpus) or url.held("model") in given.SOURCES:
         with picker:
-            choice = models.pick()
+            choice = models.pick(corpus)
         if not (chosen := models.obtain(choice, corpus)):
             return
         picker.caption(chosen.note)

@@ -72,7 +72,7 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
     sample = tremula.Model.sample
 
     def train(sentences, **options):
-        model = tremula.train(sentences, parser="shift-reduce", **options)
+        model = tremula.train(sentences, **options)
         taught.append((model, {sentence.forms for sentence in sentences}))
         return model
 
@@ -84,7 +84,8 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
     monkeypatch.setattr(judge, "train", train)
     monkeypatch.setattr(tremula.Model, "sample", spy)
     steps = []
-    found = review([*english, *english[:7], bare(english[9])], progress=lambda *s: steps.append(s))
+    sentences = [*english, *english[:7], bare(english[9])]
+    found = review(sentences, parser="shift-reduce", progress=lambda *step: steps.append(step))
     assert asked == [False] * 28
     assert found.plan.startswith("Cross-validated in 5 parts")
     assert found.summary() | {"arcs": 0} == {"arcs": 0, "annotated": 27, "parsed": 1, "problems": 0}
@@ -93,8 +94,8 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
 
 def test_a_small_file_is_judged_by_a_model_that_never_saw_its_language(english):
     found = review(english, language="English")
-    assert "too small" in found.plan and "never saw English" in found.plan
     assert found.table().equals(review(english, shipped.cross_lingual("English")).table())
+    assert "too small" in found.plan and "never saw English" in found.plan
     assert "may have seen them" in review(english[:1]).plan
     assert "too small" in review(english[:1] * 200).plan
 
@@ -163,7 +164,7 @@ def test_planted_errors_rise_to_the_top(danish):
         for number, (a, b) in enumerate(zip(danish, changed, strict=True), 1)
         for word in np.flatnonzero(a.heads != b.heads)
     }
-    found = review(changed)
+    found = review(changed, parser="shift-reduce")
     top = found.top()
     assert found.plan.startswith("Cross-validated")
     assert len(wrong & set(zip(top["sentence"], top["word"], strict=True))) > 0.6 * len(wrong)

@@ -56,10 +56,10 @@ def test_stepping_clicking_and_links_choose_the_arc(visit):
 
 def test_an_upload_is_cross_validated_and_comes_back_highlighted(visit, treebanks, cases, tmp_path):
     danish = tremula.read(treebanks / "ud" / "UD_Danish-DDT" / "da_ddt-ud-train.conllu.gz")
-    text = "".join(map(treebank.write, danish[:150])) + (cases / "cycle.conllu").read_text("utf-8")
+    text = "".join(map(treebank.write, danish[:90])) + (cases / "cycle.conllu").read_text("utf-8")
     (tmp_path / "mine.conllu").write_text(text, encoding="utf-8")
     page = upload(visit, tmp_path / "mine.conllu")
-    expect(page.get_by_text("Cross-validated in 5 parts")).to_contain_text("151 annotated")
+    expect(page.get_by_text("Cross-validated in 5 parts")).to_contain_text("91 annotated")
     expect(page.get_by_text("1 sentence could not be judged")).to_be_visible()
     lines = download(page, "CoNLL-U").split("\n")
     marks = [line for line in lines if line.startswith("# highlight deprels = ")]

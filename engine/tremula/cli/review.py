@@ -20,6 +20,7 @@ def review(
         Path | None,
         Option("--model", "-m", help="Judge with this model.", show_default="cross-validation"),
     ] = None,
+    parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
 ) -> None:
@@ -29,7 +30,7 @@ def review(
     """
     from tremula import treebank
     from tremula.figures.csv import safe_csv
-    from tremula.model import load
+    from tremula.model import DEFAULT_PARSER, load
     from tremula.review import judge
     from tremula.review.report import check_top
 
@@ -42,6 +43,7 @@ def review(
         found = judge.review(
             treebank.stream(file),
             load(model) if model else None,
+            parser=parser or DEFAULT_PARSER,
             seed=seed,
             threads=threads,
             progress=progress,

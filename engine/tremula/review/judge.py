@@ -28,14 +28,15 @@ def review(
     model: Model | None = None,
     *,
     language: str = "",
+    parser: str = DEFAULT_PARSER,
     seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Review:
     """Rank every arc by doubt. Sentences without a tree are parsed first.
 
-    With no `model`, the file is cross-validated or, if too little of it is annotated, judged by
-    the shipped model that never saw `language`. Sentences that cannot be judged are listed.
+    With no `model`, the file is cross-validated with `parser` or, if too little of it is annotated,
+    judged by the shipped model that never saw `language`. What cannot be judged is listed.
     """
     check_seed(seed)
     results: list[Sentence | Invalid | Verdict] = list(treebank.screened(sentences, _check))
@@ -45,9 +46,9 @@ def review(
     if model:
         plan = "Judged by the model that you chose, without cross-validation."
     elif parts and all(sum(map(len, fold.teachers)) >= MIN_WORDS for fold in parts):
-        plan = _cross_validation_plan(parts)
+        plan = _cross_validation_plan(parts, parser)
     else:
-        model = shipped.cross_lingual(language)
+        model = shipped.cross_lingual(language, parser)
         plan = _shipped_plan(model, language, any(s.heads is not None for s in sound.values()))
 
     def report(fold: int, first: int, last: int, done: int, total: int) -> None:
@@ -57,7 +58,8 @@ def review(
 
     trained = 0 if model else _TRAINING_STEPS
     for i, fold in enumerate(parts):
-        judge = model or train(fold.teachers, seed=seed, progress=partial(report, i, 0, trained))
+        training = partial(report, i, 0, trained)
+        judge = model or train(fold.teachers, parser=parser, seed=seed, progress=training)
         verdicts = ordered_map(
             partial(_verdict, judge, Habits(fold.teachers), seed),
             [sound[places[member]] for member in fold.judged],
@@ -94,11 +96,11 @@ def _verdict(model: Model, habits: Habits, seed: int, sentence: Sentence) -> Ver
     return doubt.of_parse(replace(parsed, id=sentence.id), confidence)
 
 
-def _cross_validation_plan(parts: Sequence[Fold]) -> str:
+def _cross_validation_plan(parts: Sequence[Fold], parser: str) -> str:
     most = max(len(fold.teachers) for fold in parts)
     share = f"{most:,} sentences from" if most == MAX_TEACHERS else "the trees in"
     return (
-        f"Cross-validated in {len(parts)} parts: each is judged by a {DEFAULT_PARSER} parser "
+        f"Cross-validated in {len(parts)} parts: each is judged by a {parser} parser "
         f"trained on {share} the others. None judges a sentence that it saw."
     )
 

@@ -46,6 +46,7 @@ def test_scores_give_exact_marginals_and_reach_review(visit):
         ["Head", "Perturbed", "K-best", "Gibbs", "Exact"]
     )
     expect(heads(page).locator("tbody td:last-child")).to_have_text(["75%", "25%"])
+    expect(page.locator("table.scores thead")).to_contain_text("Gibbs")
     assert parameters(page)["noise"] == "gumbel"
     press(page, "tab", "Heatmaps")
     expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)

@@ -227,12 +227,19 @@ def test_uploads_are_capped_when_unpacked(gold):
         jsonl({"heads": heads} for heads in LISTS.values()),
         jsonl(record | {"version": 1, "scores": [0.5]} for record in records()),
         jsonl(records(c=[[2.0, 0.0, 1.0]])),
+        jsonl(records(c=[["2", "0", 1]])),
         b"\xef\xbb\xbf" + jsonl(records()).replace(b"\n", b"\r\n\r\n"),
         jsonl(records()).strip(),
     ],
 )
 def test_lists_as_people_save_them(gold, content):
     assert arrays(GivenLists, content, gold) == list(LISTS.values())
+
+
+def test_an_id_matches_however_its_accents_are_encoded():
+    sentence = treebank.from_words("x", "_", "caf\u00e9")
+    file = io.BytesIO(jsonl([{"sent_id": "cafe\u0301", "heads": [[0]]}]))
+    assert GivenModel.read(GivenLists, file, [sentence]).parse(sentence).tolist() == [0]
 
 
 @pytest.mark.parametrize(
@@ -245,11 +252,12 @@ def test_lists_as_people_save_them(gold, content):
         (jsonl(records(c=[2, 0, 2])), "tree 1 is not a list"),
         (jsonl(records(c=[[-1, 2, 0, 2]])), "4 heads for 3 words"),
         (jsonl(records(c=[[2, 0, 2], [0, 3, 2]])), "tree 2 .* words 2 and 3 head each other"),
+        (jsonl(records(c=[["02", 0, 2]])), "plain whole numbers"),
         (jsonl(records(c=[[0, 0, 2]])), "one root"),
         (jsonl(records(c=[[2, 0, 4]])), "only 3 words"),
         *(
             (jsonl(records(c=[[2, 0, head]])), "word 3 is .* not a word's number")
-            for head in (-1, 1.5, True, None, "1", [1], 10**30, float("nan"))
+            for head in (-1, 1.5, True, None, "one", [1], 10**30, float("nan"))
         ),
         (jsonl([{"heads": [[2, 0, 2]], "version": 2}]), "version 2"),
         (jsonl([records()]), "no list of heads"),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
     for item in items:
         record = None
         if isinstance(item, Sentence):
-            record = find(item.id)
+            record = find(_id(item.id))
         else:
             unreadable += 1
             if (following := next(records, None)) and following.sent_id is not None:
@@ -85,18 +86,23 @@ def _records(source: Source, max_bytes: int | None) -> Iterator[_Record]:
         if not isinstance(record, dict) or not isinstance(record.get("heads"), list):
             raise InputError(f"The line has no list of heads. {_FORMAT}", name, number)
         sent_id = record.get("sent_id")
-        yield _Record(number, None if sent_id is None else str(sent_id).strip(), record["heads"])
+        yield _Record(number, None if sent_id is None else _id(sent_id), record["heads"])
+
+
+def _id(value: object) -> str:
+    return normalize("NFC", str(value).strip())
 
 
 def _checked(trees: list[Any], words: int) -> np.ndarray:
     if not 1 <= len(trees) <= MAX_K:
         raise InputError(f"there must be from 1 to {MAX_K:,} trees, not {len(trees):,}")
+    allowed = {*range(words + 1), *map(str, range(words + 1))}  # As cut from CoNLL-U, too.
     for number, tree in enumerate(trees, 1):
         if not isinstance(tree, list):
             raise InputError(f"tree {number} is not a list of heads. {_FORMAT}")
         if len(tree) != words:
             raise InputError(f"tree {number} has {len(tree)} heads for {words} words")
-        if not {*map(type, tree)} <= {int, float} or not {*tree} <= {*range(words + 1)}:
+        if not {*map(type, tree)} <= {int, float, str} or not {*tree} <= allowed:
             raise _fault(number, tree)
     heads = np.array(trees, np.int32)
     above = np.pad(heads, ((0, 0), (1, 0)))
@@ -110,6 +116,6 @@ def _checked(trees: list[Any], words: int) -> np.ndarray:
 
 def _fault(number: int, tree: list[Any]) -> InputError:
     whole = (int(h) if isinstance(h, float) and h.is_integer() else h for h in tree)
-    found = tree_fault([json.dumps(head) for head in whole])
-    assert found
-    return InputError(f"tree {number} is not a tree: {found[1]}")
+    found = tree_fault([h if isinstance(h, str) and h.isascii() else json.dumps(h) for h in whole])
+    cause = found[1] if found else "its heads must be plain whole numbers"
+    return InputError(f"tree {number} is not a tree: {cause}")

@@ -88,7 +88,7 @@ def test_a_cluster_and_local_processes_give_the_same_results(run, folder, tmp_pa
 def test_full(folder, tmp_path):
     shutil.copytree(folder / "UD_Greek-GDT", tmp_path / "UD_Greek-GDT")
     scores = dependency.full(tmp_path, Runner(tmp_path / "out", workers=1)).tables["scores"]
-    assert list(scores["system"]) == ["1-best", "K-best", "MLN", "Mixed"]
+    assert list(scores["system"]) == ["1-best", "K-best", "MLN"]
 
 
 def test_an_interrupted_run_resumes(tmp_path):

@@ -17,9 +17,7 @@ def model(demo):
     return tremula.train(demo[:10], parser="shift-reduce")
 
 
-@pytest.mark.parametrize(
-    ("noise", "sigmas"), [("multiplicative", [0.6, 0.9]), ("additive", [1, 2])]
-)
+@pytest.mark.parametrize(("noise", "sigmas"), [("multiplicative", [2, 1.8]), ("additive", [1, 2])])
 def test_the_gradient_agrees_with_finite_differences(model, noise, sigmas):
     """Two templates over two words: few enough weights for Eq. 12 to be measured closely."""
     sentence = replace(random_sentence(2, 0), heads=np.array([0, 1], np.int32))

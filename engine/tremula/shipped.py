@@ -1,6 +1,7 @@
 """The models and other data that come with Tremula."""
 
 import csv
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -16,10 +17,12 @@ ALL_LANGUAGES = "all-languages.npz"
 INDEX = "held-out.tsv"
 """In each parser's folder: the file of the model that was trained without each language."""
 
+_HOST = {"graph": "mixed"}  # A parser that is shipped as the member of that name in another.
+
 
 def parsers() -> list[str]:
     """The parsers that have shipped models, the default first."""
-    names = [name for name in PARSERS if (MODELS / name / ALL_LANGUAGES).is_file()]
+    names = [name for name in PARSERS if (MODELS / _HOST.get(name, name) / INDEX).is_file()]
     return sorted(names, key=lambda name: name != DEFAULT_PARSER)
 
 
@@ -44,10 +47,14 @@ def _held_out(parser: str) -> dict[str, str]:
 
 @lru_cache(6)
 def _load(parser: str, name: str) -> Model:
-    return load(_folder(parser) / name)
+    if parser not in _HOST:
+        return load(_folder(parser) / name)
+    host = _load(_HOST[parser], name)
+    training = replace(host.training, parser=parser)
+    return Model(getattr(host.parser, parser), training, labeller=host.labeller)
 
 
 def _folder(parser: str) -> Path:
     if parser not in parsers():
         raise InputError(f"No model is shipped for the parser {parser!r}")
-    return MODELS / parser
+    return MODELS / _HOST.get(parser, parser)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tremula.cli import app, const, experiment, learn_sigma, parse, review, tagger, train
+from tremula.cli import app, const, experiment, learn_sigma, parse, rebuild, review, tagger, train
 from tremula.errors import InputError
 
 cli = typer.Typer(
@@ -23,6 +23,7 @@ cli.command()(review.review)
 cli.add_typer(tagger.tagger, name="tagger")
 cli.add_typer(const.const, name="const")
 cli.add_typer(experiment.experiment, name="experiment")
+cli.command()(rebuild.rebuild)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import hashlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from tremula.experiments.runner import Job, Results, Runner, Tables
 from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
 
 SAMPLE = 500
-SIGMA_SAMPLE = 200
+SIGMA_SAMPLE = 100
 LONGEST = 40
 K = 100
 SIGMAS = {MULTIPLICATIVE: (0.3, 0.6, 0.9), ADDITIVE: (0.03, 0.06, 0.1)}
@@ -44,7 +44,8 @@ MODELS = {
     "craft-freq200": Plan("craft", const.Recipe(200)),
     **{f"ablation-{name}": Plan("craft", const.Recipe(200, name), 3) for name in ABLATIONS},
 }
-PERTURBED = ("craft-freq20", "gum-freq10")
+SHIPPED = "gum-freq10"
+PERTURBED = ("craft-freq20", SHIPPED)
 
 
 def run(treebanks: Path, runner: Runner) -> Results:
@@ -117,8 +118,9 @@ class _Subject:
             "pairs": len(model.vocabulary.pairs),
             **model.about,
         }
-        scores = [self._score(split) for split in _HELD_OUT]
-        return {"models": [trained], "scores": scores}
+        # As in the paper, ablations are scored on development data alone.
+        splits = ("dev", "test") if self.every == 1 else ("dev",)
+        return {"models": [trained], "scores": [self._score(split) for split in splits]}
 
     def try_sigma(self, noise: str, sigma: float) -> Tables:
         lists = partial(self._model().sample, k=K, noise=noise, sigma=sigma)
@@ -130,12 +132,13 @@ class _Subject:
         model = replace(self._model(), sigmas=dict(sigmas))
         model.save(self.path)
         gold = sample(self._read("test"), SAMPLE)
-        baseline = [score(tree, model.parse(tree)) for tree in gold]
+        best, kbest = cache(model.parse), cache(partial(model.kbest, k=K, weighted=True))
+        baseline = [score(tree, best(tree)) for tree in gold]
         methods: dict[str, Callable[[const.Tree], const.TreeList]] = {
-            "1-best": lambda tree: const.TreeList([model.parse(tree)]),
+            "1-best": lambda tree: const.TreeList([best(tree)]),
             "1-best, narrow beam": lambda tree: const.TreeList([model.parse(tree, SAMPLE_BEAM)]),
-            "K-best": partial(model.kbest, k=K),
-            "K-best, weighted": partial(model.kbest, k=K, weighted=True),
+            "K-best": lambda tree: const.TreeList(kbest(tree).trees),
+            "K-best, weighted": kbest,
             **{noise: partial(model.sample, k=K, noise=noise) for noise in WEIGHT_NOISES},
         }
         rows = []
@@ -165,8 +168,7 @@ class _Subject:
         return _read(_file(self.treebanks, self.treebank, split))
 
 
-_HELD_OUT = ("dev", "test")
-_SPLITS = ("train", *_HELD_OUT)
+_SPLITS = ("train", "dev", "test")
 _read = lru_cache(3)(const.read)
 
 

@@ -77,11 +77,7 @@ def full(treebanks: Path, runner: Runner) -> Results:
         for corpus in in_folder(treebanks.resolve())
         if corpus.has("train") and corpus.has("dev") and corpus.has("test")
     ]
-    jobs = [
-        Job(f"{parser}-{corpus.id}", partial(work, corpus))
-        for parser, work in ((PAPERS_PARSER, _full), (MIXED, _full_mixed))
-        for corpus in corpora
-    ]
+    jobs = [Job(f"{PAPERS_PARSER}-{corpus.id}", partial(_full, corpus)) for corpus in corpora]
     return _run(runner, "full", treebanks, corpora, jobs)
 
 
@@ -188,11 +184,6 @@ def _full(corpus: Corpus) -> Tables:
     model = _tuned(sentences, dev, PAPERS_PARSER, noises=[MULTIPLICATIVE])
     baselines = _baselines(train(sentences + dev, parser=PAPERS_PARSER))
     return _test("full", [corpus], [*baselines, _System("MLN", model, Method())])
-
-
-def _full_mixed(corpus: Corpus) -> Tables:
-    model = _tuned(corpus.read("train"), corpus.read("dev"), MIXED)
-    return _test("full", [corpus], [_System("Mixed", model, Method())])
 
 
 def _baselines(model: Model, ks: Sequence[int] = (DEFAULT_K,)) -> list[_System]:

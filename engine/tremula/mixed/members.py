@@ -15,7 +15,7 @@ _MOST_FEATURES = {True: 70_000, False: 350_000}  # By `delex`. The rest have tin
 
 
 def train_member(lesson: Lesson, backward: bool) -> ShiftReduce:
-    """The mean of perceptrons that met the sentences in different orders (a Bayes point machine)."""
+    """The mean of perceptrons that met the sentences in other orders: a Bayes point machine."""
     templates = RICH_DELEXICALISED if lesson.delex else RICH_LEXICALISED
     runs = _RUNS if len(lesson.sentences) <= _SMALL else 1
     epochs = lesson.epochs or (_EPOCHS if len(lesson.sentences) <= 20_000 else None)

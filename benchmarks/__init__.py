@@ -1,0 +1,1 @@
+"""Measurements of the product beside its peers, in one run: `make bench`."""

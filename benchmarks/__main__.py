@@ -1,0 +1,29 @@
+"""python -m benchmarks DATA [--only NAME]..."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+# Each has a `measure` that takes this folder of DATA, and yields (what, figure, unit).
+SUITES = {"parsing": "ud", "spanning": "", "growth": "ud", "constituency": "", "app": "ud"}
+
+
+def main(
+    data: Annotated[Path, typer.Argument(exists=True, help="The folder with ud/ and const/.")],
+    only: Annotated[list[str] | None, typer.Option(help=", ".join(SUITES))] = None,
+) -> None:
+    """Print a Markdown table for each suite. Run it on a quiet machine."""
+    if unknown := set(only or []) - set(SUITES):
+        raise typer.BadParameter(f"No suite is called {', '.join(unknown)}")
+    for name in only or SUITES:
+        print(f"\n| {name} | |\n| --- | --- |")
+        suite = import_module(f"benchmarks.{name}")
+        for what, figure, unit in suite.measure(data.resolve() / SUITES[name]):
+            number = f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
+            print(f"| {what} | {number} {unit} |", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,69 @@
+"""How time and memory grow at ten times the sentence length, K and corpus size."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import psutil
+
+from benchmarks.timing import Figure, danish, fastest
+from tremula import Sentence, train, treebank
+
+WORDS = 4000
+
+
+def measure(treebanks: Path) -> Iterator[Figure]:
+    lesson, test = danish(treebanks)
+    model = train(lesson, parser="shift-reduce")
+
+    def sample(sentences: Sequence[Sentence], k: int) -> None:
+        seed = next(seeds)  # No round inherits the noise that an earlier one drew.
+        for sentence in sentences:
+            model.sample(sentence, k, sigma=0.5, seed=seed)
+
+    seeds = count(1)
+    model.sample(test[0])
+    times = fastest({n: partial(sample, _cut(test, n), 100) for n in (20, 200)})
+    yield "Sampling 200 words against 20", 10 * times[200] / times[20], "times the time"
+    times = fastest({k: partial(sample, test[:100], k) for k in (100, 1000)})
+    yield "Sampling K = 1,000 against 100", times[1000] / times[100], "times the time"
+
+    with tempfile.TemporaryDirectory() as folder:
+        stored, text = Path(folder, "model.npz"), Path(folder, "text.conllu")
+        model.save(stored)
+        runs = []
+        for sentences in (test[:1], test, 10 * test):
+            text.write_text("".join(map(treebank.write, sentences)), encoding="utf-8")
+            runs.append(_command("parse", str(text), "-m", str(stored), "-o", os.devnull))
+    (start_up, _), (small, small_peak), (large, large_peak) = runs
+    yield "`tremula parse`, one sentence", start_up, "s"
+    growth = (large - start_up) / (small - start_up)
+    yield f"{10 * len(test):,} sentences against {len(test)}, less that", growth, "times the time"
+    yield f"Its peak memory, {len(test)} sentences", small_peak, "MB"
+    yield f"Its peak memory, {10 * len(test):,} sentences", large_peak, "MB"
+    yield "`tremula --help`", _command("--help")[0], "s"
+
+
+def _cut(sentences: Sequence[Sentence], n: int) -> list[Sentence]:
+    """The first `WORDS` words of the text, cut every n words."""
+    forms = [form for sentence in sentences for form in sentence.forms]
+    tags = [tag for sentence in sentences for tag in sentence.tags]
+    return [treebank.from_words(forms[i : i + n], tags[i : i + n]) for i in range(0, WORDS, n)]
+
+
+def _command(*args: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a run of the command."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "tremula", *args], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.01)
+    if process.returncode:
+        raise RuntimeError(f"tremula {args[0]} failed")
+    return time.perf_counter() - start, peak / 1e6

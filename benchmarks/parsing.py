@@ -1,0 +1,93 @@
+"""Lists and training on Danish, beside UDPipe and beside one decode a sample."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import udpipe
+from benchmarks.timing import Figure, danish, fastest
+from tremula import KList, Model, Sentence, train
+from tremula.noise import normals
+from tremula.parallel import ordered_map
+from tremula.shift_reduce.parser import ShiftReduce
+from tremula.shift_reduce.weights import MAX_WEIGHT
+
+K = 100
+
+
+def measure(treebanks: Path) -> Iterator[Figure]:
+    lesson, test = danish(treebanks)
+    models = {name: train(lesson, parser=name) for name in ("shift-reduce", "graph", "mixed")}
+    model = models["shift-reduce"]
+
+    start = time.perf_counter()
+    stored = udpipe.train(udpipe.converted(lesson))
+    theirs = time.perf_counter() - start
+    yield "Training on 300 sentences, UDPipe", theirs, "s"
+    ours = fastest({name: partial(train, lesson, parser=name) for name in models}, rounds=2)
+    for name, seconds in ours.items():
+        yield f"Training, {name}", seconds, f"s: {theirs / seconds:.0f} times faster"
+
+    def each(function: Callable[[Sentence], object], threads: int = 1) -> Callable[[], object]:
+        # A new seed every round: no round inherits the noise that an earlier one drew.
+        def run() -> None:
+            seeds[0] += 1
+            deque(ordered_map(function, test, threads), 0)
+
+        return run
+
+    def mom(model: Model, sigma: float | None = None, noise: str = "multiplicative") -> Callable:
+        return lambda s: model.sample(s, K, noise=noise, sigma=sigma, seed=seeds[0]).mom()
+
+    seeds, peer, copies = [0], udpipe.load(stored), list(udpipe.converted(test))
+    work = {
+        "UDPipe, one tree": lambda: [peer.parse(sentence, "") for sentence in copies],
+        "One tree": each(model.parse),
+        "K = 100 and MOM, sigma 0.5": each(mom(model, 0.5)),
+        "The same on two threads": each(mom(model, 0.5), threads=2),
+        "K = 100 and MOM, sigma 1": each(mom(model, 1.0)),
+        "K-best at K = 100, and MOM": each(lambda s: model.kbest(s, K).mom()),
+        "Graph parser, K = 100 and MOM, Gumbel noise": each(mom(models["graph"], noise="gumbel")),
+        "Graph parser, exact K-best": each(lambda s: models["graph"].kbest(s, K)),
+        "Graph parser, 100 Gibbs samples": each(lambda s: models["graph"].gibbs(s, K)),
+        "Mixed parser, K = 100 and MOM": each(mom(models["mixed"])),
+    }
+    times = fastest(work, rounds=4)
+    peers, _, sampled, paired, strong, kbest, *_ = times.values()
+    for name, seconds in times.items():
+        yield name, 1000 * seconds / len(test), f"ms: {seconds / peers:.2f} of UDPipe's time"
+    naive, lists = one_decode_a_sample(model, test, sigma=0.5)
+    for sentence, trees in zip(test, lists, strict=True):
+        if not np.array_equal(model.sample(sentence, K, sigma=0.5).heads, trees):
+            raise AssertionError(f"The sampler and its twin differ on {sentence.id}")
+    yield "One decode a sample, sigma 0.5", 1000 * naive / len(test), "ms"
+    yield "The sampler against that twin", naive / sampled, "times faster"
+    yield "Two threads against one", sampled / paired, "times faster"
+    yield "K-best against sigma 1", kbest / strong, "of its time"
+
+
+def one_decode_a_sample(
+    model: Model, sentences: Sequence[Sentence], sigma: float
+) -> tuple[float, list[np.ndarray]]:
+    """The seconds that K compiled parsers take, and their lists. Making their weights is free."""
+    parser = model.parser
+    assert isinstance(parser, ShiftReduce)
+    ids = 3 * parser.keys.astype(np.int64)[:, None] + np.arange(3)
+    lists = [np.empty((K, len(sentence)), np.int32) for sentence in sentences]
+    seconds = 0.0
+    for k in range(K):
+        change = np.rint(np.float32(sigma) * parser.weights * normals(ids, 0, k))
+        weights = (parser.weights + change).clip(-MAX_WEIGHT, MAX_WEIGHT)
+        noisy = ShiftReduce(parser.templates, parser.keys, weights, backward=False)
+        start = time.perf_counter()
+        for sentence, trees in zip(sentences, lists, strict=True):
+            trees[k] = noisy.parse(sentence)
+        seconds += time.perf_counter() - start
+    start = time.perf_counter()
+    for trees in lists:
+        KList(trees).mom()
+    return seconds + time.perf_counter() - start, lists

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import navigation, url
-from pages.parts.explore import corpus, drawings, heatmaps, overview, picker
+from pages.parts.explore import corpus, drawings, heatmaps, overview, picker, typed
 from pages.parts.explore.view import kinds, listed, view_of
 from pages.parts.settings import sidebar
 from tremula.figures.showcase import ambiguous_word
@@ -20,17 +20,24 @@ def show() -> None:
     top, drawing, waiting = head.container(), head.container(gap=None), head.container()
     tabs = dict(zip(_TABS, st.tabs(_TABS, key="tab", on_change="rerun"), strict=True))
 
-    evaluation = None
+    evaluation = tagged = None
     if order != "file":
         with waiting:
             evaluation = corpus.evaluation(settings, kinds(settings)[0])
     with top:
-        sentence = settings.sentences[picker.pick(settings, order, evaluation) - 1]
+        if not (text := typed.text(settings)):
+            sentence = settings.sentences[picker.pick(settings, order, evaluation) - 1]
+        elif tagged := typed.tagged(settings, text):
+            settings, sentence = tagged.settings, tagged.sentence
+        else:
+            return
     with waiting:
         perturbed = listed(settings, sentence, kinds(settings)[0])
     word = url.number("word", 1, len(sentence), ambiguous_word(sentence, perturbed.trees))
     with drawing:  # first, so that it waits for no other list
         overview.arcs(settings, sentence, perturbed, word, _choose_word)
+        if tagged:
+            typed.correction(tagged, word)
     with waiting:
         view = view_of(settings, sentence)
 

@@ -49,7 +49,7 @@ def _page(corpus: Corpus, teacher: Corpus, tagger: Tagger, kinds: Sequence[Kind]
     text = typed.text(corpus)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sentence = None if text else _pick(corpus, sentences, tagger)
-        typed.box(teacher)
+        typed.box()
     if sentence is None:
         words = typing.read(text, teacher.language)
         forms, given, gold = words.forms, words.given, None

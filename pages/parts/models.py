@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts import background, given, languages, uploads, url
 from pages.parts.text import plain
-from tremula import protocols, shipped
+from tremula import english, protocols, shipped
 from tremula.corpora import Corpus
 from tremula.errors import InputError
 from tremula.model import DEFAULT_PARSER, PARSERS, Model, train
@@ -17,6 +17,7 @@ from tremula.treebank import Sentence
 
 _SHIPPED = {"cross": "Cross-lingual", "all": "All languages"}
 _SOURCES = _SHIPPED | {
+    "english": "English, with words",
     "light": f"Trained here on {protocols.LIGHT_SENTENCES} sentences",
     "upload": "Trained here on your file",
     **given.SOURCES,
@@ -40,9 +41,13 @@ class Obtained(NamedTuple):
     note: str  # what the model has seen, in Markdown
 
 
-def pick() -> Choice:
-    source = url.choice("model", _SOURCES, "cross")
-    st.selectbox("Model", _SOURCES, format_func=_SOURCES.__getitem__, key="model")
+def pick(corpus: Corpus | None) -> Choice:
+    foreign = corpus is not None and corpus.language not in ("English", "")
+    sources = [source for source in _SOURCES if not (foreign and source == "english")]
+    source = url.choice("model", sources, "cross")
+    st.selectbox("Model", sources, format_func=_SOURCES.__getitem__, key="model")
+    if source == "english":
+        return Choice(source, english.parser().training.parser, None)
     if source in given.SOURCES:
         return Choice(source, source, given.uploader(source))
     upload = None
@@ -63,6 +68,9 @@ def obtain(choice: Choice, corpus: Corpus) -> Obtained | None:
         return _shipped(choice, corpus)
     if choice.source in given.SOURCES:
         return _given(choice.source, choice.upload, corpus)
+    if choice.source == "english":
+        note = f"The {choice.parser} parser, trained on the words and tags of English EWT."
+        return Obtained(english.parser(), choice.source, note)
     if choice.source == "light":
         return _light(choice.parser, corpus)
     if choice.upload is None:

@@ -14,6 +14,7 @@ from tremula.methods import KBEST, PERTURB, Method
 from tremula.model import DEFAULT_K, DEFAULT_SIGMA, Model
 from tremula.noise import WEIGHT_NOISES
 from tremula.parser import NO_NOISE, Parser
+from tremula.tagger import TagList
 from tremula.treebank import Sentence
 
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
@@ -31,6 +32,7 @@ class Settings:
     corpus: Corpus = field(compare=False)
     sentences: Sequence[Sentence] = field(compare=False, repr=False)
     model: Model = field(compare=False)
+    sampled_tags: TagList | None = field(default=None, compare=False)  # of a typed sentence
 
     @property
     def perturbed(self) -> Method:
@@ -45,7 +47,7 @@ def sidebar() -> Settings:
     """Draw the sidebar. If the corpus or the model is not there yet, say so and end the run."""
     with st.sidebar:
         corpus = languages.pick()
-        choice = models.pick()
+        choice = models.pick(corpus)
         note = st.empty()
 
     obtained = None

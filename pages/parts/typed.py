@@ -17,7 +17,7 @@ def text(corpus: Corpus) -> str:
     return url.text("text", longest=_LONGEST).strip()
 
 
-def box(corpus: Corpus, on_change: Callable[[], None] | None = None) -> None:
+def box(on_change: Callable[[], None] | None = None) -> None:
     """Narrow beside the sentence picker while it is empty. Call `text` first."""
     typing = bool(url.held("text").strip())
     if typing:
@@ -29,14 +29,13 @@ def box(corpus: Corpus, on_change: Callable[[], None] | None = None) -> None:
             on_click=url.forget,
             args=("text", "tags", "word"),
         )
-    example = ": I saw her duck" if corpus.language == "English" else ", or word/TAG"
     st.text_input(
         "Type a sentence",
         key="text",
         max_chars=_LONGEST,
-        placeholder=f"Type a sentence{example}",
+        placeholder="Type a sentence",
         icon=":material/edit:",
         label_visibility="collapsed",
         on_change=on_change,
-        width="stretch" if typing else 275,
+        width="stretch" if typing else 190,
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from pages.parts import compiling, url
+from pages.parts.explore import typed
 from pages.parts.settings import Settings
 from tremula.evaluation import Evaluation
 from tremula.figures.showcase import ambiguous_sentence
@@ -52,6 +53,7 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
             filter_mode="contains",
             label_visibility="collapsed",
         )
+        typed.box(settings)
         st.selectbox(
             "Order",
             ORDERS,

@@ -14,6 +14,7 @@ from tremula.methods import GIBBS, Method
 from tremula.mom import max_over_marginals
 from tremula.parser import NO_NOISE
 from tremula.treebank import Sentence
+from tremula.typed import with_tag_doubt
 
 
 class Kind(NamedTuple):
@@ -88,10 +89,14 @@ def distributions(view: View) -> list[tuple[Kind, np.ndarray, np.ndarray]]:
 
 def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:
     """The visitor's last list of each kind is kept: sigma, for one, leaves K-best as it is."""
-    name, key = f"{kind.label} list", (settings.key, sentence, kind)
+    tags = settings.sampled_tags if kind.method == settings.perturbed else None
+    name, key = f"{kind.label} list", (settings.key, sentence, kind, tags is None)
 
     def make() -> Listed:
-        trees = kind.method.klist(settings.model, sentence)
+        if tags is None:
+            trees = kind.method.klist(settings.model, sentence)
+        else:
+            trees = with_tag_doubt(settings.model, sentence, tags, kind.method)
         return Listed(kind, trees, trees.mom())
 
     if st.session_state.get(name, [None])[0] != key:

@@ -1,0 +1,71 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import choose, parameters, press, settle, slide
+
+
+def enter(page, text):
+    box = page.get_by_role("textbox", name="Type a sentence")
+    box.fill(text)
+    box.press("Enter")
+    settle(page)
+
+
+def drawing(page):
+    return page.locator(".st-key-arcs svg").first
+
+
+def test_a_typed_sentence_is_tagged_parsed_and_corrected(visit):
+    page = visit()
+    enter(page, "I saw her duck")
+    expect(drawing(page)).to_contain_text("duck")
+    assert parameters(page)["model"] == "english"
+    choose(page, "Word", "duck")
+    plain = drawing(page).text_content()
+    assert "NOUN" in plain
+
+    page.get_by_text("Tag doubt").click()
+    expect(drawing(page)).not_to_have_text(plain)
+    press(page, "button", "VERB")
+    expect(drawing(page)).not_to_contain_text("NOUN")
+    link = parameters(page)
+    assert (link["tags"], link["doubt"]) == ("4:VERB", "on")
+    expect(drawing(visit(**link))).to_have_text(drawing(page).text_content())
+
+    press(page, "button", "Reset tags")
+    expect(drawing(page)).to_contain_text("NOUN")
+    enter(page, "dogs/NOUN bark/VREB")
+    expect(page.get_by_role("alert")).to_contain_text("VREB is not a tag")
+    page.get_by_role("button", name="Corpus").click()
+    expect(page.get_by_role("combobox", name="Sentence")).to_be_visible()
+
+
+def test_another_language_trains_its_own_tagger(visit):
+    page = visit(corpus="Danish-DDT", text="Hun læser en bog.")
+    expect(drawing(page)).to_contain_text("PRON")
+    press(page, "link", "Tagging")
+    expect(page.get_by_text("A tagger trained here on")).to_be_visible()
+    expect(page.locator(".sequences")).to_contain_text("læser")
+
+
+def test_the_tagging_page_follows_the_sidebar_and_keeps_text_as_text(visit):
+    page = visit("tagging", sigma=0.0)
+    rows = page.locator(".sequences tbody tr")
+    expect(rows).to_have_count(4)  # Gold, vote, 1-best, and the one sequence.
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    expect(page.get_by_text("Oracle accuracy")).to_have_count(2)
+    slide(page, "K, the number of sequences", -4)
+    press(page, "radio", "K-best")
+    expect(rows).to_have_count(3 + 5)
+    enter(page, "<b>a</b>/X **b**/X")
+    expect(page.locator(".sequences thead th")).to_have_text(["", "<b>a</b>", "**b**"])
+
+
+def test_an_upload_without_upos_is_tagged_on_request(visit, cases):
+    page = visit(corpus="upload")
+    page.locator("input[type=file]").set_input_files(cases / "no-tags.conllu")
+    expect(page.get_by_role("alert")).to_contain_text("UPOS is missing")
+    press(page, "button", "Tag the file")
+    expect(drawing(page)).to_contain_text("VERB")
+    with page.expect_download() as download:
+        press(page, "button", "predicted tags")
+    assert "\tVERB\t" in download.value.path().read_text()

@@ -95,7 +95,9 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
 def test_a_small_file_is_judged_by_a_model_that_never_saw_its_language(english):
     found = review(english, language="English")
     assert found.table().equals(review(english, shipped.cross_lingual("English")).table())
-    assert "too small" in found.plan and "never saw English" in found.plan
+    assert "too small" in found.plan
+    arabic = tremula.read(DEMO.with_stem("ar"))[:1]
+    assert "never saw Arabic" in review(arabic, language="Arabic").plan
     assert "may have seen them" in review(english[:1]).plan
     assert "too small" in review(english[:1] * 200).plan
 

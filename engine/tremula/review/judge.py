@@ -18,7 +18,7 @@ from tremula.review.report import Review
 from tremula.treebank import Invalid, Sentence
 
 MIN_WORDS = 1_000
-"""With fewer annotated words to train on, a shipped model is the better judge."""
+"""With fewer annotated words for a fold to train on, a shipped model judges instead."""
 
 _TRAINING_STEPS, _STEPS = 80, 100  # Of progress, in each fold.
 
@@ -88,7 +88,7 @@ def _verdict(model: Model, habits: Habits, seed: int, sentence: Sentence) -> Ver
     if isinstance(item, Invalid):
         return item
     trees = model.sample(sentence, noise=model.parser.noises[0], seed=seed)
-    confidence = model.confidence(trees)
+    confidence = model.confidence(sentence, trees)
     if sentence.heads is not None:
         return doubt.of_annotation(sentence, confidence, habits.of(sentence))
     (parsed,) = treebank.from_lines(annotated(model, sentence, trees).split("\n"), "")

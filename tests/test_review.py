@@ -179,7 +179,8 @@ def test_a_file_without_trees_is_parsed_and_ranked_by_confidence(english):
     assert "no trees" in found.plan and set(table["source"]) == {"parser"}
     assert table["confidence"].is_monotonic_increasing
     first = table.iloc[0]
-    confidence = model.confidence(model.sample(english[first["sentence"] - 1]))
+    sentence = english[first["sentence"] - 1]
+    confidence = model.confidence(sentence, model.sample(sentence))
     assert first["confidence"] == pytest.approx(confidence[first["head"], first["word"]], abs=1e-4)
     assert all(s.heads is not None and "root" in s.deprels for s in from_text(found.conllu()))
 

@@ -15,7 +15,7 @@ from tremula.treebank import Invalid, Sentence
 def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
     """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
     heads = trees.mom()
-    confidence = model.confidence(trees)[heads, np.arange(1, len(heads) + 1)]
+    confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
     # A single tree says nothing about doubt, unless it is the only one there is.
     known = len(trees) > 1 or len(sentence) == 1
     probabilities = [f"{p:.2f}" if known else None for p in confidence.tolist()]

@@ -1,8 +1,10 @@
 """Turning a list's votes into probabilities that can be trusted, and measuring that trust.
 
-Vote shares are overconfident: all the samples come from one model, and share its blind spots. So
-each word's heads get weights (votes + prior) ** power, which are then made to sum to 1. Even a
-head that no sample chose keeps some probability, and a short list is less sure than a long one.
+Vote shares are overconfident: the samples share their model's blind spots. So each word's heads
+get weights (votes + prior) ** power, which are then made to sum to 1. Even a head that no sample
+chose keeps some probability, and a short list is less sure than a long one. Where a parser has
+several sources of votes, each has its own power and the weights are multiplied, so that an arc is
+trusted only if all of them back it.
 """
 
 from collections.abc import Sequence
@@ -11,52 +13,53 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tremula.klist import KList
-
 BINS = 10
 
 
 @dataclass(frozen=True)
 class Calibration:
-    power: float
+    """Votes are (sources, n+1, n+1), [source, head, dependent]."""
+
+    powers: tuple[float, ...]
     prior: float
 
     def __post_init__(self) -> None:
-        if not (0 < self.power <= 10 and 0 < self.prior <= 100):
+        if not (all(0 < power <= 5 for power in self.powers) and 1e-4 <= self.prior <= 100):
             raise ValueError("The calibration is out of range")
 
-    def __call__(self, trees: KList) -> np.ndarray:
+    def __call__(self, votes: np.ndarray) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
-        weights = (trees.marginals * len(trees) + self.prior) ** self.power
+        weights = np.exp(np.einsum("s,shd->hd", self.powers, np.log(votes + self.prior)))
         np.fill_diagonal(weights, 0)
         weights /= weights.sum(axis=0)
         weights[:, 0] = 0
         return weights
 
 
-def fit(lists: Sequence[KList], golds: Sequence[np.ndarray]) -> Calibration:
+def fit(votes: Sequence[np.ndarray], golds: Sequence[np.ndarray]) -> Calibration:
     """The calibration under which the gold heads are likeliest."""
     from scipy.optimize import minimize  # Slow to import, and parsing does not need it.
 
-    votes, words, right, unsampled = [], [], [], []
-    start = 0
-    for trees, gold in zip(lists, golds, strict=True):
-        counts = trees.marginals[:, 1:] * len(trees)
-        heads, dependents = counts.nonzero()
-        votes.append(counts[heads, dependents])
-        words.append(start + dependents)
-        right.append(counts[gold, np.arange(len(gold))])
-        unsampled.append(len(gold) - np.count_nonzero(counts, axis=0))
-        start += len(gold)
-    vote, word, gold_votes, others = map(np.concatenate, (votes, words, right, unsampled))
+    # Flat arrays, with each word's n possible heads one after another.
+    arcs = np.hstack(
+        [v[:, :, 1:].swapaxes(1, 2)[:, ~np.eye(v.shape[1], dtype=bool)[1:]] for v in votes]
+    )
+    right = np.hstack(
+        [v[:, g, np.arange(1, len(g) + 1)] for v, g in zip(votes, golds, strict=True)]
+    )
+    heads = np.concatenate([np.full(len(gold), len(gold)) for gold in golds])
+    starts = np.cumsum(heads) - heads
 
     def loss(logs: np.ndarray) -> float:
-        power, prior = np.exp(logs)
-        totals = np.bincount(word, (vote + prior) ** power) + others * prior**power
-        return float(np.mean(np.log(totals) - power * np.log(gold_votes + prior)))
+        *powers, prior = np.exp(logs)
+        totals = np.add.reduceat(np.exp(np.einsum("s,sa->a", powers, np.log(arcs + prior))), starts)
+        return float(np.log(totals).mean() - np.dot(powers, np.log(right + prior).mean(axis=1)))
 
-    best = minimize(loss, [0.0, -1.0], bounds=[(-2, 1.5), (-9, 4)])
-    return Calibration(*(float(f"{value:.4g}") for value in np.exp(best.x)))
+    sources = len(arcs)
+    start = [*[-np.log(sources)] * sources, -1.0]
+    best = minimize(loss, start, bounds=[*[(-5, 1.5)] * sources, (-9, 4)])
+    *powers, prior = (float(f"{value:.4g}") for value in np.exp(best.x))
+    return Calibration(tuple(powers), prior)
 
 
 def reliability(confidence: np.ndarray, right: np.ndarray) -> pd.DataFrame:

@@ -31,11 +31,16 @@ class KList:
         return f"<KList of {len(self)} trees over {self.heads.shape[1]} words>"
 
     @cached_property
-    def marginals(self) -> np.ndarray:
-        """(n+1, n+1), [head, dependent]: the share of the trees that hold each arc."""
+    def counts(self) -> np.ndarray:
+        """(n+1, n+1), [head, dependent]: the number of trees that hold each arc."""
         size = self.heads.shape[1] + 1
         arcs = self.heads * size + np.arange(1, size)
-        return np.bincount(arcs.ravel(), minlength=size * size).reshape(size, size) / len(self)
+        return np.bincount(arcs.ravel(), minlength=size * size).reshape(size, size)
+
+    @cached_property
+    def marginals(self) -> np.ndarray:
+        """(n+1, n+1), [head, dependent]: the share of the trees that hold each arc."""
+        return self.counts / len(self)
 
     def mom(self) -> np.ndarray:
         """The max-over-marginals tree. It need not be in the list, nor be projective."""

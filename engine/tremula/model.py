@@ -1,6 +1,6 @@
 """A trained dependency model: a parser, the sigmas learned for it, and how it was trained."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
@@ -28,7 +28,6 @@ PARSERS: dict[str, type[Parser]] = {
 DEFAULT_PARSER = "shift-reduce"
 DEFAULT_SIGMA = 0.5
 DEFAULT_K = 100
-DEFAULT_CALIBRATION = Calibration(power=0.95, prior=0.1)  # Typical of the light corpora's dev sets.
 
 _KIND, _VERSION = "dependency model", 1
 
@@ -61,7 +60,7 @@ class Model:
     labeller: Labeller = field(default_factory=Labeller, repr=False)
     profiles: Mapping[str, tuple[float, ...]] = field(default_factory=dict, repr=False)
     k: int = DEFAULT_K
-    calibration: Calibration = field(default=DEFAULT_CALIBRATION, repr=False)
+    calibration: Calibration | None = field(default=None, repr=False)  # None is the parser's own.
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         """The heads of the best tree."""
@@ -104,9 +103,14 @@ class Model:
         self.check(sentence)
         return self.parser.marginals(sentence)
 
-    def confidence(self, trees: KList) -> np.ndarray:
+    def confidence(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
-        return self.calibration(trees)
+        return (self.calibration or self.parser.calibration)(self.parser.votes(sentence, trees))
+
+    def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> "Model":
+        """This model, with its confidence fitted to these lists of sentences with gold trees."""
+        votes = list(map(self.parser.votes, dev, lists))
+        return replace(self, calibration=fit(votes, [sentence.gold() for sentence in dev]))
 
     def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
         """The universal relation of each word to its head, in any tree."""
@@ -136,7 +140,7 @@ class Model:
         meta: dict[str, object]
         meta = {"training": asdict(self.training), "sigmas": dict(self.sigmas), "parser": parser}
         meta |= {"profiles": dict(self.profiles), "k": self.k}
-        meta["calibration"] = asdict(self.calibration)
+        meta["calibration"] = asdict(self.calibration or self.parser.calibration)
         meta["labeller"], weights = self.labeller.stored()
         archive.save(path, _KIND, _VERSION, meta, arrays | weights)
 
@@ -152,7 +156,11 @@ def load(source: Source) -> Model:
         profiles = {noise: tuple(map(float, row)) for noise, row in meta["profiles"].items()}
         check_k(meta["k"])
         labeller = Labeller.restore(meta["labeller"], arrays)
-        calibration = Calibration(**meta["calibration"])
+        calibration = Calibration(
+            tuple(meta["calibration"]["powers"]), meta["calibration"]["prior"]
+        )
+        if len(calibration.powers) != len(parser.calibration.powers):
+            raise ValueError("The calibration is another parser's")
         return Model(parser, training, sigmas, labeller, profiles, meta["k"], calibration)
 
 
@@ -190,12 +198,9 @@ def train(
     model = Model(kind.train(lesson), training, {}, Labeller.train(lesson.sentences, delex, seed))
     if not lesson.dev:
         return model
-    lists = [model.sample(sentence) for sentence in lesson.dev]
-    return replace(
-        model,
-        sigmas={MULTIPLICATIVE: model.sigma()} if kind.learns_sigma else {},
-        calibration=fit(lists, [sentence.gold() for sentence in lesson.dev]),
-    )
+    if kind.learns_sigma:
+        model = replace(model, sigmas={MULTIPLICATIVE: model.sigma()})
+    return model.calibrated(lesson.dev, [model.sample(sentence) for sentence in lesson.dev])
 
 
 def check_trainable(sentence: Sentence) -> None:

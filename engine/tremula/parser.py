@@ -9,7 +9,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from tremula.archive import Arrays
+from tremula.calibration import Calibration
 from tremula.errors import InputError
+from tremula.klist import KList
 from tremula.noise import Noise
 from tremula.parallel import Progress
 from tremula.treebank import Sentence
@@ -42,6 +44,9 @@ class Parser(ABC):
     learns_sigma: ClassVar[bool] = False
     """Whether training with dev sentences learns the sigma of its first kind of noise."""
 
+    calibration: ClassVar[Calibration] = Calibration((0.95,), prior=0.1)
+    """For a model that has had no dev data: what is typical of the light corpora's dev sets."""
+
     has_gibbs: ClassVar[bool] = False
 
     templates: tuple[str, ...] = ()
@@ -62,6 +67,10 @@ class Parser(ABC):
     @abstractmethod
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         """The best tree under each of the first k samples of the noise."""
+
+    def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
+        """(sources, n+1, n+1): the evidence for each arc, which `calibration` weighs."""
+        return trees.counts[None]
 
     def sample_with_score(
         self, sentence: Sentence, k: int, noise: Noise

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula import calibration, metrics
+from tremula import metrics
 from tremula.errors import InputError
 from tremula.klist import KList
 from tremula.limits import MAX_SEED, MAX_SIGMA, check_k, check_seed, check_whole
@@ -115,8 +115,7 @@ def learn_sigma(
         k = min(size for size in K_CHOICES if losses[size] <= min(losses.values()) + _AS_GOOD)
         model, lists = replace(model, k=k), cut[k]
     if noise == MULTIPLICATIVE:  # What `parse` uses unless told otherwise.
-        fitted = calibration.fit(lists, [sentence.gold() for sentence in dev])
-        model = replace(model, calibration=fitted)
+        model = model.calibrated(dev, lists)
     return Learned(model, sigma, k, loss.of(lists), path)
 
 

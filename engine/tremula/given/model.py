@@ -128,7 +128,7 @@ class GivenModel(Model):
             return shipped.all_languages().label(sentence, heads)
         return tuple("dep" if head else "root" for head in heads)
 
-    def confidence(self, trees: KList) -> np.ndarray:
+    def confidence(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """The plain marginals: a calibration fitted to our parsers says nothing of another."""
         return trees.marginals
 

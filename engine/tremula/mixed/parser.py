@@ -6,12 +6,14 @@ from typing import Any, Self
 import numpy as np
 
 from tremula.archive import Arrays
+from tremula.calibration import Calibration
 from tremula.graph.arc_noise import GUMBEL
 from tremula.graph.kbest import best_trees
 from tremula.graph.parser import Graph
+from tremula.klist import KList
 from tremula.limits import MAX_SEED, MAX_SIGMA
 from tremula.mixed.members import train_member
-from tremula.mixed.mix import Mix, dealt, tuned
+from tremula.mixed.mix import Mix, dealt, tuned, turns
 from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parser import Lesson, Parser
 from tremula.shift_reduce.parser import ShiftReduce
@@ -20,11 +22,12 @@ from tremula.treebank import Sentence
 
 # Chosen on the dev sets of the light and cross experiments; by `delex`.
 _START = {
-    False: Mix((1, 1, 1), sigma=1.0, gumbel=0.85),
+    False: Mix((2, 2, 1), sigma=1.0, gumbel=0.7),
     True: Mix((1, 1, 1), sigma=0.7, gumbel=0.7),
 }
 _ADDITIVE_SIGMA = 4.0
 _VOTE = 0.7  # What a shift-reduce member's best tree adds to the scores of its arcs.
+_EXACT_VOTES = 10_000  # Exact marginals are worth a very long list.
 _MEMBERS = ("forward", "backward", "graph")
 
 
@@ -37,6 +40,7 @@ class Mixed(Parser):
 
     noises = WEIGHT_NOISES
     learns_sigma = True
+    calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
 
     def __init__(self, forward: ShiftReduce, backward: ShiftReduce, graph: Graph, mix: Mix) -> None:
         self.forward, self.backward, self.graph, self.mix = forward, backward, graph, mix
@@ -81,6 +85,12 @@ class Mixed(Parser):
         gumbel = float(noise.sigmas(1)[0]) * self.mix.gumbel / self.sigmas[noise.kind]
         noises = (noise, noise, replace(noise, sigma=min(gumbel, MAX_SIGMA)))
         return dealt(self.mix.shares, k, lambda i, count: self._draw(i, sentence, count, noises[i]))
+
+    def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
+        """Each member's own. The graph member's exact marginals rank even arcs that never lost."""
+        order = turns(self.mix.shares, len(trees))
+        counts = [KList(trees.heads[order == member]).counts for member in (0, 1)]
+        return np.array([*counts, _EXACT_VOTES * self.graph.marginals(sentence)])
 
     def _draw(self, member: int, sentence: Sentence, count: int, noise: Noise) -> np.ndarray:
         if member == 0:

@@ -93,7 +93,8 @@ def _by_sigma(settings: Settings, sweep: pd.DataFrame, measures: list[str]) -> N
     st.caption(
         "Sigma is the strength of the noise. With too little the same few trees come again, and "
         "with too much they fall apart. Each kind of noise has a scale of its own. Every sigma "
-        "gets the same random draws. Level lines are lists with no noise.",
+        "gets the same random draws. Level lines are lists with no noise. On few sentences, small "
+        "bumps are chance.",
         help=explain("noise", "1-best", *lists.references(settings)),
     )
 

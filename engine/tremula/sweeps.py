@@ -13,7 +13,7 @@ from tremula.model import DEFAULT_K, Model
 from tremula.parallel import Progress, ordered_map, stage
 from tremula.treebank import Sentence
 
-_LADDER = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_LADDER = [2.0**power for power in range(-6, 4)]
 _FACTORS = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1, 3 / 2, 2)
 _VARIED = 25  # A pairwise distance near that of the best sigma.
 _MORE_VARIED = 8

@@ -102,26 +102,31 @@ def experiment(report: Report, name: str) -> None:
         _table(table)
     _by_language(report, name)
     ranks, bands, best = report.shapes(name)
-    systems = sorted(ranks["list"].unique(), key=lambda system: system != figures.leader(name))
     st.subheader("Whole lists, averaged over the corpora", anchor=False)
-    compare_panels.shapes(ranks, bands, best, figures.looks(systems), name)
+    compare_panels.shapes(ranks, bands, best, figures.looks(ranks["list"]), name)
 
 
 def _table(table: Table) -> None:
-    headings = list(figures.headings(table.rows).values())
-    rows = []
-    for (system, _), *cells in figures.cells(table.rows):
-        named = f'<abbr title="{escape_xml(SYSTEMS[system])}">{system}</abbr>'
-        beside = [f"{ours} <small>({theirs})</small>" if theirs else ours for ours, theirs in cells]
-        rows.append([named, *beside])
-    compared = table.rows.columns.str.startswith("paper_").any()
-    note = table.note + " The paper’s figures are in brackets." * int(compared)
-    with st.card(table.title, caption=note, key=f"table-{table.name}") as card:
-        groups = [(_GROUPS[g], len(list(run))) for g, run in groupby(g for g, _ in headings)]
-        html_table.show([own for _, own in headings], rows, groups, style="beside")
-        st.caption(_WON)
+    """Each column of ours is followed by the paper's, if it has any figure there."""
+    cells = list(figures.cells(table.rows))
+    columns = []  # group, heading, cells
+    for place, (group, heading) in enumerate(figures.headings(table.rows).values()):
+        ours, theirs = zip(*(row[place] for row in cells), strict=True)
+        columns.append((group, heading, list(ours if place else map(_system, ours))))
+        if any(theirs):
+            columns.append((group, "<small>Paper</small>", [f"<small>{t}</small>" for t in theirs]))
+    groups, head, body = zip(*columns, strict=True)
+    with st.card(table.title, caption=table.note, key=f"table-{table.name}") as card:
+        spans = [(_GROUPS[group], len(list(run))) for group, run in groupby(groups)]
+        html_table.show(head, zip(*body, strict=True), spans)
+        if "mom_gain" in table.rows:
+            st.caption(_WON)
     with card.header_extras:
         charts.csv_button(table.rows, table.name)
+
+
+def _system(name: str) -> str:
+    return f'<abbr title="{escape_xml(SYSTEMS[name])}">{name}</abbr>'
 
 
 def _by_language(report: Report, name: str) -> None:

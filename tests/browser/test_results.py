@@ -19,7 +19,7 @@ def test_the_tables_and_verdicts_come_from_the_shipped_scores(visit):
 
     press(page, "tab", "Lightly supervised")
     row = page.locator(".st-key-table-light").get_by_role("row", name="MFN")
-    expect(row).to_contain_text(f"{means['MFN'] - means['1-best']:+.1f} (+1.5)")
+    expect(row).to_contain_text(f"{means['MFN'] - means['1-best']:+.1f}+1.5")
     table = card_data(page, "table-light").set_index("system")
     assert table["mom_mean"]["K-best"] == pytest.approx(means["K-best"])
     expect(page.locator(".st-key-languages .xtick")).to_have_count(scores["language"].nunique())

@@ -166,7 +166,7 @@ class Report:
         rows = pd.concat({k: _summary(part) for k, part in scores.groupby("k")}, names=["k"])
         rows = rows.reset_index("k").reset_index(drop=True)
         rows.insert(0, "system", rows.pop("system"))
-        note = "A corpus is won between the lists of the same K. The paper’s text gives no figures."
+        note = "A corpus is won between lists of the same K. The paper’s text has only K = 100."
         return [Table(f"{experiment}-by-k", "Table 2. Shorter and longer lists", note, rows)]
 
     def _of(self, experiment: str, k: int = DEFAULT_K) -> pd.DataFrame:

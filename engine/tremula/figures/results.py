@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from tremula.experiments.report import EXPERIMENTS, SYSTEMS, VERDICTS, Report, read_report
+from tremula.experiments.report import EXPERIMENTS, VERDICTS, Report, read_report
 from tremula.figures import marks
 from tremula.figures.palette import COLOURS, NEUTRAL
 from tremula.figures.text import escape_plotly
@@ -24,10 +24,10 @@ _LEADERS = {"cross": "MLN", "light": "MFN", "full": "MLN"}
 
 
 def looks(systems: Iterable[str]) -> marks.Looks:
-    """A system looks the same whichever others are there. Fixed noise is the lighter shade."""
-    order = dict.fromkeys(["MLN", "K-best", "ALN", "MFN", "AFN", "Mixed", "KG", *SYSTEMS])
-    every = marks.looks({system: COLOURS[_NOISES.get(system, system)] for system in order})
-    return {system: every[system] for system in systems}
+    """The paper's best system first. Beside a learned noise, the fixed one is a lighter shade."""
+    order = ["MLN", "MFN", "ALN", "AFN", "K-best", "Mixed", "KG", "1-best"]
+    shown = sorted(set(systems), key=order.index)
+    return marks.looks({system: COLOURS[_NOISES.get(system, system)] for system in shown})
 
 
 def leader(experiment: str) -> str:
@@ -101,10 +101,13 @@ def by_language(table: pd.DataFrame, systems: Sequence[str], tree: str) -> go.Fi
     """Each system's gain, a language a column, from the hardest for 1-best to the easiest."""
     languages = table.groupby("language")["best_uas"].first().sort_values()
     labels = {name: f"{escape_plotly(str(name))} ({uas:.0f})" for name, uas in languages.items()}
-    shown = marks.by_list(table.rename(columns={"system": "list"}), looks(systems))
+    chosen = table[table["system"].isin(systems)].rename(columns={"system": "list"})
+    shown = marks.by_list(chosen, looks(table["system"]))
     traces = [
         marks.series(name, look, rows["language"].map(labels), rows["gain"], mode="markers").update(
-            customdata=list(rows["uas"]), hovertemplate="%{customdata:.1f} (%{y:+.1f})"
+            marker_size=10,
+            customdata=list(rows["uas"]),
+            hovertemplate="%{customdata:.1f} (%{y:+.1f})",
         )
         for name, look, rows in shown
     ]

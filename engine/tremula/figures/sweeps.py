@@ -16,8 +16,6 @@ MEASURES = {
     "distinct_arcs": "Distinct arcs",
     "head_entropy": "Head entropy (bits)",
 }
-_TICKS = [digit * 10.0**power for power in range(-3, 4) for digit in (1, 2, 5)]
-_LOG = {"type": "log", "tickvals": _TICKS, "ticktext": [f"{tick:g}" for tick in _TICKS]}
 
 
 def against_sigma(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
@@ -31,7 +29,12 @@ def against_sigma(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
         )
         for name, look, rows in by_list(sweep, looks)
     ]
-    return plot(traces + _one_best(sweep, measure, ends), "Sigma", MEASURES[measure], xaxis=_LOG)
+    return plot(
+        traces + _one_best(sweep, measure, ends),
+        "Sigma",
+        MEASURES[measure],
+        xaxis=_log_axis(sweep["sigma"]),
+    )
 
 
 def against_k(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
@@ -40,7 +43,7 @@ def against_k(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
         for name, look, rows in by_list(sweep, looks)
     ]
     traces += _one_best(sweep, measure, [sweep["k"].min(), sweep["k"].max()])
-    return plot(traces, "K, the number of trees", MEASURES[measure], xaxis=_LOG)
+    return plot(traces, "K, the number of trees", MEASURES[measure], xaxis=_log_axis(sweep["k"]))
 
 
 def against_diversity(sweep: pd.DataFrame, measure: str, diversity: str, looks: Looks) -> go.Figure:
@@ -77,6 +80,12 @@ def loss_by_sigma(path: pd.DataFrame, learned: float, look: Look, joined: bool) 
     )
     end = guide(f"Learned: {learned:g}", [learned] * 2, [path["loss"].min(), path["loss"].max()])
     return plot([tried, end], "Sigma", "Loss: wrong heads (%)")
+
+
+def _log_axis(values: pd.Series) -> dict[str, Any]:
+    digits = (1, 2, 5) if values.max() <= 300 * values.min() else (1,)
+    ticks = [digit * 10.0**power for power in range(-3, 4) for digit in digits]
+    return {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
 
 
 def _one_best(sweep: pd.DataFrame, measure: str, ends: list[Any]) -> list[go.Scatter]:

@@ -136,7 +136,7 @@ def _list(table: pd.DataFrame, rank: int) -> None:
     }
     st.session_state["ranked"] = {"selection": {"rows": [rank - 1], "cells": []}}
     st.dataframe(
-        table[list(columns)],
+        table[list(columns)].round(2),  # The percent format would cut, where the drawing rounds.
         key="ranked",
         hide_index=True,
         height=min(335, 38 + 30 * len(table)),

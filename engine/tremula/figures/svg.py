@@ -31,7 +31,7 @@ _LABEL_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9)  # along the arc, 
 def to_svg(diagram: Diagram) -> str:
     """The diagram as a whole SVG document. Right-to-left sentences start at the right."""
     layout = lay_out(diagram)
-    weighted = any(arc.share is not None for arc in diagram.above)
+    weighted = any(arc.share is not None for arc in [*diagram.above, *diagram.below])
     top = _PADDING + max(route.height for route in layout.above)
     bottom = top + (54 if weighted else 42)
     height = bottom + max((route.height + _PADDING for route in layout.below), default=0)

@@ -25,7 +25,7 @@ PARSERS: dict[str, type[Parser]] = {
     "graph": Graph,
     "mixed": Mixed,
 }
-DEFAULT_PARSER = "shift-reduce"
+DEFAULT_PARSER = "mixed"
 DEFAULT_SIGMA = 0.5
 DEFAULT_K = 100
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tremula import english, treebank, typed
+from tremula.const.typed import read_typed
 from tremula.errors import InputError
 from tremula.methods import Method
 from tremula.tagger import TagList
@@ -111,9 +112,7 @@ def test_the_tree_follows_a_corrected_tag():
 def test_each_tree_is_parsed_with_its_own_tags():
     model, names = english.parser(), ("ADP", "DET", "NOUN", "VERB")
     sequences = TagList([[2, 3, 0, 1, 2], [2, 2, 3, 1, 2]] * 15, names)
-    first, second = (
-        treebank.from_words(["Time", "flies", "like", "an", "arrow"], sequences[k]) for k in (0, 1)
-    )
+    first = treebank.from_words(["Time", "flies", "like", "an", "arrow"], sequences[0])
     trees = typed.with_tag_doubt(model, first, sequences, Method(sigma=0))
     roots = np.argmin(trees.heads, axis=1).tolist()
     assert roots == [1, 2] * 15
@@ -128,3 +127,13 @@ def test_the_english_parser_on_ewt(treebanks):
     right = sum((english.parser().parse(s) == s.heads).sum() for s in test)
     assert 100 * right / sum(map(len, test)) >= 86
     assert sum(file.stat().st_size for file in english.FOLDER.iterdir()) <= 11e6
+
+
+def test_typed_english_gets_penn_tags():
+    text = "(Sadly) I can't swim.\n\nI saw her duck/VB\nDogs/NNS bark/ODD"
+    remark, partly, whole = read_typed(text, "typed")
+    assert remark.tags[:1] + remark.tags[2:] == ("-LRB-", "-RRB-", "PRP", "MD", "RB", "VB", ".")
+    assert (partly.tags[:2], partly.tags[3], whole.tags) == (("PRP", "VBD"), "VB", ("NNS", "ODD"))
+    assert read_typed("(S (NP (NNS Dogs))\n(VP (VBP bark)))", "typed")[0].spans
+    with pytest.raises(InputError, match=r"line 2: .*NOUN is not a tag"):
+        read_typed("Dogs bark\nthe dogs/NOUN bark/VBP", "typed")

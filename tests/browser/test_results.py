@@ -22,5 +22,5 @@ def test_the_tables_and_verdicts_come_from_the_shipped_scores(visit):
     expect(row).to_contain_text(f"{means['MFN'] - means['1-best']:+.1f}+1.5")
     table = card_data(page, "table-light").set_index("system")
     assert table["mom_mean"]["K-best"] == pytest.approx(means["K-best"])
-    expect(page.locator(".st-key-languages .xtick")).to_have_count(scores["language"].nunique())
+    expect(page.locator(".st-key-languages g.xtick")).to_have_count(scores["language"].nunique())
     expect(page.locator(".js-plotly-plot")).to_have_count(5)

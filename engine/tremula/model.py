@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -148,6 +149,7 @@ class Model:
 def load(source: Source) -> Model:
     """The model that `Model.save` wrote."""
     with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
+        facts: dict[str, Any]
         facts = {k: tuple(v) if isinstance(v, list) else v for k, v in meta["training"].items()}
         training = Training(**facts)
         parser = _parser_named(training.parser).restore(meta["parser"], arrays)

@@ -43,7 +43,12 @@ def learn_sigma(
 
     console.check_apart(dev, output, "-o would replace the dev trees")
     loaded, skipped = load(model), console.Skipped(skip_invalid)
-    sentences = treebank.usable(dev, lambda s: (loaded.check(s), s.gold()), skipped)
+
+    def check(sentence: treebank.Sentence) -> None:
+        loaded.check(sentence)
+        sentence.gold()
+
+    sentences = treebank.usable(dev, check, skipped)
     skipped.tell()
     with console.progress_bar("Sampling lists") as progress:
         learned = sigma.learn_sigma(

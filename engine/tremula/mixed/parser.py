@@ -100,7 +100,7 @@ class Mixed(Parser):
         return self.graph.sample(sentence, count, replace(noise, kind=GUMBEL))
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
-        meta, arrays = {"mix": asdict(self.mix)}, {}
+        meta, arrays = {"mix": asdict(self.mix)}, Arrays()
         for name in _MEMBERS:
             meta[name], own = getattr(self, name).stored()
             arrays |= {f"{name}.{key}": array for key, array in own.items()}

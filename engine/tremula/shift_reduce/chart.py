@@ -70,7 +70,7 @@ class Chart(NamedTuple):
     candidates: np.ndarray  # The states of the next step, before pruning,
     values: np.ndarray  # their scores,
     winners: np.ndarray  # their best edges, once they have two,
-    index: np.ndarray  # and a hash table over their keys.
+    slots: np.ndarray  # and a hash table over their keys.
     ranks: np.ndarray  # The best `beam + 1` values.
 
 
@@ -164,8 +164,8 @@ def advance(chart: Chart, words: Words, step: int) -> bool:
         or now.end + count > len(states)
         or now.kept + count + now.end - now.first > len(kept)
     ):
-        for slot in range(len(chart.index)):
-            chart.index[slot] = NONE
+        for slot in range(len(chart.slots)):
+            chart.slots[slot] = NONE
         return False
     _prune(chart, count, now.first, then)
     return True
@@ -198,14 +198,14 @@ def _tie_key(chart: Chart, index: int) -> int:
 @kernel(forceinline=True)
 def _find_or_add(chart: Chart, count: int) -> int:
     """The candidate that equals the one just written at `count`; that one itself if it is new."""
-    new, mask = chart.candidates[count], len(chart.index) - 1
+    new, mask = chart.candidates[count], len(chart.slots) - 1
     new.key = np.int64(view_key(new.q0, new.s0, new.s1, new.s2)) + new.start
     slot = new.key & mask
-    while chart.index[slot] != NONE:
-        if chart.candidates[chart.index[slot]].key == new.key:
-            return chart.index[slot]
+    while chart.slots[slot] != NONE:
+        if chart.candidates[chart.slots[slot]].key == new.key:
+            return chart.slots[slot]
         slot = (slot + 1) & mask
-    chart.index[slot], new.mark, new.edge, new.choice = count, slot, NONE, NONE
+    chart.slots[slot], new.mark, new.edge, new.choice = count, slot, NONE, NONE
     return count
 
 
@@ -233,7 +233,7 @@ def _prune(chart: Chart, count: int, previous: int, step: np.record) -> None:
     step.end, step.gain = step.first, ranks[0].lane[0]
     for i in range(count):
         candidate, value = chart.candidates[i], load(values, i)
-        chart.index[candidate.mark] = NONE
+        chart.slots[candidate.mark] = NONE
         candidate.mark = above(value, floor)
         if candidate.mark:
             if candidate.choice != NONE:

@@ -19,13 +19,13 @@ _LIMIT = np.int32(MAX_WEIGHT)
 
 
 class Samples(NamedTuple):
-    """The noise of `count` samples, from number `first` on."""
+    """The noise of `lanes` samples, from number `first` on."""
 
     multiplicative: bool
     sigmas: np.ndarray  # By template.
     seed: int
     first: int
-    count: int
+    lanes: int
     name: int  # A hash, which differs for any other noise or model.
 
 
@@ -36,7 +36,7 @@ class NoisyWeights(NamedTuple):
     """
 
     lines: np.ndarray  # Three rows to a line, one for each action.
-    index: np.ndarray  # Direct-mapped. Each entry is a feature's tag, and its line in the low bits.
+    slots: np.ndarray  # Direct-mapped. Each entry is a feature's tag, and its line in the low bits.
     used: np.ndarray  # One number: the last line in use.
     found: np.ndarray  # Scratch: the entries of the features being added.
 
@@ -61,20 +61,20 @@ def add_up(
     out: int,
 ) -> None:
     """Add the noisy weights of the features `keys` to line `start` of `sums`, giving line `out`."""
-    index, found = cache.index, cache.found
+    slots, found = cache.slots, cache.found
     if cache.used[0] + len(keys) >= _LINES:
         cache.used[0] = 0
         for slot in range(_SLOTS):
-            index[slot] = 0
+            slots[slot] = 0
     for i in range(len(keys)):  # A loop with no branch lets the cache misses overlap.
-        found[i] = index[_slot(samples, keys[i])]
+        found[i] = slots[_slot(samples, keys[i])]
     count = 0
     for i in range(len(keys)):
         tag = (samples.name ^ keys[i]) << _LINE_BITS
         line = found[i] ^ tag
         if line & ~_LINE_MASK:
             line = _draw(table[find(table, keys[i])], samples, cache)
-            index[_slot(samples, keys[i])] = tag | line
+            slots[_slot(samples, keys[i])] = tag | line
         found[count] = line
         count += line != _ABSENT
     shift, left, right = load(sums, 3 * start), load(sums, 3 * start + 1), load(sums, 3 * start + 2)
@@ -109,7 +109,7 @@ def _draw(feature: np.record, samples: Samples, cache: NoisyWeights) -> int:
                 noisy[lane] = 0
             continue
         spread = sigma * np.float32(weight if samples.multiplicative else UNIT)
-        for lane in range((samples.count + 15) & -16):  # Whole vectors only.
+        for lane in range((samples.lanes + 15) & -16):  # Whole vectors only.
             change = np.int32(np.rint(spread * gaussian(draws, samples.first + lane)))
             noisy[lane] = min(max(np.int32(weight + change), np.int32(-_LIMIT)), _LIMIT)
     return line

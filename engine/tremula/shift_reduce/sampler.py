@@ -4,7 +4,7 @@ The samples' beams hold mostly the same states. So there is one search over thei
 a feature is looked up once and its noisy weights are added for all the samples as vectors.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from tremula.shift_reduce.transitions import HEAD, part, to_heads
 from tremula.shift_reduce.workspace import Workspace
 
 _LINES = 128
-_ZEROS = 2 * _LINES
+_ZEROS: Any = np.int64(2 * _LINES)  # A plain int would be a literal, and compile `add_up` twice.
 
 
 class Cache(NamedTuple):
@@ -36,6 +36,11 @@ def new_cache() -> Cache:
     sums = rows(3 * (_ZEROS + 1), LANES)
     sums["lane"][3 * _ZEROS :] = 0
     return Cache(sums, np.empty(2 * _LINES, np.uint64), new_noisy_weights())
+
+
+@kernel(forceinline=True)
+def _line(tag: np.uint64) -> int:
+    return int(np.int64(tag)) & (_LINES - 1)
 
 
 @kernel
@@ -58,28 +63,28 @@ def sample(
     for line in range(len(tags)):
         tags[line] = 0
     steps = 2 * words.n - 2
-    begin(chart, samples.count)
+    begin(chart, samples.lanes)
     for step in range(steps):
         first = chart.steps[step].first
         for i in range(chart.steps[step].end - first):
             view = chart.states[first + i]
             tag = view_key(view.q0, view.s0, view.s1, view.s2)
-            line = np.int64(tag) & (_LINES - 1)
+            line = _line(tag)
             if tags[line] != tag:
                 tags[line] = tag
                 fill_keys(features, work.layout, view)
-                tag = view_key(view.q0, part(view.s0, HEAD), part(view.s1, HEAD), np.int64(0))
-                shared = _LINES + (np.int64(tag) & (_LINES - 1))
+                tag = view_key(view.q0, part(view.s0, HEAD), part(view.s1, HEAD), 0)
+                shared = _LINES + _line(tag)
                 if tags[shared] != tag:
                     tags[shared] = tag
-                    add_up(table, core, samples, cache.weights, sums, np.int64(_ZEROS), shared)
+                    add_up(table, core, samples, cache.weights, sums, _ZEROS, shared)
                 add_up(table, rest, samples, cache.weights, sums, shared, line)
             prefix = load(chart.values, i)
             for action in range(3):
                 store(chart.scores, 3 * i + action, prefix + load(sums, 3 * line + action))
         if not advance(chart, words, step):
             return False
-    for lane in range(samples.count):
+    for lane in range(samples.lanes):
         trace(chart, chart.steps[steps].first, steps, lane, work.stack, work.actions)
         to_heads(work.actions, work.stack, heads[lane])
     return True

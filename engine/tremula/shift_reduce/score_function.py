@@ -37,7 +37,7 @@ def add_score(
             for action in range(3):
                 if table[row].lane[action] != 0:
                     draws = stream(samples.seed, weight_id(key, action))
-                    for lane in range(samples.count):
+                    for lane in range(samples.lanes):
                         if lanes >> lane & 1:
                             z = gaussian(draws, samples.first + lane)
                             score[(key & (TEMPLATE_LIMIT - 1)) - 1] += z * z - 1

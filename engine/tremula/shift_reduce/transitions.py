@@ -33,7 +33,7 @@ STATE = np.dtype(
         ("base", np.int32),  # and the state that shifted it, whose edges lead to the stacks below.
         ("edge", np.int32),  # The latest edge into this state.
         ("choice", np.int32),  # If it has several, the row that names each lane's best.
-        ("mark", np.int64),  # As a candidate, its slot in `Chart.index`; then, its live lanes.
+        ("mark", np.int64),  # As a candidate, its slot in `Chart.slots`; then, its live lanes.
     ]
 )
 

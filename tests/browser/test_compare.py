@@ -1,5 +1,7 @@
 """The Compare page, as a researcher uses it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,17 +37,16 @@ def test_lists_are_added_measured_and_opened_in_explore(visit, treebanks):
     assert card_data(page, "reliability-card")["arcs"].sum() == table["words"].sum()
 
     press(page, "tab", "Sentences")
-    rows = card_data(page, "compared-sentences-csv")
     grid = page.get_by_test_id("stDataFrame")
-    grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 85})
-    expect(page.get_by_role("tab", name="Heatmaps")).to_be_visible()
+    number, uas = (grid.get_by_test_id(f"glide-cell-{i}-1").text_content() for i in (0, 6))
+    grid.click(position={"x": grid.bounding_box()["width"] - 80, "y": 85})
+    expect(page).to_have_url(re.compile("sentence="))
     settle(page)
-    number = int(parameters(page)["sentence"])
-    assert (number, parameters(page)["sigma"]) == (rows["number"][1], "1.5")
-    sentence = corpora.available(treebanks / "ud")["Danish-DDT"].read()[number - 1]
+    assert (parameters(page)["sentence"], parameters(page)["sigma"]) == (number, "1.5")
+    sentence = corpora.available(treebanks / "ud")["Danish-DDT"].read()[int(number) - 1]
     model = shipped.cross_lingual("Danish", "shift-reduce")
     alone = evaluate(model, [sentence], Method(k=10, sigma=1.5), 1).summary()
-    assert rows["Multiplicative, σ 1.5"][1] == pytest.approx(alone["mom_uas"])
+    assert float(uas) == pytest.approx(alone["mom_uas"], abs=0.051)
 
 
 def test_a_file_without_trees_gets_diversity_alone(visit, tmp_path):

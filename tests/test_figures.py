@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.conftest import need
 from tremula.figures.arcs import levels, marginal_diagram, tree_diagram
 from tremula.figures.csv import safe_csv
 from tremula.figures.heatmap import arc_table, marginal_heatmap
@@ -135,8 +135,8 @@ def test_words_stay_text_in_tikz():
     assert tikz.count(r"\draw") == len(AWKWARD)
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with TikZ")
 def test_tikz_compiles(tmp_path):
+    need(shutil.which("pdflatex"), "needs pdflatex with TikZ")
     diagram = marginal_diagram(AWKWARD[:4], AWKWARD[4:], TREES.marginals, TREES.mom(), gold=GOLD)
     preamble = r"\documentclass{article}\usepackage{tikz}\begin{document}"
     (tmp_path / "tree.tex").write_text(f"{preamble}\n{to_tikz(diagram)}\\end{{document}}")

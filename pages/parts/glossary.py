@@ -17,7 +17,8 @@ TERMS = {
     "exact": "Each arc’s true probability under the parser, summed over every possible tree. "
     "The Gibbs list approaches it as K grows.",
     "given": "The trees of the uploaded file, in its order.",
-    "sigma": "The standard deviation of the noise. At 0 every sample is the 1-best tree.",
+    "sigma": "The standard deviation of the noise. At 0 every sample is the parser’s best tree, "
+    "or, in a mixed list, that of one of its three parsers.",
     "seed": "Fixes the noise: the same seed gives the same trees.",
     "marginal": "The share of a list’s trees that hold an arc.",
     "MOM": "Max over marginals: the tree whose arcs have the greatest product of marginals. "

@@ -1,6 +1,7 @@
 """The mixed parser: a forward and a backward shift-reduce parser, and a graph parser."""
 
 from dataclasses import asdict, replace
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -25,7 +26,6 @@ _START = {
     False: Mix((2, 2, 1), sigma=1.0, gumbel=0.7),
     True: Mix((1, 1, 1), sigma=0.7, gumbel=0.7),
 }
-_ADDITIVE_SIGMA = 4.0
 _VOTE = 0.7  # What a shift-reduce member's best tree adds to the scores of its arcs.
 _EXACT_VOTES = 10_000  # Exact marginals are worth a very long list.
 _MEMBERS = ("forward", "backward", "graph")
@@ -39,12 +39,13 @@ class Mixed(Parser):
     """
 
     noises = WEIGHT_NOISES
+    sigmas = MappingProxyType({MULTIPLICATIVE: _START[False].sigma, ADDITIVE: 4.0})
     learns_sigma = True
     calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
 
     def __init__(self, forward: ShiftReduce, backward: ShiftReduce, graph: Graph, mix: Mix) -> None:
         self.forward, self.backward, self.graph, self.mix = forward, backward, graph, mix
-        self.sigmas = {MULTIPLICATIVE: mix.sigma, ADDITIVE: _ADDITIVE_SIGMA}
+        self.sigmas = MappingProxyType(self.sigmas | {MULTIPLICATIVE: mix.sigma})
 
     @classmethod
     def train(cls, lesson: Lesson) -> Self:

@@ -42,7 +42,8 @@ def test_sigma_zero_gives_each_members_best_tree(model, demo):
         expected = [
             member.parse(sentence) for member in (parser.forward, parser.backward, parser.graph)
         ]
-        assert (model.sample(sentence, 6, sigma=0).heads == 2 * expected).all()
+        trees = model.sample(sentence, 9, sigma=0)
+        assert (trees.heads == np.array(expected)[turns(parser.mix.shares, 9)]).all()
 
 
 def test_kbest_agrees_with_enumeration(model):

@@ -11,6 +11,7 @@ from pages.parts import background, compiling, url
 from pages.parts.glossary import TERMS
 from pages.parts.text import plain
 from tremula import const
+from tremula.const.typed import read_typed
 from tremula.figures.palette import COLOURS
 from tremula.figures.text import shorten
 from tremula.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA, MAX_UPLOAD_BYTES
@@ -22,7 +23,7 @@ from tremula.shipped import DATA
 Content = TypeVar("Content")
 
 _SOURCES = ("demo", "typed", "upload")
-_EXAMPLE = "I/PRP watched/VBD the/DT heron/NN from/IN the/DT old/JJ pier/NN ./."
+_EXAMPLE = "I watched the heron from the old pier."
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
 _AMBIGUOUS = 3  # the demo sentence that the page opens on
 _LISTED = 3000  # sentences in the box at once
@@ -126,8 +127,8 @@ def _reader(source: str) -> Callable[[], list[const.Tree]] | None:
         return partial(const.read, DATA / "demo" / "en.mrg")
     if source == "typed":
         text = url.text("tagged", _EXAMPLE)
-        st.text_area("Lines of word/TAG, or bracketed trees", key="tagged", max_chars=2000)
-        return partial(const.read, _file("The typed text", text.encode()))
+        st.text_area("English, word/TAG, or bracketed trees", key="tagged", max_chars=2000)
+        return partial(read_typed, text, "The typed text")
     if _upload("const sentences", "Bracketed trees, or lines of word/TAG"):
         return partial(_opened, "const sentences", partial(const.read, max_bytes=MAX_UPLOAD_BYTES))
     return None

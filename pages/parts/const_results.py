@@ -34,7 +34,9 @@ def show() -> None:
         _table(phrase_results.lists(results), "constituency-lists")
         st.caption(
             f"{phrase_results.list_verdict(results)} K is {results.settings['k']}, and sigma was "
-            "chosen on development data. GUM’s trees are themselves a parser’s output."
+            "chosen on development data. The model is Freq ≥ 20. Each sample has the narrow "
+            f"beam of {results.settings['sample_beam']}, and the rest a beam of at least "
+            f"{results.settings['beam']}."
         )
 
 

@@ -105,8 +105,8 @@ def test_the_experiment_resumes_and_never_tunes_on_test(tremula, tmp_path, monke
     assert first["sigmas"].equals(other["sigmas"])
     assert first["models"]["dev_f1"].equals(other["models"]["dev_f1"])
     assert not first["lists"].equals(other["lists"])
-    stored = const.load(tmp_path / "first" / "out" / "models" / "gum-freq10.npz").sigmas
-    assert stored == dict(first["lists"].dropna()[["method", "sigma"]].to_numpy()[-2:])
+    stored = const.load(tmp_path / "first" / "out" / "models" / "craft-freq20.npz").sigmas
+    assert stored == dict(first["lists"].dropna()[["method", "sigma"]].to_numpy())
 
     monkeypatch.delattr(const, "train")
     (tmp_path / "first" / "out" / "jobs" / "craft-tags.json").unlink()
@@ -118,5 +118,6 @@ def test_the_shipped_results_are_whole_and_match_the_shipped_model(english):
     tags, _, lexicalised = phrase_results.vocabularies(results)["Test F1"]
     assert tags >= 78.5 and lexicalised >= 83.0
     assert phrase_results.ablations(results).notna().all().all()
-    gum = phrase_results.lists(results).dropna().query("Treebank == 'GUM'")
-    assert dict(zip(gum["List"], gum["Sigma"], strict=True)) == english.sigmas
+    assert len(phrase_results.lists(results)) == 6
+    gum = results.tables["sigmas"].query("model == 'gum-freq10'").set_index("sigma")
+    assert gum.groupby("noise")["f1"].idxmax().to_dict() == english.sigmas

@@ -45,7 +45,8 @@ MODELS = {
     **{f"ablation-{name}": Plan("craft", const.Recipe(200, name), 3) for name in ABLATIONS},
 }
 SHIPPED = "gum-freq10"
-PERTURBED = ("craft-freq20", SHIPPED)
+COMPARED = "craft-freq20"  # Its lists are compared on the test sample.
+PERTURBED = (COMPARED, SHIPPED)  # These get a sigma for each kind of noise.
 
 
 def run(treebanks: Path, runner: Runner) -> Results:
@@ -84,7 +85,8 @@ def run(treebanks: Path, runner: Runner) -> Results:
     ]
     tried = runner.run(settings, jobs).tables["sigmas"]
     for name in PERTURBED:
-        jobs.append(Job(f"{name}-lists", partial(subjects[name].lists, _best(tried, name))))
+        subjects[name].keep(_best(tried, name))
+    jobs.append(Job(f"{COMPARED}-lists", subjects[COMPARED].lists))
     return runner.run(settings, jobs)
 
 
@@ -127,10 +129,11 @@ class _Subject:
         summary, _ = summarise(lists, sample(self._read("dev"), SIGMA_SAMPLE), threads=1)
         return {"sigmas": [{"model": self.name, "noise": noise, "sigma": sigma, **summary}]}
 
-    def lists(self, sigmas: dict[str, float]) -> Tables:
-        """Store the chosen sigmas in the model, and compare its lists on the test sample."""
-        model = replace(self._model(), sigmas=dict(sigmas))
-        model.save(self.path)
+    def keep(self, sigmas: dict[str, float]) -> None:
+        replace(self._model(), sigmas=sigmas).save(self.path)
+
+    def lists(self) -> Tables:
+        model = self._model()
         gold = sample(self._read("test"), SAMPLE)
         best, kbest = cache(model.parse), cache(partial(model.kbest, k=K, weighted=True))
         baseline = [score(tree, best(tree)) for tree in gold]
@@ -145,7 +148,7 @@ class _Subject:
         for method, lists in methods.items():
             summary, scores = summarise(lists, gold, threads=1)
             low, high = gain_interval(scores, baseline)
-            named = {"model": self.name, "method": method, "sigma": sigmas.get(method)}
+            named = {"model": self.name, "method": method, "sigma": model.sigmas.get(method)}
             rows.append(named | summary | {"gain_low": low, "gain_high": high})
         return {"lists": rows}
 

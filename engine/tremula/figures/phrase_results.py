@@ -62,7 +62,6 @@ def lists(results: Results) -> pd.DataFrame:
     ]
     return pd.DataFrame(
         {
-            "Treebank": rows["model"].str.split("-").str[0].str.upper(),
             "List": rows["method"],
             "Sigma": rows["sigma"],
             "MOM F1": rows["f1"],

@@ -8,10 +8,12 @@ from tremula.shipped import DATA
 
 
 def phrases(page):
+    expect(page.locator("svg .span text").first).to_be_attached()
     return page.locator("svg .span text").all_text_contents()
 
 
 def words(page):
+    expect(page.locator("svg .leaf .form").first).to_be_attached()
     return page.locator("svg .leaf .form").all_text_contents()
 
 
@@ -19,12 +21,13 @@ def test_the_panels_follow_the_noise_and_the_link_repeats_them(visit):
     page = visit("constituency", phrase_sigma=0, k=20)
     assert words(page)[:3] == ["She", "sells", "smoked"]
     certain = page.locator("svg .span title").all_text_contents()
+    assert certain
     assert all("100%" in title or ", 0%" in title for title in certain)
 
     before = phrases(page)
     press(page, "radio", "additive")
     slide(page, "Sigma", 3)
-    assert phrases(page) != before
+    expect(page.locator("svg .span text")).not_to_have_text(before)
     assert phrases(visit("constituency", **parameters(page))) == phrases(page)
 
     press(page, "tab", "Samples")

@@ -1,11 +1,14 @@
 """Lists and training on Danish, beside UDPipe and beside one decode a sample."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numba
 import numpy as np
 
 from benchmarks import udpipe
@@ -13,8 +16,10 @@ from benchmarks.timing import Figure, danish, fastest
 from tremula import KList, Model, Sentence, train
 from tremula.noise import normals
 from tremula.parallel import ordered_map
+from tremula.shift_reduce.noisy_weights import Samples, add_up
 from tremula.shift_reduce.parser import ShiftReduce
-from tremula.shift_reduce.weights import MAX_WEIGHT
+from tremula.shift_reduce.sampler import new_cache
+from tremula.shift_reduce.weights import MAX_WEIGHT, table_of
 
 K = 100
 
@@ -56,7 +61,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         "Graph parser, 100 Gibbs samples": each(lambda s: models["graph"].gibbs(s, K)),
         "Mixed parser, K = 100 and MOM": each(mom(models["mixed"])),
     }
-    times = fastest(work, rounds=4)
+    times = fastest(work, rounds=3)
     peers, _, sampled, paired, strong, kbest, *_ = times.values()
     for name, seconds in times.items():
         yield name, 1000 * seconds / len(test), f"ms: {seconds / peers:.2f} of UDPipe's time"
@@ -68,6 +73,19 @@ def measure(treebanks: Path) -> Iterator[Figure]:
     yield "The sampler against that twin", naive / sampled, "times faster"
     yield "Two threads against one", sampled / paired, "times faster"
     yield "K-best against sigma 1", kbest / strong, "of its time"
+    yield "Vectors in the loop that draws noise", noise_vector_bits(), "bits"
+
+
+def noise_vector_bits() -> int:
+    """The one loop that is left to LLVM's vectoriser, known by its square root."""
+    cached: Any = add_up
+    work = new_cache()
+    samples = Samples(True, np.ones(1, np.float32), 0, 0, K, 0)
+    table, keys = table_of(np.empty(0), np.empty((0, 3))), np.ones(1, np.int32)
+    fresh = numba.njit(error_model="numpy", _nrt=False)(cached.py_func)  # A cached one has no IR.
+    fresh(table, keys, samples, work.weights, work.sums, 0, 0)
+    widths = re.findall(r"llvm\.sqrt\.v(\d+)f32", fresh.inspect_llvm(fresh.signatures[0]))
+    return 32 * max(map(int, widths), default=1)
 
 
 def one_decode_a_sample(

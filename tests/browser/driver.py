@@ -96,7 +96,7 @@ def slide(page: Page, label: str, steps: int) -> None:
     """Move a slider by some steps, to the left if negative."""
     for _ in range(abs(steps)):
         page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
-    settle(page)
+        settle(page)
 
 
 def card_data(page: Page, key: str) -> pd.DataFrame:

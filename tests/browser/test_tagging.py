@@ -48,12 +48,12 @@ def test_another_language_trains_its_own_tagger(visit):
 
 
 def test_the_tagging_page_follows_the_sidebar_and_keeps_text_as_text(visit):
-    page = visit("tagging", sigma=0.0)
+    page = visit("tagging", sigma=0.0, k=10)
     rows = page.locator(".sequences tbody tr")
     expect(rows).to_have_count(4)  # Gold, vote, 1-best, and the one sequence.
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     expect(page.get_by_text("Oracle accuracy")).to_have_count(2)
-    slide(page, "K, the number of sequences", -4)
+    slide(page, "K, the number of sequences", -1)
     press(page, "radio", "K-best")
     expect(rows).to_have_count(3 + 5)
     enter(page, "<b>a</b>/X **b**/X")

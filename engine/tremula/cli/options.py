@@ -7,7 +7,9 @@ from typer import Option
 
 ModelFile = Annotated[
     Path | None,
-    Option("--model", "-m", help="A model file, or english.", show_default="the all-languages model"),
+    Option(
+        "--model", "-m", help="A model file, or english.", show_default="the all-languages model"
+    ),
 ]
 MethodName = Annotated[
     Literal["1best", "perturb", "kbest", "gibbs"],

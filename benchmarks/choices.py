@@ -15,6 +15,8 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from tremula import KList, Sentence, corpora, metrics, protocols, train
+from tremula.mixed.mix import turns
+from tremula.mixed.parser import Mixed
 from tremula.mom import max_over_marginals
 from tremula.sigma import METHODS, Loss, learn_sigma
 from tremula.spanning import best_tree
@@ -54,12 +56,14 @@ def distillation(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
     lists, ways = [], dict[str, Callable[[KList], np.ndarray]]()
     for lesson, dev in light:
         model = train(lesson, parser="mixed")
+        assert isinstance(model.parser, Mixed)
+        shares = model.parser.mix.shares
         lists.append([(model.sample(sentence, 99), sentence.gold()) for sentence in dev])
     ways["MOM"] = KList.mom
     ways["Sum of marginals"] = lambda trees: best_tree(trees.marginals)
     ways["Each distinct tree votes once"] = lambda trees: trees.distinct()[0].mom()
     for member, name in enumerate(("forward", "backward", "graph")):
-        ways[f"The {name} member's votes doubled"] = partial(_doubled, member)
+        ways[f"The {name} member's votes doubled"] = partial(_doubled, turns(shares, 99) == member)
     for name, way in ways.items():
         for corpus in lists:
             right = sum(metrics.correct(way(trees), gold) for trees, gold in corpus)
@@ -80,8 +84,8 @@ def distillation(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
             yield {"way": name, "UAS": 100 * right / sum(len(gold) for _, gold in lists[i])}
 
 
-def _doubled(member: int, trees: KList) -> np.ndarray:
-    return max_over_marginals(trees.marginals + KList(trees.heads[member::3]).marginals / 3)
+def _doubled(chosen: np.ndarray, trees: KList) -> np.ndarray:
+    return max_over_marginals(trees.counts + KList(trees.heads[chosen]).counts)
 
 
 def _described(trees: KList, gold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -69,8 +69,8 @@ def parsing_verdict(results: Results) -> str:
     table = parsing(results).set_index("System")
     gains = table.loc["MLN"] - table.loc["1-best"]
     leads = table.loc["MLN"] - table.loc["K-best"]
-    gain, claimed = gains[["MOM", "Paper’s MOM"]].to_numpy()
-    lead, claimed_lead = leads[["Oracle", "Paper’s oracle"]].to_numpy()
+    gain, claimed = gains[["MOM", "Paper’s MOM"]].to_numpy(float).tolist()
+    lead, claimed_lead = leads[["Oracle", "Paper’s oracle"]].to_numpy(float).tolist()
     return (
         f"{_confirmed(gain, claimed)}: MLN’s MOM gains {gain:+.1f} on 1-best (the paper: "
         f"{claimed:+.1f}). {_confirmed(lead, claimed_lead)}: its oracle gains {lead:+.1f} on "

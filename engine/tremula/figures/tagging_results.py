@@ -66,11 +66,11 @@ def tagging_verdict(results: Results) -> str:
 
 
 def parsing_verdict(results: Results) -> str:
-    table = parsing(results).set_index("System")
-    gains = table.loc["MLN"] - table.loc["1-best"]
-    leads = table.loc["MLN"] - table.loc["K-best"]
-    gain, claimed = gains[["MOM", "Paper’s MOM"]].to_numpy(float).tolist()
-    lead, claimed_lead = leads[["Oracle", "Paper’s oracle"]].to_numpy(float).tolist()
+    systems = parsing(results).set_index("System").T
+    gains = systems["MLN"] - systems["1-best"]
+    leads = systems["MLN"] - systems["K-best"]
+    gain, claimed = gains["MOM"], gains["Paper’s MOM"]
+    lead, claimed_lead = leads["Oracle"], leads["Paper’s oracle"]
     return (
         f"{_confirmed(gain, claimed)}: MLN’s MOM gains {gain:+.1f} on 1-best (the paper: "
         f"{claimed:+.1f}). {_confirmed(lead, claimed_lead)}: its oracle gains {lead:+.1f} on "

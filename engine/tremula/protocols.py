@@ -19,6 +19,7 @@ TRAINED_ON = {"Turkish-PUD": "Turkish-IMST"}
 
 CROSS_TRAIN_SENTENCES = 1000
 CROSS_DEV_SENTENCES = 100
+FOLDS = 6
 _LEFT_OUT_LANGUAGES = ("Hindi", "Japanese", "Urdu")  # As in the paper.
 _LEFT_OUT_CORPORA = ("Italian-ParTUT",)  # Not one of the paper's test sets.
 
@@ -33,6 +34,12 @@ def in_cross(corpora: Iterable[Corpus]) -> list[Corpus]:
         for corpus in corpora
         if corpus.language not in _LEFT_OUT_LANGUAGES and corpus.id not in _LEFT_OUT_CORPORA
     ]
+
+
+def folds(corpora: Iterable[Corpus]) -> dict[str, list[str]]:
+    """Groups of languages, held out together by the parsers that are slow to train."""
+    languages = sorted({corpus.language for corpus in corpora})
+    return {f"fold-{i + 1}": languages[i::FOLDS] for i in range(min(FOLDS, len(languages)))}
 
 
 def sources(corpora: Iterable[Corpus], targets: Iterable[str]) -> list[Corpus]:

@@ -42,19 +42,18 @@ def tiny(treebanks, tmp_path_factory):
 def test_kg_learns_and_never_trains_on_its_target(tiny, tmp_path, monkeypatch):
     monkeypatch.setitem(RECIPES["light"], "epochs", 6)
     monkeypatch.setitem(RECIPES["cross"], "batch_words", 50)  # Or it would take a dozen steps.
-    experiment("kg", "--treebanks", tiny, "-o", tmp_path, "--languages", 1, "--workers", 1)
+    experiment("kg", "--treebanks", tiny, "-o", tmp_path, "--workers", 1)
     results = read_results(tmp_path)
     scores, runs = results.tables["scores"], results.tables["runs"]
-    held_out = results.settings["order"][0]
-    assert scores[["experiment", "language"]].values.tolist() == [
-        ["light", "Danish"],
-        ["cross", held_out],
-    ]
+    languages = ["Danish", "English", "Italian"]
+    assert scores["experiment"].tolist() == ["light", "cross", "cross", "cross"]
+    assert scores["language"].tolist() == ["Danish", *languages]
     # Attaching each word to the next gets about 30.
     assert scores["mom_uas"][0] > 65
-    assert scores["mom_uas"][1] > 45
-    others = [file for file in tiny.glob("*/*train*") if held_out not in file.parent.name]
-    assert runs["sentences"][1] == sum(len(treebank.read(file)) for file in others)
+    assert scores["mom_uas"][1:].min() > 45
+    for held_out, count in zip(languages, runs["sentences"][1:], strict=True):
+        others = [file for file in tiny.glob("*/*train*") if held_out not in file.parent.name]
+        assert count == sum(len(treebank.read(file)) for file in others)
 
 
 def test_the_tagger_learns_and_carries_over_through_aligned_vectors(tiny, tmp_path):

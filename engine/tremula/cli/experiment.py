@@ -85,9 +85,6 @@ def constituency(
 def kg(
     treebanks: Treebanks,
     output: Folder,
-    languages: Annotated[
-        int | None, Option(help="How many languages to hold out in turn.", show_default="all")
-    ] = None,
     scheduler: Scheduler = None,
     workers: Workers = None,
 ) -> None:
@@ -95,7 +92,7 @@ def kg(
     from tremula.experiments import kg
 
     with runner(output, workers, scheduler) as jobs:
-        kg.run(treebanks, jobs, languages)
+        kg.run(treebanks, jobs)
 
 
 @experiment.command()

@@ -23,8 +23,6 @@ from tremula.sigma import learn_sigma
 from tremula.treebank import Sentence
 
 PAPERS_PARSER, MIXED = "shift-reduce", "mixed"
-FOLDS = 6
-"""The mixed parser costs more to train, so its models hold out groups of languages."""
 
 SIGMA_SENTENCES = 400
 """Settings are learned on a sample of the dev sentences, where there are more than this."""
@@ -83,10 +81,10 @@ def full(treebanks: Path, runner: Runner) -> Results:
 
 def held_out(corpora: Iterable[Corpus], parser: str) -> dict[Path, list[str]]:
     """The file of each cross-lingual model of a parser, and the languages that it must not see."""
-    languages = sorted({corpus.language for corpus in corpora})
     if parser == MIXED:
-        groups = {f"fold-{i + 1}": languages[i::FOLDS] for i in range(min(FOLDS, len(languages)))}
+        groups = protocols.folds(corpora)
     else:
+        languages = sorted({corpus.language for corpus in corpora})
         groups = {language.lower().replace(" ", "-"): [language] for language in languages}
     return {Path(parser, f"without-{name}.npz"): group for name, group in groups.items()}
 
@@ -137,7 +135,7 @@ def _run(
         "sigma_method": "search",
         "sigma_objective": "mom",
         "sigma_sentences": SIGMA_SENTENCES,
-        **({"mixed_folds": FOLDS} if name == "cross" else {}),
+        **({"mixed_folds": protocols.FOLDS} if name == "cross" else {}),
         "corpus_bytes": {c.id: sum(path.stat().st_size for _, path in c.files) for c in corpora},
     }
     return runner.run(settings, jobs)

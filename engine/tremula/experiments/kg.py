@@ -1,6 +1,5 @@
 """The Kiperwasser-Goldberg parser under the light and the cross-lingual protocol."""
 
-import random
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +10,6 @@ from tremula import neural, protocols
 from tremula.corpora import Corpus, in_folder
 from tremula.errors import InputError
 from tremula.experiments.runner import Job, Results, Runner, Tables
-from tremula.limits import check_whole
 from tremula.treebank import Sentence
 
 RECIPES: dict[str, dict[str, Any]] = {
@@ -20,16 +18,11 @@ RECIPES: dict[str, dict[str, Any]] = {
 }
 
 
-def run(treebanks: Path, runner: Runner, languages: int | None = None) -> Results:
-    """The light corpora, then the first `languages` held-out languages, or all of them."""
+def run(treebanks: Path, runner: Runner) -> Results:
+    """The light corpora, and then each fold of languages held out in turn."""
     neural.require()
     corpora = {corpus.id: corpus for corpus in in_folder(treebanks.resolve())}
-    targets = [corpus for corpus in protocols.in_cross(corpora.values()) if corpus.has("test")]
-    # Shuffled, so that a run cut short is a fair sample of the languages.
-    order = sorted({corpus.language for corpus in targets})
-    random.Random(0).shuffle(order)
-    if languages is not None:
-        check_whole("The number of languages", languages, 0, len(order))
+    crossed = protocols.in_cross(corpora.values())
 
     tested_by: dict[str, list[Corpus]] = {}
     for name in protocols.LIGHT:
@@ -39,13 +32,14 @@ def run(treebanks: Path, runner: Runner, languages: int | None = None) -> Result
         Job(f"light-{source}", partial(_light, corpora[source], tests))
         for source, tests in tested_by.items()
     ]
-    for language in order[:languages]:
-        sources = protocols.sources(corpora.values(), [language])
-        tests = [corpus for corpus in targets if corpus.language == language]
-        jobs.append(Job(f"cross-{language}", partial(_cross, sources, tests)))
+    for name, languages in protocols.folds(crossed).items():
+        if tests := [c for c in crossed if c.language in languages and c.has("test")]:
+            jobs.append(
+                Job(f"cross-{name}", partial(_cross, protocols.sources(crossed, languages), tests))
+            )
     if not jobs:
         raise InputError("The folder holds none of the experiment's treebanks", str(treebanks))
-    settings = {"experiment": "kg", **RECIPES, "order": order, "corpora": list(corpora)}
+    settings = {"experiment": "kg", **RECIPES, "folds": protocols.FOLDS, "corpora": list(corpora)}
     return runner.run(settings, jobs)
 
 
@@ -67,7 +61,7 @@ def _measure(
 
     from tremula.neural import kg
 
-    language = tests[0].language
+    language = ", ".join(sorted({corpus.language for corpus in tests}))
     if not train or not dev:
         raise InputError(f"There are no training and dev sentences for {experiment} {language}")
     torch.set_num_threads(1)
@@ -76,7 +70,7 @@ def _measure(
     scores = []
     for corpus in tests:
         uas = parser.uas(corpus.read("test"))
-        row = {"experiment": experiment, "corpus": corpus.id, "language": language}
+        row = {"experiment": experiment, "corpus": corpus.id, "language": corpus.language}
         scores.append(row | {"system": "KG", "k": 1, "mom_uas": uas, "oracle_uas": uas})
     cost = {
         "experiment": experiment,

@@ -83,13 +83,11 @@ def kg_coverage(results: Results) -> str:
     runs, scores = results.tables["runs"], results.tables["scores"]
     minutes = runs.groupby("experiment")["cpu_seconds"].sum() / 60
     corpora = scores["experiment"].value_counts()
-    languages = runs.query("experiment == 'cross'")["language"]
     return (
         f"KG, the Kiperwasser-Goldberg parser, was run on {corpora.get('light', 0)} light corpora "
         f"({minutes.get('light', 0):.0f} minutes of one core) and cross-lingually on "
-        f"{len(languages)} of {len(results.settings['order'])} held-out languages, taken in a "
-        f"fixed random order ({corpora.get('cross', 0)} corpora, {minutes.get('cross', 0):.0f} "
-        f"minutes): {', '.join(languages) or 'none'}."
+        f"{corpora.get('cross', 0)} corpora ({minutes.get('cross', 0):.0f} minutes). Like the "
+        f"mixed parser, it holds out languages in {results.settings['folds']} groups."
     )
 
 

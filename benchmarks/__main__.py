@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 # Each has a `measure` that takes this folder of DATA, and yields (what, figure, unit).
-SUITES = {"parsing": "ud", "spanning": "", "growth": "ud", "constituency": "", "app": "ud"}
+SUITES = {
+    "parsing": "ud",
+    "spanning": "",
+    "growth": "ud",
+    "constituency": "",
+    "app": "ud",
+    "classroom": "ud",
+}
 
 
 def main(

@@ -11,25 +11,12 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks import stopwatch
 from benchmarks.timing import Figure
 from tests.browser.driver import COMPILING_MS, Server, choose, parameters, serve, settle
 from tremula import corpora
 
 WORDS, MOVES = 25, 15
-
-# Milliseconds from the next key press until the arcs, and then the whole page, have been redrawn.
-_STOPWATCH = """() => {
-    const arcs = [...document.querySelectorAll(".st-key-arcs *")]
-        .find((part) => part.shadowRoot).shadowRoot.querySelector(".scroller");
-    const before = arcs.firstElementChild;
-    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    window.timed = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
-        while (arcs.firstElementChild === before) await frame();
-        const drawn = performance.now() - timeStamp;
-        while (!document.querySelector('[data-test-script-state="notRunning"]')) await frame();
-        done([drawn, performance.now() - timeStamp]);
-    }, { once: true, capture: true }));
-}"""
 
 
 def measure(treebanks: Path) -> Iterator[Figure]:
@@ -80,9 +67,9 @@ def _latency(browser: Browser, server: Server, treebanks: Path) -> Iterator[Figu
 def _move_sigma(page: Page, move: int) -> list[float]:
     slider = page.get_by_role("slider", name="Sigma")
     slider.focus()
-    page.evaluate(_STOPWATCH)
+    stopwatch.start(page)
     page.keyboard.press("PageDown" if move % 2 else "PageUp")
-    times = page.evaluate("window.timed")
+    times = stopwatch.read(page)
     page.wait_for_timeout(300)
     return times
 

@@ -31,6 +31,9 @@ def measure(treebanks: Path) -> Iterator[Figure]:
     model.sample(test[0])
     times = fastest({n: partial(sample, _cut(test, n), 100) for n in (20, 200)})
     yield "Sampling 200 words against 20", 10 * times[200] / times[20], "times the time"
+    long = _cut(test, 200)
+    twin = 100 * fastest({"": lambda: list(map(model.parse, long))})[""]
+    yield "The same 200 words against 100 plain decodes", times[200] / twin, "of their time"
     times = fastest({k: partial(sample, test[:100], k) for k in (100, 1000)})
     yield "Sampling K = 1,000 against 100", times[1000] / times[100], "times the time"
 
@@ -40,7 +43,8 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         runs = []
         for sentences in (test[:1], test, 10 * test):
             text.write_text("".join(map(treebank.write, sentences)), encoding="utf-8")
-            runs.append(_command("parse", str(text), "-m", str(stored), "-o", os.devnull))
+            command = ("parse", str(text), "-m", str(stored), "-o", os.devnull)
+            runs.append(min(_command(*command) for _ in range(2)))
     (start_up, _), (small, small_peak), (large, large_peak) = runs
     yield "`tremula parse`, one sentence", start_up, "s"
     growth = (large - start_up) / (small - start_up)

@@ -1,10 +1,12 @@
 """Lists and training on Danish, beside UDPipe and beside one decode a sample."""
 
 import re
+import statistics
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import truediv
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +55,6 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         "UDPipe, one tree": lambda: [peer.parse(sentence, "") for sentence in copies],
         "One tree": each(model.parse),
         "K = 100 and MOM, sigma 0.5": each(mom(model, 0.5)),
-        "The same on two threads": each(mom(model, 0.5), threads=2),
         "K = 100 and MOM, sigma 1": each(mom(model, 1.0)),
         "K-best at K = 100, and MOM": each(lambda s: model.kbest(s, K).mom()),
         "Graph parser, K = 100 and MOM, Gumbel noise": each(mom(models["graph"], noise="gumbel")),
@@ -62,7 +63,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         "Mixed parser, K = 100 and MOM": each(mom(models["mixed"])),
     }
     times = fastest(work, rounds=3)
-    peers, _, sampled, paired, strong, kbest, *_ = times.values()
+    peers, _, sampled, strong, kbest, *_ = times.values()
     for name, seconds in times.items():
         yield name, 1000 * seconds / len(test), f"ms: {seconds / peers:.2f} of UDPipe's time"
     naive, lists = one_decode_a_sample(model, test, sigma=0.5)
@@ -71,7 +72,9 @@ def measure(treebanks: Path) -> Iterator[Figure]:
             raise AssertionError(f"The sampler and its twin differ on {sentence.id}")
     yield "One decode a sample, sigma 0.5", 1000 * naive / len(test), "ms"
     yield "The sampler against that twin", naive / sampled, "times faster"
-    yield "Two threads against one", sampled / paired, "times faster"
+    pair = {threads: each(mom(model, 0.5), threads) for threads in (1, 2)}
+    ratios = [truediv(*fastest(pair, rounds=1).values()) for _ in range(9)]
+    yield "Two threads against one", statistics.median(ratios), "times faster"
     yield "K-best against sigma 1", kbest / strong, "of its time"
     yield "Vectors in the loop that draws noise", noise_vector_bits(), "bits"
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.parts import compiling
+from pages.parts import compiling, turns
 from pages.parts.text import plain
 from tremula.errors import InputError
 from tremula.parallel import Progress, default_threads
@@ -36,12 +36,14 @@ class _Job:
         self.stopped = False
         self.steps_before = compiling.steps()
         self.watched = time.monotonic()
+        self.turn = turns.Turn()
         self.future: Future[Any] = Future()
         # A daemon, unlike a pool's thread, lets Ctrl-C end the server at once.
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
+            self.turn.wait()
             self.future.set_result(work(self._report))
         except _Stopped:
             self.future.cancel()
@@ -52,6 +54,7 @@ class _Job:
         self.done, self.total = done, total
         if self.stopped or time.monotonic() - self.watched > _ABANDONED:
             raise _Stopped
+        self.turn.wait()
 
     def stop(self) -> None:
         self.stopped = True

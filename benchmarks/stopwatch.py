@@ -1,0 +1,27 @@
+"""Timing the Explore page from inside the browser."""
+
+from playwright.sync_api import Page
+
+_START = """() => {
+    const arcs = [...document.querySelectorAll(".st-key-arcs *")]
+        .find((part) => part.shadowRoot).shadowRoot.querySelector(".scroller");
+    const before = arcs.firstElementChild;
+    const moment = () => new Promise((done) => setTimeout(done, 10));
+    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    window.timed = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
+        while (arcs.firstElementChild === before) await moment();
+        await frame();
+        const drawn = performance.now() - timeStamp;
+        while (!document.querySelector('[data-test-script-state="notRunning"]')) await moment();
+        done([drawn, performance.now() - timeStamp]);
+    }, { once: true, capture: true }));
+}"""
+
+
+def start(page: Page) -> None:
+    page.evaluate(_START)
+
+
+def read(page: Page) -> list[float]:
+    """Milliseconds from the next key press until the arcs, and then the whole page, are redrawn."""
+    return page.evaluate("window.timed")

@@ -1,0 +1,84 @@
+"""A class on one server, for the test and the benchmark of load.
+
+Each visitor has their own language, sentence and seed, and every fourth their own upload, all of
+the same name. So anything that leaks from one to another shows as a wrong drawing.
+"""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from playwright.sync_api import Browser, Page, expect
+
+from tests.browser.driver import COMPILING_MS, Server, settle
+from tremula import Model, Sentence, corpora, shipped, treebank
+from tremula.figures.arcs import percent
+
+VISITORS = 20
+LONG_JOB = "corpus=English-EWT&k=1000&tab=Corpus"
+
+
+@dataclass
+class Visitor:
+    page: Page
+    model: Model
+    sentence: Sentence
+    seed: int
+    hundredths: int = 60  # of sigma
+
+    def move_sigma(self) -> None:
+        """Press the key, and leave the page to answer."""
+        self.page.keyboard.press("ArrowRight")
+        self.hundredths += 1
+
+    def check(self) -> None:
+        """The page comes to show this visitor's own words, with the engine's marginals."""
+        sigma = self.hundredths / 100
+        expect(self.page).to_have_url(re.compile(rf"sigma={sigma:g}(&|$)"), timeout=COMPILING_MS)
+        settle(self.page)
+        words = self.page.locator(".st-key-arcs .form").all_text_contents()
+        assert words == list(self.sentence.forms)
+        shown = self.page.locator(".st-key-arcs .arc").evaluate_all(
+            r"""all => all.map(({ dataset, textContent }) =>
+                [+dataset.head, +dataset.word, textContent.match(/<?\d+%/)[0]])"""
+        )
+        marginals = self.model.sample(self.sentence, sigma=sigma, seed=self.seed).marginals
+        arcs = zip(*marginals.nonzero(), strict=True)
+        assert sorted(shown) == [[*arc, percent(marginals[arc])] for arc in arcs]
+
+
+def gather(browser: Browser, server: Server) -> list[Visitor]:
+    """They all arrive at once. Each ends with a hand on the sigma slider."""
+    visitors, uploads = [], {}
+    for number in range(VISITORS):
+        corpus = corpora.demos()[number % len(corpora.demos())]
+        sentence, model = corpus.read()[number % 10], shipped.all_languages()
+        link = {"model": "all", "sigma": 0.6, "seed": number}
+        if number % 4:
+            link |= {"corpus": corpus.id, "sentence": number % 10 + 1}
+        else:
+            sentence = treebank.from_words(
+                [f"{form}{number}" for form in sentence.forms], sentence.tags
+            )
+            link["corpus"], uploads[number] = "upload", treebank.write(sentence).encode()
+        visitors.append(Visitor(arrive(browser, server, urlencode(link)), model, sentence, number))
+    for number, content in uploads.items():
+        page = visitors[number].page
+        expect(page.get_by_text("Upload a CoNLL-U file")).to_be_visible(timeout=COMPILING_MS)
+        settle(page)
+        page.locator("input[type=file]").set_input_files(
+            {"name": "mine.conllu", "mimeType": "text/plain", "buffer": content}
+        )
+        page.wait_for_selector(".st-key-arcs .form")
+    for visitor in visitors:
+        visitor.page.wait_for_selector(".st-key-arcs .form")
+        settle(visitor.page)
+        visitor.page.get_by_role("slider", name="Sigma").focus()
+    return visitors
+
+
+def arrive(browser: Browser, server: Server, query: str) -> Page:
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.set_default_timeout(COMPILING_MS)
+    page.goto(f"{server.url}/?{query}", wait_until="commit")
+    return page

@@ -1,0 +1,26 @@
+import psutil
+from playwright.sync_api import expect
+
+from tests.browser import classroom
+
+
+def test_twenty_visitors_each_get_their_own_result_during_a_long_job(
+    browser, start_server, treebanks
+):
+    server = start_server("--treebanks", treebanks / "ud")
+    others = browser.contexts
+    try:
+        visitors = classroom.gather(browser, server)
+        stop = classroom.arrive(browser, server, classroom.LONG_JOB).get_by_role(
+            "button", name="Stop"
+        )
+        stop.first.wait_for()
+        for visitor in 2 * visitors:
+            visitor.move_sigma()
+        for visitor in visitors:
+            visitor.check()
+        expect(stop.first).to_be_visible()
+        assert psutil.Process(server.pid).memory_info().rss < 1e9
+    finally:
+        for context in set(browser.contexts) - set(others):
+            context.close()

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import settings
 
 import tremula
+from tremula import treebank
 from tremula.cli import main
 
 ROOT = Path(__file__).parent.parent
+STORED = ROOT / "tests" / "stored"
 
 settings.register_profile("tremula", deadline=None, derandomize=True, database=None)
 settings.load_profile("tremula")
@@ -38,6 +40,19 @@ def cases():
 def demo():
     """The English demo sentences."""
     return tremula.read(ROOT / "data" / "demo" / "en.conllu")
+
+
+@pytest.fixture(scope="session")
+def tiny_treebanks(tmp_path_factory):
+    """Demo sentences, under the names that the protocols look for."""
+    folder = tmp_path_factory.mktemp("ud")
+    for name, code in {"Danish-DDT": "de", "Danish-Other": "en", "Greek-GDT": "fr"}.items():
+        sentences = tremula.read(ROOT / "data" / "demo" / f"{code}.conllu")
+        (folder / f"UD_{name}").mkdir()
+        for split, part in (("train", slice(8)), ("dev", slice(8, 10)), ("test", slice(10, 13))):
+            text = "".join(map(treebank.write, sentences[part]))
+            (folder / f"UD_{name}" / f"{code}-ud-{split}.conllu").write_text(text, encoding="utf-8")
+    return folder
 
 
 @pytest.fixture

@@ -8,53 +8,42 @@ import pandas as pd
 import pytest
 
 import tremula
-from tests.conftest import ROOT, need
-from tremula import InputError, corpora, protocols, treebank
+from tests.conftest import need
+from tremula import InputError, corpora, protocols
 from tremula.evaluation import evaluate
 from tremula.experiments import dependency
 from tremula.experiments.runner import Job, Runner, read_results
 from tremula.methods import Method
 
-BANKS = {"Danish-DDT": "de", "Danish-Other": "en", "Greek-GDT": "fr"}
-
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    """Tiny treebanks of demo sentences, under the names that the protocols look for."""
-    folder = tmp_path_factory.mktemp("ud")
-    for name, code in BANKS.items():
-        sentences = tremula.read(ROOT / "data" / "demo" / f"{code}.conllu")
-        (folder / f"UD_{name}").mkdir()
-        for split, part in (("train", slice(8)), ("dev", slice(8, 10)), ("test", slice(10, 13))):
-            text = "".join(map(treebank.write, sentences[part]))
-            (folder / f"UD_{name}" / f"{code}-ud-{split}.conllu").write_text(text, encoding="utf-8")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def cross(folder, tmp_path_factory):
+def cross(tiny_treebanks, tmp_path_factory):
     output = tmp_path_factory.mktemp("cross")
-    dependency.cross(folder, Runner(output, workers=1))
+    dependency.cross(tiny_treebanks, Runner(output, workers=1))
     return output
 
 
-def test_cross_has_every_system_and_its_rows_are_what_evaluate_gives(cross, folder):
+def test_cross_has_every_system_and_its_rows_are_what_evaluate_gives(cross, tiny_treebanks):
     scores = read_results(cross).tables["scores"].set_index(["corpus", "system", "k"])
     assert set(scores.loc["Greek-GDT"].index) == {
         *[("1-best", 1), ("AFN", 100), ("MFN", 100), ("ALN", 100), ("Mixed", 100)],
         *[(system, k) for system in ("K-best", "MLN") for k in (10, 100, 200)],
     }
     model = tremula.load(cross / "models" / "shift-reduce" / "without-greek.npz")
-    expected = evaluate(model, corpora.in_folder(folder)[-1].read("test"), Method(k=10)).summary()
+    expected = evaluate(
+        model, corpora.in_folder(tiny_treebanks)[-1].read("test"), Method(k=10)
+    ).summary()
     row = scores.loc["Greek-GDT", "MLN", 10]
     assert row[list(expected)].to_dict() == pytest.approx(expected, abs=1e-3)
     assert row["sigma"] == model.sigma()
 
 
 @pytest.mark.parametrize("parser", ["shift-reduce", "mixed"])
-def test_no_target_language_reaches_its_own_training_or_sigma(cross, folder, parser, tmp_path):
+def test_no_target_language_reaches_its_own_training_or_sigma(
+    cross, tiny_treebanks, parser, tmp_path
+):
     """With Danish's files made unreadable, its model is the very same. Greek's cannot be made."""
-    spoiled = shutil.copytree(folder, tmp_path / "ud")
+    spoiled = shutil.copytree(tiny_treebanks, tmp_path / "ud")
     for path in spoiled.glob("UD_Danish-*/*"):
         path.write_text("spoiled")
     found = corpora.in_folder(spoiled)
@@ -67,12 +56,12 @@ def test_no_target_language_reaches_its_own_training_or_sigma(cross, folder, par
         dependency.cross_model(found, ["Greek"], parser)
 
 
-def test_a_cluster_and_local_processes_give_the_same_results(run, folder, tmp_path):
+def test_a_cluster_and_local_processes_give_the_same_results(run, tiny_treebanks, tmp_path):
     try:
         from distributed import LocalCluster
     except ImportError:
         need(False, "needs the cluster extra")
-    command = ("experiment", "light", "--treebanks", folder, "-o")
+    command = ("experiment", "light", "--treebanks", tiny_treebanks, "-o")
     assert run(*command, tmp_path / "local", "--workers", 2).status == 0
     options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as cluster:
@@ -85,8 +74,8 @@ def test_a_cluster_and_local_processes_give_the_same_results(run, folder, tmp_pa
         pd.testing.assert_frame_equal(table, remote.tables[name])
 
 
-def test_full(folder, tmp_path):
-    shutil.copytree(folder / "UD_Greek-GDT", tmp_path / "UD_Greek-GDT")
+def test_full(tiny_treebanks, tmp_path):
+    shutil.copytree(tiny_treebanks / "UD_Greek-GDT", tmp_path / "UD_Greek-GDT")
     scores = dependency.full(tmp_path, Runner(tmp_path / "out", workers=1)).tables["scores"]
     assert list(scores["system"]) == ["1-best", "K-best", "MLN"]
 

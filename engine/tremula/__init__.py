@@ -1,6 +1,6 @@
 """See a parser's uncertainty: sampled trees, arc marginals and K-best lists.
 
-The names here are the public API. Modules inside the package may change.
+The names here are the public API, as docs/commands.md lists it. Modules inside may change.
 """
 
 from importlib import import_module

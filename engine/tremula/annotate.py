@@ -48,7 +48,7 @@ class Writer:
         )
 
     def unchanged(self, skipped: Invalid) -> Texts:
-        return Texts("\n".join(skipped.lines) + "\n\n", "")
+        return Texts(skipped.unchanged(), "")
 
     def write(self, texts: Texts) -> None:
         for stream, text in zip((self.trees, self.lists), texts, strict=True):

@@ -1,17 +1,16 @@
 """Model files: an .npz of plain arrays, with a JSON header that names its kind and version."""
 
 import json
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
+from tremula import npz
 from tremula.errors import InputError
 from tremula.files import FilePath, Source, atomic_write, name_of
-from tremula.limits import MAX_MODEL_BYTES
+from tremula.limits import MAX_HEADER_BYTES, MAX_MODEL_BYTES, check_version, megabytes
 
 Arrays = dict[str, np.ndarray]
 
@@ -26,33 +25,43 @@ def save(path: FilePath, kind: str, version: int, meta: Mapping[str, Any], array
 
 
 @contextmanager
-def opened(source: Source, kind: str, version: int) -> Iterator[tuple[dict[str, Any], Arrays]]:
+def opened(
+    source: Source, kind: str, version: int, max_bytes: int = MAX_MODEL_BYTES
+) -> Iterator[tuple[dict[str, Any], Arrays]]:
     """The meta and arrays of a file of this `kind`, at most as new as `version`.
 
     Build the model inside the block: a missing key or a ValueError there names the file as damaged.
     """
     name = name_of(source)
     try:
-        with np.load(source, allow_pickle=False) as file:
-            if sum(member.file_size for member in file.zip.infolist()) > MAX_MODEL_BYTES:
-                cause = f"The model is over the limit of {MAX_MODEL_BYTES / 1e6:g} MB unpacked"
-                raise InputError(cause, name)
-            header = json.loads(file["header"].tobytes())
-            if header["kind"] != kind:
-                raise InputError(f"This is a {header['kind']}, not a {kind}", name)
-            if header["version"] > version:
-                raise InputError(
-                    f"This {kind} has the newer format version {header['version']}; "
-                    f"this Tremula reads up to version {version}. Upgrade Tremula",
-                    name,
-                )
-            arrays = {key: file[key] for key in file.files if key != "header"}
-        yield header["meta"], arrays
-    except InputError as error:
-        raise InputError(error.cause, name) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError):
+        with npz.opened(source) as file:
+            meta = _meta(file, kind, version)
+            if sum(file.sizes.values()) > max_bytes:
+                raise InputError(f"The model is over the limit of {megabytes(max_bytes)} unpacked")
+            arrays = {key: file.array(key) for key in file.sizes if key != "header"}
+        yield meta, arrays
+    except npz.Damaged:
         raise InputError(f"The {kind} is cut short or damaged", name) from None
-    except (ValueError, LookupError, TypeError, AttributeError, MemoryError, RuntimeError):
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RuntimeError,
+    ) as error:
+        if type(error) is InputError:
+            raise InputError(error.cause, name) from None
         raise InputError(f"This is not a Tremula {kind}, or it is damaged", name) from None
-    except OSError as error:
-        raise InputError(error.strerror or str(error), name) from None
+    except MemoryError:
+        raise InputError(f"The {kind} is damaged, or too large for the memory here", name) from None
+
+
+def _meta(file: npz.Npz, kind: str, version: int) -> dict[str, Any]:
+    if file.sizes["header"] > MAX_HEADER_BYTES:
+        raise InputError(f"The model's header is over the limit of {megabytes(MAX_HEADER_BYTES)}")
+    header = json.loads(file.array("header").tobytes())
+    if header["kind"] != kind:
+        raise InputError(f"This is a {header['kind']:.40s}, not a {kind}")
+    check_version(kind, header["version"], version)
+    return header["meta"]

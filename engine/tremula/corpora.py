@@ -17,7 +17,8 @@ from tremula.treebank import Sentence
 
 Split = Literal["train", "dev", "test"]
 
-_UD_FILE = re.compile(r"([^-_]+).*-ud-(train|dev|test).*\.conllu(\.gz)?")
+# Not hidden files: macOS leaves a ._ twin beside each file that it packs or copies.
+_UD_FILE = re.compile(r"([^-_.]+).*-ud-(train|dev|test).*\.conllu(\.gz)?")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import os
 import urllib.error
 import urllib.request
 from functools import cache
-from http.client import HTTPException, IncompleteRead
+from http.client import HTTPException, IncompleteRead, InvalidURL
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ import platformdirs
 
 from tremula.errors import InputError
 from tremula.files import atomic_write
+from tremula.limits import megabytes
 from tremula.parallel import Progress
 from tremula.shipped import DATA
 
@@ -105,7 +106,7 @@ def _get(url: str, name: str, progress: Progress) -> bytearray:
             while chunk := response.read1(_CHUNK):
                 content += chunk
                 if len(content) > _LARGEST:
-                    raise InputError(f"The file is over the limit of {_LARGEST / 1e6:g} MB", name)
+                    raise InputError(f"The file is over the limit of {megabytes(_LARGEST)}", name)
                 progress(len(content), size)
             if len(content) < size:  # Reading in chunks takes a cut for the end.
                 raise IncompleteRead(b"")
@@ -115,6 +116,10 @@ def _get(url: str, name: str, progress: Progress) -> bytearray:
     except urllib.error.URLError:
         cause = "The server cannot be reached. Check the network connection"
         raise InputError(cause, name) from None
+    except InputError:
+        raise
+    except (InvalidURL, ValueError):
+        raise InputError("TREMULA_DOWNLOAD_URL must be a whole address, with https://") from None
     except (HTTPException, OSError):
         raise InputError("The connection was cut before the file's end. Try again", name) from None
     return content

@@ -1,18 +1,19 @@
 """Reading text line by line, and writing files so that a good one is never half replaced."""
 
 import gzip
+import io
 import os
 import shutil
 import sys
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
 from tremula.errors import InputError
-from tremula.limits import MAX_LINE_BYTES
+from tremula.limits import MAX_LINE_BYTES, megabytes
 
 FilePath = str | os.PathLike[str]
 Source = FilePath | IO[bytes]
@@ -26,32 +27,36 @@ def name_of(source: Source) -> str:
     return str(getattr(source, "name", "input"))
 
 
+def binary(source: Source) -> AbstractContextManager[IO[bytes]]:
+    """The file at a path, or an open file, which is left open."""
+    if isinstance(source, str | os.PathLike):
+        return Path(source).open("rb")
+    if isinstance(source, io.TextIOBase):
+        raise InputError('Open the file in binary mode, "rb", or give its path', name_of(source))
+    return nullcontext(source)
+
+
 def read_lines(source: Source, max_bytes: int | None = None) -> Iterator[str]:
     """The lines of UTF-8 text, without their ends. A name that ends in .gz is decompressed.
 
     `max_bytes` caps the size after decompression.
     """
     name = name_of(source)
-    number = size = 0
+    number = 0
     try:
         with ExitStack() as stack:
             stream: IO[bytes] | gzip.GzipFile
-            if isinstance(source, str | os.PathLike):
-                stream = (
-                    sys.stdin.buffer
-                    if source == "-"
-                    else stack.enter_context(Path(source).open("rb"))
-                )
-            else:
-                stream = source
+            stream = sys.stdin.buffer if source == "-" else stack.enter_context(binary(source))
             if name.lower().endswith(".gz"):
                 stream = stack.enter_context(gzip.open(stream))
+            if max_bytes is not None:  # Measured first: parsing that much would take far longer.
+                content = stream.read(max_bytes + 1)
+                if len(content) > max_bytes:
+                    raise InputError(f"The text is over the limit of {megabytes(max_bytes)}", name)
+                stream = io.BytesIO(content)
             while chunk := stream.readline(MAX_LINE_BYTES + 1):
-                size += len(chunk)
-                if max_bytes is not None and size > max_bytes:
-                    raise InputError(f"The text is over the limit of {max_bytes / 1e6:g} MB", name)
                 if len(chunk) > MAX_LINE_BYTES:
-                    cause = f"The line is over the limit of {MAX_LINE_BYTES / 1e6:g} MB"
+                    cause = f"The line is over the limit of {megabytes(MAX_LINE_BYTES)}"
                     raise InputError(cause, name, number + 1)
                 # Split as bytes: str.splitlines also breaks at U+2028, which real tokens hold.
                 for line in chunk.splitlines():
@@ -65,6 +70,17 @@ def read_lines(source: Source, max_bytes: int | None = None) -> Iterator[str]:
         raise InputError(error.strerror or str(error), name) from None
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a place where `atomic_write` is bound to fail."""
+    if path.is_dir():
+        raise InputError("This is a folder. Give a file's name", str(path))
+    if path.exists() and not path.is_file():
+        return
+    folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{folder} is not a folder that you can write to", str(path))
+
+
 @contextmanager
 def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
     """A binary file that takes the place of `path` only once the block has ended well."""
@@ -72,14 +88,21 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
         with Path(path).open("wb") as stream:
             yield stream
         return
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+    draft = target.with_name(f".{target.name[:50]}.{uuid.uuid4().hex[:8]}.part")
     try:
         with draft.open("wb") as stream:
             yield stream
+            stream.flush()
+            os.fsync(stream.fileno())  # Or a power cut could leave the new name on an empty file.
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):  # A full disk names no file.
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from tremula import metrics
+from tremula.errors import InputError
 from tremula.mom import max_over_marginals
 
 
@@ -19,7 +20,17 @@ class KList:
     """
 
     def __init__(self, heads: np.ndarray | list[list[int]]) -> None:
-        self.heads = np.asarray(heads, np.int32)
+        try:
+            self.heads = np.asarray(heads, np.int32)
+            k, n = self.heads.shape
+        except (ValueError, TypeError, OverflowError):
+            raise InputError(
+                "Give a list of trees, each a list of the same number of heads"
+            ) from None
+        if not k * n:
+            raise InputError("A list needs a tree, and a tree needs a word")
+        if self.heads.view(np.uint32).max() > n:  # Unsigned, a negative head is a large one.
+            raise InputError(f"In a tree of {n} words, each head must be from 0 to {n}")
 
     def __len__(self) -> int:
         return len(self.heads)
@@ -53,8 +64,7 @@ class KList:
     def distinct(self) -> tuple["KList", np.ndarray]:
         """Each tree once, and how often it occurs: commonest first, and then in list order."""
         first, counts = self._unique
-        order = np.lexsort((first, -counts))
-        return KList(self.heads[first[order]]), counts[order]
+        return KList(self.heads[first]), counts.copy()
 
     @property
     def firsts(self) -> np.ndarray:
@@ -92,6 +102,4 @@ class KList:
 
     @cached_property
     def _unique(self) -> tuple[np.ndarray, np.ndarray]:
-        # As one opaque value, a tree compares far faster than as a row.
-        rows = np.ascontiguousarray(self.heads).view(f"V{4 * self.heads.shape[1]}").ravel()
-        return np.unique(rows, return_index=True, return_counts=True)[1:]
+        return metrics.distinct(self.heads)

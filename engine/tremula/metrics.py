@@ -42,6 +42,15 @@ def disagreement(distributions: np.ndarray, k: int) -> np.ndarray:
     return np.maximum(1 - (distributions**2).sum(axis=0), 0) * k / (k - 1)
 
 
+def distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct row first occurs, and how often: commonest first, then in list order."""
+    # As one opaque value, a row compares far faster.
+    whole = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, counts = np.unique(whole, return_index=True, return_counts=True)
+    order = np.lexsort((first, -counts))
+    return first[order], counts[order]
+
+
 class Diversity(NamedTuple):
     distinct_trees: int
     pairwise_distance: float  # The mean percentage of words on whose heads two members differ.

@@ -13,7 +13,7 @@ from tremula.files import FilePath, Source
 from tremula.graph.parser import Graph
 from tremula.klist import KList
 from tremula.labeller.labeller import Labeller
-from tremula.limits import MAX_SIGMA, check_k, check_seed, check_whole
+from tremula.limits import MAX_SIGMA, check_epochs, check_k, check_seed
 from tremula.mixed.parser import Mixed
 from tremula.noise import MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma
 from tremula.parallel import Progress
@@ -45,6 +45,10 @@ class Training:
     tags: tuple[str, ...]
     languages: tuple[str, ...] = ()
     treebanks: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(name, str) for name in self.tags + self.languages + self.treebanks):
+            raise ValueError("Tags, languages and treebanks are tuples of names")
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +110,8 @@ class Model:
 
     def confidence(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
+        if (words := trees.heads.shape[1]) != len(sentence):
+            raise InputError(f"The list's trees have {words} words, not {len(sentence)}")
         return (self.calibration or self.parser.calibration)(self.parser.votes(sentence, trees))
 
     def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> "Model":
@@ -156,6 +162,11 @@ def load(source: Source) -> Model:
         sigmas = {noise: float(sigma) for noise, sigma in meta["sigmas"].items()}
         checked_sigma(sigmas.values())
         profiles = {noise: tuple(map(float, row)) for noise, row in meta["profiles"].items()}
+        if not all(
+            len(row) == len(parser.templates) and np.isfinite(row).all() and min(row) >= 0
+            for row in profiles.values()
+        ):
+            raise ValueError("A profile does not fit the templates")
         check_k(meta["k"])
         labeller = Labeller.restore(meta["labeller"], arrays)
         calibration = Calibration(
@@ -183,7 +194,7 @@ def train(
     kind = _parser_named(parser)
     check_seed(seed)
     if epochs is not None:
-        check_whole("The number of epochs", epochs, 1, 1000)
+        check_epochs(epochs)
     lesson = Lesson(list(sentences), list(dev), delex, seed, epochs, progress or Lesson.progress)
     if not lesson.sentences:
         raise InputError("There are no sentences to train on")
@@ -200,9 +211,10 @@ def train(
     model = Model(kind.train(lesson), training, {}, Labeller.train(lesson.sentences, delex, seed))
     if not lesson.dev:
         return model
+    noise = kind.noises[0]
     if kind.learns_sigma:
-        model = replace(model, sigmas={MULTIPLICATIVE: model.sigma()})
-    return model.calibrated(lesson.dev, [model.sample(sentence) for sentence in lesson.dev])
+        model = replace(model, sigmas={noise: model.sigma(noise)})
+    return model.calibrated(lesson.dev, [model.sample(s, noise=noise) for s in lesson.dev])
 
 
 def check_trainable(sentence: Sentence) -> None:

@@ -15,7 +15,7 @@ from conllu.parser import parse_comment_line, parse_id_value
 
 from tremula.errors import InputError
 from tremula.files import Source, name_of, read_lines
-from tremula.limits import MAX_WORDS
+from tremula.limits import MAX_LINE_BYTES, MAX_SENTENCE_LINES, MAX_WORDS, megabytes
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -68,6 +68,10 @@ class Invalid(NamedTuple):
 
     error: InputError
     lines: tuple[str, ...]
+
+    def unchanged(self) -> str:
+        """What `write` is to a sentence: the text to write back."""
+        return "\n".join(self.lines) + "\n\n" if self.lines else ""
 
 
 _Block = list[tuple[int, str]]
@@ -123,7 +127,7 @@ def stream(source: Source, max_bytes: int | None = None) -> Iterator[Sentence | 
 
 def from_lines(lines: Iterable[str], name: str) -> Iterator[Sentence | Invalid]:
     count = 0
-    for count, block in enumerate(_blocks(lines), 1):
+    for count, block in enumerate(_blocks(lines, name), 1):
         try:
             yield _sentence(block, name, count)
         except InputError as error:
@@ -211,7 +215,7 @@ def write(
     return "\n".join(lines) + "\n\n"
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
+def _blocks(lines: Iterable[str], source: str) -> Iterator[_Block]:
     """Numbered lines, a sentence at a time. A blank line ends one, and so does a restart at ID 1.
 
     Comments go with the row that follows them, or with the last sentence if none does.
@@ -219,6 +223,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     block: _Block = []
     comments: _Block = []
     ended = has_word = False
+    size = 0
     for number, line in enumerate(lines, 1):
         line = line.strip(" \t")
         if not line:
@@ -228,10 +233,17 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
         else:
             if block and (ended or (has_word and line.startswith(("1\t", "1-", "0.1\t")))):
                 yield block
-                block, has_word = [], False
+                block, has_word, size = [], False, 0
             block += [*comments, (number, line)]
             comments, ended = [], False
             has_word = has_word or line.partition("\t")[0].isdecimal()
+        size += len(line)
+        if size > MAX_LINE_BYTES or len(block) + len(comments) > MAX_SENTENCE_LINES:
+            if block:
+                _sentence(block, source, 0)  # A fault in its rows says more than its length.
+            limit = f"{MAX_SENTENCE_LINES:,} lines or {megabytes(MAX_LINE_BYTES)}"
+            start = (block or comments)[0][0]
+            raise InputError(f"The sentence is over the limit of {limit}", source, start)
     if block:
         yield block + comments
 
@@ -259,11 +271,12 @@ def _sentence(block: _Block, source: str, count: int) -> Sentence:
     sent_id = meta.get("sent_id") or str(count)
     heads = fault = None
     if any(cell != "_" for cell in columns[HEAD]):
-        if found := tree_fault(columns[HEAD]):
+        cells = [cell.strip() for cell in columns[HEAD]]
+        if found := tree_fault(cells):
             word, cause = found
             fault = InputError(f"In sentence {sent_id}, {cause}", source, word_lines[word - 1])
         else:
-            heads = np.array([int(cell) for cell in columns[HEAD]], np.int32)
+            heads = np.array([int(cell) for cell in cells], np.int32)
             heads.flags.writeable = False
     tags = (tag.strip().upper() for tag in columns[UPOS])
     lines = tuple(line for _, line in block)
@@ -281,13 +294,14 @@ def _sentence(block: _Block, source: str, count: int) -> Sentence:
 
 def _word(line: str, expected_id: int) -> list[str] | None:
     """The columns of a word's row; None for a multiword token or an empty node."""
-    row = line.split("\t")
+    row = line.split("\t", 10)
     if line.startswith('"#') or row[min(FORM, len(row) - 1)] == '""""':
         raise InputError("The line is quoted as a spreadsheet saves it. Save it without quoting")
     if len(row) == 1:
         raise InputError("Columns must be separated by tabs, and this line has none")
     if len(row) != 10:
-        raise InputError(f"The line has {len(row)} columns where 10 are needed")
+        columns = line.count("\t") + 1
+        raise InputError(f"The line has {columns:,} columns where 10 are needed")
     if "" in row:
         raise InputError(f"The {_COLUMNS[row.index('')]} column is empty. Write _ for no value")
     if row[ID] != str(expected_id):
@@ -311,7 +325,7 @@ def tree_fault(cells: Sequence[str]) -> tuple[int, str] | None:
     for word, cell in enumerate(cells, 1):
         if cell == "_":
             return word, f"word {word} has no head"
-        if not cell.strip().isdecimal() or len(cell) > 20:
+        if not cell.isdecimal() or len(cell) > 20:
             return word, f"the head of word {word} is {cell[:20]!r}, which is not a word's number"
         if int(cell) > n:
             return word, f"word {word} has head {cell}, but there are only {n} words"

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tremula import treebank
 from tremula.errors import InputError
+from tremula.files import Source, name_of, read_lines
 from tremula.klist import KList
 from tremula.limits import MAX_SEED, MAX_TYPED_CHARACTERS, MAX_WORDS
 from tremula.methods import Method
@@ -14,7 +15,7 @@ from tremula.model import Model
 from tremula.tagger import Tagger, TagList
 from tremula.tagger.taglist import Tags
 from tremula.tokens import tokenise
-from tremula.treebank import UNIVERSAL_TAGS, Sentence
+from tremula.treebank import UNIVERSAL_TAGS, Invalid, Sentence
 
 # Control characters, and what pasting brings along unseen. Joiners are left: Persian needs them.
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -75,6 +76,21 @@ def read(text: str, language: str = "English", tags: Sequence[str] = UNIVERSAL_T
     if len(words) > MAX_WORDS:
         raise InputError(f"The sentence is over the limit of {MAX_WORDS:,} words")
     return Typed(*zip(*words, strict=True))
+
+
+def stream(source: Source, language: str, tags: Sequence[str]) -> Iterator[Sentence | Invalid]:
+    """Each line of a file as a sentence, with the tags that are typed in it."""
+    lines = enumerate(read_lines(source), 1)
+    written = ((number, line) for number, line in lines if _UNSEEN.sub("", line).strip())
+    count = 0
+    for count, (number, line) in enumerate(written, 1):
+        try:
+            words = read(line, language, tags)
+            yield treebank.from_words(words.forms, words.given, str(count))
+        except InputError as error:
+            yield Invalid(InputError(error.cause, name_of(source), number), ())
+    if not count:
+        raise InputError("The file holds no sentences", name_of(source))
 
 
 def with_tag_doubt(model: Model, sentence: Sentence, sequences: TagList, method: Method) -> KList:

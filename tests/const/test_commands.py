@@ -1,46 +1,30 @@
 import json
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.const.conftest import DEMO
 from tremula import InputError, const
-from tremula.cli import main
 from tremula.experiments import constituency
 from tremula.experiments.runner import read_results
 from tremula.figures import phrase_results
 from tremula.shipped import DATA
 
 
-@pytest.fixture
-def tremula(monkeypatch, capfd):
-    """Run a command, and give its exit code or message, its output and its notes."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["tremula", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capfd.readouterr()
-
-    return run
-
-
-def test_train_parse_evaluate(tremula, tmp_path, demo):
+def test_train_parse_evaluate(run, tmp_path, demo):
     model, parsed = tmp_path / "model", tmp_path / "parsed.mrg"
-    assert tremula("const", "train", DEMO, "-o", model, "--hidden", 16, "--dev", DEMO)[0] == 0
-    assert tremula("const", "parse", DEMO, "-m", model, "-o", parsed)[0] == 0
+    assert run("const", "train", DEMO, "-o", model, "--hidden", 16, "--dev", DEMO).status == 0
+    assert run("const", "parse", DEMO, "-m", model, "-o", parsed).status == 0
     trees = [const.load(model).parse(tree) for tree in demo]
     assert parsed.read_text().split("\n") == [*map(str, trees), ""]
-    result = json.loads(tremula("const", "evaluate", DEMO, parsed, "--json")[1])
+    result = json.loads(run("const", "evaluate", DEMO, parsed, "--json").out)
     assert result["f1"] == const.evaluate(demo, trees).f1
 
 
-def test_tagged_lines_with_the_shipped_model(tremula, tmp_path):
+def test_tagged_lines_with_the_shipped_model(run, tmp_path):
     path = tmp_path / "in.txt"
     path.write_text("The/DT dogs/NNS barked/VBD ./.\nThe/DET end/NN\n")
-    _, out, notes = tremula("const", "parse", path)
+    _, out, notes = run("const", "parse", path)
     assert out.split("\n") == [
         "(TOP (S (NP (DT The) (NNS dogs)) (VP (VBD barked)) (. .)))",
         "(TOP (NP (DET The) (NN end)))",
@@ -49,22 +33,22 @@ def test_tagged_lines_with_the_shipped_model(tremula, tmp_path):
     assert notes.endswith("DET\n")
 
 
-def test_threads_do_not_change_the_trees(tremula, english, demo):
+def test_threads_do_not_change_the_trees(run, english, demo):
     expected = "".join(f"{english.sample(tree, 4, seed=5).mom()}\n" for tree in demo)
     options = ("--method", "perturb", "-k", 4, "--seed", 5)
-    assert tremula("const", "parse", DEMO, *options, "--threads", 2)[1] == expected
+    assert run("const", "parse", DEMO, *options, "--threads", 2).out == expected
 
 
-def test_bad_input_gives_one_message_and_loses_nothing(tremula, tmp_path):
+def test_bad_input_gives_one_message_and_loses_nothing(run, tmp_path):
     path = tmp_path / "in.mrg"
     path.write_text(text := "(S (NN a))\n(S (NN b)\n")
-    message, _, _ = tremula("const", "parse", path, "-o", path)
+    message = run("const", "parse", path, "-o", path).err
     assert "in.mrg, line 2: Unbalanced" in message
     assert path.read_text() == text
-    assert "not a Tremula constituency model" in tremula("const", "parse", DEMO, "-m", path)[0]
-    assert "Sigma" in tremula("const", "parse", DEMO, "--sigma", "-1")[0]
+    assert "not a Tremula constituency model" in run("const", "parse", DEMO, "-m", path).err
+    assert "Sigma" in run("const", "parse", DEMO, "--sigma", "-1").err
     path.write_text("a/DT\n")
-    assert "no bracketed phrases" in tremula("const", "train", path, "-o", tmp_path / "model")[0]
+    assert "no bracketed phrases" in run("const", "train", path, "-o", tmp_path / "model").err
 
 
 def test_a_saved_model_is_the_same_model(tmp_path, demo):
@@ -78,12 +62,7 @@ def test_a_saved_model_is_the_same_model(tmp_path, demo):
         const.load(path)
 
 
-def test_a_model_of_format_1_still_parses(demo):
-    model = const.load(Path(__file__).with_name("model-v1.npz"))
-    assert model.parse(demo[1]) == demo[1]
-
-
-def test_the_experiment_resumes_and_never_tunes_on_test(tremula, tmp_path, monkeypatch, demo):
+def test_the_experiment_resumes_and_never_tunes_on_test(run, tmp_path, monkeypatch, demo):
     small = {
         name: plan._replace(recipe=const.Recipe(plan.recipe.min_count, plan.recipe.ablation, 8, 2))
         for name, plan in constituency.MODELS.items()
@@ -91,17 +70,17 @@ def test_the_experiment_resumes_and_never_tunes_on_test(tremula, tmp_path, monke
     monkeypatch.setattr(constituency, "MODELS", small)
     monkeypatch.setattr(constituency, "K", 3)
 
-    def run(name, test):
+    def experiment(name, test):
         for treebank in ("craft", "gum"):
             (folder := tmp_path / name / treebank).mkdir(parents=True, exist_ok=True)
             for split, trees in {"train": demo[3:], "dev": demo[:1], "test": test}.items():
                 (folder / f"{split}.mrg").write_text("\n".join(map(str, trees)))
         output = tmp_path / name / "out"
         command = ("experiment", "constituency", "--treebanks", folder.parent, "-o", output)
-        assert tremula(*command, "--workers", 1)[0] == 0
+        assert run(*command, "--workers", 1).status == 0
         return read_results(output).tables
 
-    first, other = run("first", demo[1:2]), run("other", demo[2:3])
+    first, other = experiment("first", demo[1:2]), experiment("other", demo[2:3])
     assert first["sigmas"].equals(other["sigmas"])
     assert first["models"]["dev_f1"].equals(other["models"]["dev_f1"])
     assert not first["lists"].equals(other["lists"])
@@ -110,7 +89,7 @@ def test_the_experiment_resumes_and_never_tunes_on_test(tremula, tmp_path, monke
 
     monkeypatch.delattr(const, "train")
     (tmp_path / "first" / "out" / "jobs" / "craft-tags.json").unlink()
-    assert run("first", demo[1:2])["scores"].equals(first["scores"])
+    assert experiment("first", demo[1:2])["scores"].equals(first["scores"])
 
 
 def test_the_shipped_results_are_whole_and_match_the_shipped_model(english):

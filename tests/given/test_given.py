@@ -144,7 +144,7 @@ def test_arrays_are_dropped_with_their_sentences(gold):
         (["-m", "model.npz"], "only one of"),
         (["--sigma", "1"], "take no noise"),
         (["--method", "gibbs"], "Gibbs sampling needs"),
-        (["-o", "l.jsonl"], "would replace this input"),
+        (["-o", "l.jsonl"], "would replace the input"),
     ],
 )
 def test_options_that_do_not_go_with_lists(gold, tmp_path, monkeypatch, options, cause):

@@ -31,6 +31,8 @@ def main() -> None:
         cli()
     except InputError as error:
         sys.exit(f"tremula: {error}")
+    except MemoryError:
+        sys.exit("tremula: The memory ran out. Try a smaller K, file or number of threads")
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"tremula: {place}{error.strerror or error}")

@@ -3,6 +3,7 @@
 import gzip
 import json
 import math
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from rich import progress as rich
 from rich.console import Console
 
 from tremula.errors import InputError
-from tremula.files import atomic_write
+from tremula.files import FilePath, atomic_write, check_writable
 from tremula.parallel import Progress
 
 
@@ -58,11 +59,25 @@ def output(path: Path | None) -> Iterator[IO[bytes]]:
             yield raw
 
 
-def check_apart(sources: Iterable[str], target: Path | None, cause: str) -> None:
-    """Refuse to write over an input."""
-    for source in sources:
-        if target and source != "-" and Path(source).resolve() == target.resolve():
-            raise InputError(f"{cause}. Choose another file", source)
+def check_outputs(outputs: Iterable[Path | None], kept: Iterable[FilePath | None]) -> None:
+    """Before any work, refuse outputs that cannot be written, or would replace one of `kept`."""
+    inputs = {os.path.realpath(path) for path in kept if path and str(path) != "-"}
+    taken = set()
+    for path in filter(None, outputs):
+        place = os.path.realpath(path)
+        if place in inputs:
+            raise InputError("The output would replace the input. Choose another file", str(path))
+        if place in taken:
+            raise InputError("The two outputs need a file each", str(path))
+        taken.add(place)
+        if str(path) != "-":
+            check_writable(path)
+
+
+def check_model_output(path: Path, kept: Iterable[FilePath | None]) -> None:
+    if str(path) == "-":
+        raise InputError("A model cannot go to standard output. Give -o a file's name")
+    check_outputs([path], kept)
 
 
 def report(values: Mapping[str, object], labels: Mapping[str, str], as_json: bool) -> None:

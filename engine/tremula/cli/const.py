@@ -39,6 +39,7 @@ def train(
     from tremula import const
     from tremula.const.brackets import read_parsed
 
+    console.check_model_output(output, [*files, dev])
     recipe = const.Recipe(None if tags_only else min_count, ablation, hidden, epochs, seed)
     trees = [tree for file in files for tree in read_parsed(file)]
     held_out = read_parsed(dev) if dev else []
@@ -85,6 +86,7 @@ def parse(
 
     Method(method, k, noise, sigma, seed)  # Refuses a bad setting even where it goes unused.
     check_kind(noise)
+    console.check_outputs([output], [model])
     parser = const.load(model) if model else const.shipped_model()
     if beam is None:
         beam = SAMPLE_BEAM if method == PERTURB else BEAM

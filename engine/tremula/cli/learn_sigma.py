@@ -41,7 +41,7 @@ def learn_sigma(
     from tremula import sigma, treebank
     from tremula.model import load
 
-    console.check_apart(dev, output, "-o would replace the dev trees")
+    console.check_model_output(output or model, dev)
     loaded, skipped = load(model), console.Skipped(skip_invalid)
 
     def check(sentence: treebank.Sentence) -> None:

@@ -39,18 +39,15 @@ K = Annotated[
 
 
 def opened(
-    items: Items, model: Path | None, scores: Path | None, lists: Path | None, *outputs: Path | None
+    items: Items, model: Path | None, scores: Path | None, lists: Path | None
 ) -> tuple["Model", Items]:
     """The model, and the items, which given scores or lists are paired with as they pass."""
     from tremula import english, shipped
     from tremula.given.model import GivenLists, GivenModel, GivenScores
     from tremula.model import load
 
-    paths = [path for path in (model, scores, lists) if path]
-    if len(paths) > 1:
+    if sum(path is not None for path in (model, scores, lists)) > 1:
         raise InputError("Give only one of -m, --scores and --lists")
-    if paths and paths[0].resolve() in [output.resolve() for output in outputs if output]:
-        raise InputError("The output would replace this input. Choose another file", str(paths[0]))
     if source := scores or lists:
         given = GivenModel.empty(GivenScores if scores else GivenLists)
         return given, given.paired(source, items)
@@ -64,10 +61,12 @@ def method(
 ) -> "Method":
     """The method, with the model's own defaults for what was left out."""
     from tremula.methods import Method
+    from tremula.noise import check_kind
     from tremula.parser import NO_NOISE
 
     own = model.parser.noises[0]
     if own == NO_NOISE and (noise or sigma is not None):
         raise InputError("Given lists take no noise. Leave out --noise and --sigma")
+    check_kind(noise or own, model.parser.noises)
     whole = MAX_K if own == NO_NOISE else model.k
     return Method(kind, whole if k is None else k, noise or own, sigma, seed)

@@ -57,18 +57,18 @@ def parse(
     from tremula.annotate import Texts, Writer
     from tremula.parallel import ordered_map
 
+    console.check_outputs([output or Path("-"), save_lists], [model, scores, lists, tagger])
+    console.check_outputs([save_lists], [file])
     skipped = console.Skipped(skip_invalid)
     items = treebank.stream(file)
     if tagger:
-        for target in (output, save_lists):
-            console.check_apart([tagger], target, "The output would replace the tagger")
         fill = named(tagger).fill
         items = (fill(item) if isinstance(item, treebank.Sentence) else item for item in items)
-    parser, items = origin.opened(items, model, scores, lists, output, save_lists)
+    parser, items = origin.opened(items, model, scores, lists)
     chosen = origin.method(parser, method, k, noise, sigma, seed)
     items = treebank.screened(items, parser.check)
     with ExitStack() as stack:
-        writer = Writer(parser, *_streams(stack, output or Path("-"), save_lists, file))
+        writer = Writer(parser, *_streams(stack, output or Path("-"), save_lists))
         progress = stack.enter_context(console.progress_bar("Parsing")) if output else None
 
         def run(item: treebank.Sentence | treebank.Invalid) -> tuple[InputError | None, Texts]:
@@ -108,7 +108,8 @@ def evaluate(
     from tremula.evaluation import Evaluation, Outcome, outcome
     from tremula.parallel import ordered_map
 
-    parser, items = origin.opened(treebank.stream(gold), model, scores, lists, output, save_lists)
+    console.check_outputs([output, save_lists], [gold, model, scores, lists])
+    parser, items = origin.opened(treebank.stream(gold), model, scores, lists)
     chosen = origin.method(parser, method, k, noise, sigma, seed)
     skipped = console.Skipped(skip_invalid)
     sentences = []
@@ -122,8 +123,7 @@ def evaluate(
         raise InputError("No sentence is left to score", gold)
     outcomes = []
     with ExitStack() as stack:
-        console.check_apart([gold], output, "-o would replace the gold trees")
-        writer = Writer(parser, *_streams(stack, output, save_lists, gold))
+        writer = Writer(parser, *_streams(stack, output, save_lists))
         progress = stack.enter_context(console.progress_bar("Scoring"))
 
         def run(sentence: treebank.Sentence) -> tuple[Outcome, Texts]:
@@ -141,10 +141,5 @@ def evaluate(
     console.report(summary | settings, _LABELS, as_json)
 
 
-def _streams(
-    stack: ExitStack, trees: Path | None, lists: Path | None, source: str
-) -> list[IO[bytes] | None]:
-    console.check_apart([source], lists, "--save-lists would replace the input")
-    if trees and lists and trees.resolve() == lists.resolve():
-        raise InputError("The trees and the lists need a file each", str(lists))
-    return [stack.enter_context(console.output(path)) if path else None for path in (trees, lists)]
+def _streams(stack: ExitStack, *paths: Path | None) -> list[IO[bytes] | None]:
+    return [stack.enter_context(console.output(path)) if path else None for path in paths]

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tremula.cli import console, options
-from tremula.errors import InputError
 
 
 def review(
@@ -35,10 +34,8 @@ def review(
     from tremula.review.report import check_top
 
     check_top(top)
-    if csv and file != "-" and csv.resolve() == Path(file).resolve():
-        raise InputError("--csv would replace the input. Choose another file", file)
-    if csv and output and csv.resolve() == output.resolve():
-        raise InputError("The CoNLL-U and the CSV need a file each", str(csv))
+    console.check_outputs([output, csv], [model])
+    console.check_outputs([csv], [file])
     with console.progress_bar("Reviewing") as progress:
         found = judge.review(
             treebank.stream(file),

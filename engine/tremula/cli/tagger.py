@@ -1,6 +1,5 @@
 """tremula tagger"""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,6 +9,7 @@ from tremula.cli import console, options
 from tremula.errors import InputError
 
 if TYPE_CHECKING:
+    from tremula.methods import Method
     from tremula.tagger import Tagger
     from tremula.treebank import Invalid, Sentence
 
@@ -46,7 +46,7 @@ def train(
     from tremula import treebank
     from tremula.tagger import model
 
-    _keep(files, output)
+    console.check_model_output(output, files)
     skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable(files, lambda s: model.gold_tags(s, xpos), skipped)
     skipped.tell()
@@ -74,22 +74,21 @@ def tag(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write the file as CoNLL-U with each list's vote as its tags, and TagProb in MISC."""
-    from tremula import treebank
-    from tremula.methods import Method
+    from tremula import treebank, typed
     from tremula.parallel import ordered_map
     from tremula.tagger.annotate import annotated
 
-    chosen, loaded = Method(method, k, noise, sigma, seed), named(model)
-    _keep([model, file] if text else [model], output)
+    console.check_outputs([output], [model, file if text else None])
+    chosen, loaded = _method(method, k, noise, sigma, seed), named(model)
     skipped = console.Skipped(skip_invalid)
 
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
         if isinstance(item, treebank.Invalid):
-            return item.error, "" if text else "\n".join(item.lines) + "\n\n"
+            return item.error, item.unchanged()
         given = item.tags if text else ()
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
-    items = _typed(file, language, loaded) if text else treebank.stream(file)
+    items = typed.stream(file, language.title(), loaded.tags) if text else treebank.stream(file)
     with console.output(output) as stream, console.progress_bar("Tagging") as progress:
         for error, lines in ordered_map(run, items, threads, progress if output else None):
             if error:
@@ -117,7 +116,7 @@ def evaluate(
     from tremula.tagger import evaluation
     from tremula.tagger.model import gold_tags
 
-    chosen, loaded = Method(method, k, noise, sigma, seed), named(model)
+    chosen, loaded = _method(method, k, noise, sigma, seed), named(model)
     skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable([gold], lambda s: gold_tags(s, loaded.xpos), skipped)
     skipped.tell()
@@ -139,23 +138,9 @@ def named(name: str) -> "Tagger":
     return english.tagger() if name == "english" else load(name)
 
 
-def _keep(inputs: list[str], output: Path | None) -> None:
-    if output and any(Path(name).resolve() == output.resolve() for name in inputs):
-        raise InputError("The output would replace this input. Choose another file", str(output))
+def _method(kind: str, k: int, noise: str, sigma: float, seed: int) -> "Method":
+    from tremula.methods import Method
+    from tremula.noise import check_kind
 
-
-def _typed(file: str, language: str, model: "Tagger") -> Iterator["Sentence | Invalid"]:
-    """Each line as a sentence, with the tags that are typed in it."""
-    from tremula import treebank, typed
-    from tremula.files import name_of, read_lines
-
-    lines = ((number, line) for number, line in enumerate(read_lines(file), 1) if line.strip())
-    count = 0
-    for count, (number, line) in enumerate(lines, 1):
-        try:
-            words = typed.read(line, language.title(), model.tags)
-            yield treebank.from_words(words.forms, words.given, str(count))
-        except InputError as error:
-            yield treebank.Invalid(InputError(error.cause, name_of(file), number), ())
-    if not count:
-        raise InputError("The file holds no sentences", name_of(file))
+    check_kind(noise)
+    return Method(kind, k, noise, sigma, seed)

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tremula.cli import options
-from tremula.cli.console import Skipped, check_apart, note, progress_bar
+from tremula.cli import console, options
 
 
 def train(
@@ -22,12 +21,12 @@ def train(
     """Train a dependency parser."""
     from tremula import model, treebank
 
-    check_apart([*files, dev or "-"], output, "-o would replace the trees")
-    skipped = Skipped(skip_invalid)
+    console.check_model_output(output, [*files, dev])
+    skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable(files, model.check_trainable, skipped)
     held_out = treebank.usable([dev] if dev else [], model.check_trainable, skipped)
     skipped.tell()
-    with progress_bar("Training") as progress:
+    with console.progress_bar("Training") as progress:
         trained = model.train(
             sentences,
             parser=parser or model.DEFAULT_PARSER,
@@ -38,4 +37,6 @@ def train(
             progress=progress,
         )
     trained.save(output)
-    note(f"Trained a {trained.training.parser} parser on {len(sentences):,} sentences: {output}")
+    console.note(
+        f"Trained a {trained.training.parser} parser on {len(sentences):,} sentences: {output}"
+    )

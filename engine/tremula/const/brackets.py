@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, islice
 
 from tremula.const.tree import TOKEN, TOP, Span, Tree, unparsed
 from tremula.errors import InputError
@@ -47,7 +47,7 @@ def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
     first = next(numbered, None)
     if first is None:
         raise InputError("There are no sentences", name)
-    items = TOKEN.findall(first[1])
+    items = _items(first[1])
     # A tagged line can start with a bracket too, as in (/-LRB-.
     bracketed = items[0].startswith("(") and not all("/" in item for item in items)
     reader = _bracketed if bracketed else _tagged
@@ -57,21 +57,26 @@ def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
         raise InputError(error.cause, name, error.line) from None
 
 
+def _items(line: str) -> list[str]:
+    """What stands between the line's spaces, as far as the first item past the limit."""
+    return [match[0] for match in islice(TOKEN.finditer(line), MAX_CONST_WORDS + 1)]
+
+
 def _tagged(lines: Numbered) -> Iterator[Tree]:
     for number, line in lines:
         if _COMMENT.match(line):
             continue
         pairs = []
-        for item in TOKEN.findall(line):
+        for item in _items(line):
             word, _, tag = item.rpartition("/")
             if not word or not tag:
                 cause = f"“{item[:40]}” has no tag. Write word/TAG, or a tree in brackets"
                 raise InputError(cause, line=number)
             pairs.append((word, tag))
-        try:
-            yield unparsed(pairs)
-        except InputError as error:
-            raise InputError(error.cause, line=number) from None
+        if len(pairs) > MAX_CONST_WORDS:
+            cause = f"The sentence is over the limit of {MAX_CONST_WORDS} words"
+            raise InputError(cause, line=number)
+        yield unparsed(pairs)
 
 
 @dataclass(slots=True)

@@ -16,7 +16,7 @@ from tremula.const.tree import Tagged, Tree, unparsed
 from tremula.const.vocabulary import Vocabulary
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
-from tremula.limits import check_k, check_seed, check_whole
+from tremula.limits import MAX_MODEL_BYTES, check_epochs, check_k, check_seed, check_whole
 from tremula.model import DEFAULT_K
 from tremula.noise import ADDITIVE, MULTIPLICATIVE, Noise, check_kind, checked_sigma, perturb
 from tremula.parallel import Progress
@@ -44,7 +44,7 @@ class Recipe:
         if self.ablation not in ABLATIONS:
             raise InputError(f"The ablation must be one of {', '.join(ABLATIONS)}")
         check_whole("The number of history features", self.hidden, 2, 512)
-        check_whole("The number of epochs", self.epochs, 1, 1_000)
+        check_epochs(self.epochs)
         check_seed(self.seed)
 
 
@@ -140,8 +140,9 @@ class Model:
         return build(words, [self.vocabulary.decisions[code] for code in codes])
 
 
-def load(source: Source) -> Model:
-    with archive.opened(source, KIND, VERSION) as (meta, arrays):
+def load(source: Source, max_bytes: int = MAX_MODEL_BYTES) -> Model:
+    """The model that `Model.save` wrote. `max_bytes` caps its size after decompression."""
+    with archive.opened(source, KIND, VERSION, max_bytes) as (meta, arrays):
         recipe = Recipe(**meta["recipe"])
         vocabulary = Vocabulary(meta["labels"], meta["words"])
         net = blank(vocabulary, recipe.hidden, recipe.ablation)

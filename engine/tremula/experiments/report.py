@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tremula.bootstrap import paired_bootstrap
+from tremula.errors import InputError
 from tremula.experiments import paper
 from tremula.experiments.runner import Results, read_results
 from tremula.model import DEFAULT_K
@@ -18,6 +19,12 @@ SYSTEMS = paper.SYSTEMS | {"Mixed": "One list from several perturbed parsers; no
 CONFIRMED, UNCLEAR, REVERSED = VERDICTS = ("Confirmed", "Too close to tell", "We find the opposite")
 
 _BASELINE = "1-best"
+# The columns that name a row of each table, and those that hold its numbers.
+_COLUMNS = {
+    "scores": (["experiment", "corpus", "language", "system", "k"], ["k", "mom_uas", "oracle_uas"]),
+    "percentiles": (["corpus", "system", "list", "percentile"], ["percentile", "uas"]),
+    "histogram": (["corpus", "system", "list", "uas_from"], ["uas_from", "trees"]),
+}
 _TITLES = {
     "cross": "Table 1. Cross-lingual parsing",
     "light": "Table 4. Lightly supervised parsing",
@@ -181,6 +188,9 @@ def read_report(folder: Path) -> Report | None:
         for name in (*EXPERIMENTS, "kg")
         if (folder / name / "scores.csv").is_file()
     }
+    for name, run in runs.items():
+        for table in ["scores"] if name == "kg" else _COLUMNS:
+            _check(run, table, str(folder / name / f"{table}.csv"))
     parts = [run.tables["scores"] for run in runs.values()]
     runs.pop("kg", None)
     if not runs:
@@ -190,6 +200,29 @@ def read_report(folder: Path) -> Report | None:
     scores = scores[has_baseline.transform("any")]
     order = {system: place for place, system in enumerate(SYSTEMS)}
     return Report(runs, scores.sort_values("system", key=lambda s: s.map(order), kind="stable"))
+
+
+def _check(run: Results, name: str, path: str) -> None:
+    if name not in run.tables:
+        raise InputError("The table is missing. Run the experiment again to finish it", path)
+    table, (keys, numbers) = run.tables[name], _COLUMNS[name]
+    if table.empty:
+        raise InputError("The table has no rows", path)
+    for column in (*keys, *numbers):
+        if column not in table:
+            cause = (
+                f"The first line must name the columns, {column} among them, with commas between"
+            )
+            raise InputError(cause, path)
+        cells = (
+            pd.to_numeric(table[column], errors="coerce") if column in numbers else table[column]
+        )
+        if cells.isna().any():
+            wanted = "a number, such as 74.5," if column in numbers else "a value"
+            row = int(cells.isna().argmax()) + 1
+            raise InputError(f"Row {row} needs {wanted} in the column {column}", path)
+    if (again := table.duplicated(keys)).any():
+        raise InputError(f"Row {int(again.argmax()) + 1} repeats an earlier one", path)
 
 
 def _summary(scores: pd.DataFrame) -> pd.DataFrame:

@@ -4,10 +4,13 @@ A results folder holds `settings.json`, one CSV file a table, and `jobs/`, where
 rows wait. A second run with the same settings does only the jobs that are missing.
 """
 
+import io
 import json
 import multiprocessing
+import os
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +18,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from tremula.errors import InputError
-from tremula.files import atomic_write
-from tremula.limits import check_whole
+from tremula.files import atomic_write, read_lines
+from tremula.limits import check_version, check_whole
 from tremula.parallel import Progress, default_threads
 
 VERSION = 1
@@ -57,7 +60,7 @@ class Runner:
             self.progress(done, len(jobs))
         rows: Tables = {}
         for job in jobs:
-            for table, more in json.loads(self._file(job).read_bytes()).items():
+            for table, more in _read_job(self._file(job)).items():
                 rows.setdefault(table, []).extend(more)
         for table, whole in rows.items():
             text = pd.DataFrame(whole).round(4).to_csv(index=False, lineterminator="\n")
@@ -87,12 +90,30 @@ class Runner:
         elif min(workers, len(jobs)) <= 1:
             yield from ((job, job.work()) for job in jobs)
         else:
-            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+            pool = ProcessPoolExecutor(
+                workers, multiprocessing.get_context("spawn"), _follow_parent
+            )
             try:
                 futures = {pool.submit(job.work): job for job in jobs}
                 yield from ((futures[future], future.result()) for future in as_completed(futures))
+            except BrokenExecutor:
+                raise ChildProcessError(
+                    "A worker was killed, perhaps for lack of memory. "
+                    "Run this again to resume, with fewer --workers"
+                ) from None
             finally:
                 pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """End this worker when its parent is killed. It would wait for its next job for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[tuple[Job, Tables]]:
@@ -100,7 +121,11 @@ def _on_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[tuple[Job, Tabl
         import distributed
     except ImportError:
         raise InputError("--scheduler needs Dask: install Tremula's `cluster` extra") from None
-    with distributed.Client(scheduler) as client:
+    try:
+        client = distributed.Client(scheduler)
+    except ValueError:
+        raise InputError(f"--scheduler takes tcp://HOST:PORT, not {scheduler!r}") from None
+    with client:
         futures = {client.submit(job.work, pure=False): job for job in jobs}
         for future in distributed.as_completed(futures):
             yield futures[future], future.result()
@@ -108,19 +133,42 @@ def _on_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[tuple[Job, Tabl
 
 def read_results(folder: Path) -> Results:
     settings = _read_settings(folder)
-    return Results(settings, {p.stem: pd.read_csv(p) for p in sorted(folder.glob("*.csv"))})
+    tables = sorted(folder.glob("[!.]*.csv"))
+    return Results(settings, {path.stem: _read_table(path) for path in tables})
 
 
 def _read_settings(folder: Path) -> dict[str, Any]:
     path = folder / _SETTINGS
+    text = "\n".join(read_lines(path))
     try:
-        settings = json.loads(path.read_bytes())
-        newer = settings["version"] > VERSION
-    except (OSError, ValueError, LookupError, TypeError):
-        raise InputError("This is not the settings file of an experiment", str(path)) from None
-    if newer:
-        raise InputError("These results have a newer format version. Upgrade Tremula", str(path))
+        settings = json.loads(text)
+        check_version("results folder", settings["version"], VERSION)
+    except InputError as error:
+        raise InputError(error.cause, str(path)) from None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        cause = "The file is cut short, or does not hold the settings of an experiment"
+        raise InputError(cause, str(path)) from None
     return dict(settings)
+
+
+def _read_table(path: Path) -> pd.DataFrame:
+    text = "\n".join(read_lines(path))
+    if not path.read_bytes().endswith((b"\n", b"\r")):  # Or 74.48 could be read as 7.
+        raise InputError("The table is cut short: its last line has no end", str(path))
+    try:
+        return pd.read_csv(io.StringIO(text)).dropna(how="all")
+    except ValueError as error:
+        raise InputError(f"The table is not CSV. {str(error).strip()}", str(path)) from None
+
+
+def _read_job(path: Path) -> Tables:
+    try:
+        return {
+            table: list(map(dict, rows)) for table, rows in json.loads(path.read_bytes()).items()
+        }
+    except (ValueError, TypeError, AttributeError):
+        cause = "The file is cut short or damaged. Delete it, and run the experiment again"
+        raise InputError(cause, str(path)) from None
 
 
 def _write(path: Path, text: str) -> None:

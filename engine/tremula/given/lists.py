@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
 from tremula.errors import InputError
 from tremula.files import Source, name_of, read_lines
-from tremula.given.entry import Entries, Item
-from tremula.limits import MAX_K
+from tremula.given.entry import Entries, Item, plain_id
+from tremula.limits import MAX_K, check_version
 from tremula.treebank import Sentence, tree_fault
 
 VERSION = 1
 
 _FORMAT = 'Each line must be like {"sent_id": "s1", "heads": [[2, 0, 2], [0, 1, 2]]}'
+# Parsed, a line of brackets takes 25 times its size. This leaves room for keys that are ignored.
+_MOST_BRACKETS = 100 * MAX_K
 
 
 class _Record(NamedTuple):
@@ -55,7 +56,7 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
     for item in items:
         record = None
         if isinstance(item, Sentence):
-            record = find(_id(item.id))
+            record = find(plain_id(item.id))
         else:
             unreadable += 1
             if (following := next(records, None)) and following.sent_id is not None:
@@ -68,29 +69,27 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
 
 
 def _records(source: Source, max_bytes: int | None) -> Iterator[_Record]:
-    name = name_of(source)
     for number, line in enumerate(read_lines(source, max_bytes), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            raise InputError(f"The line is not JSON. {_FORMAT}", name, number) from None
-        version = record.get("version", VERSION) if isinstance(record, dict) else VERSION
-        if version != VERSION:
-            cause = (
-                f"The list has the format version {str(version)[:20]}; "
-                f"this Tremula reads version {VERSION}. Upgrade Tremula"
-            )
-            raise InputError(cause, name, number)
-        if not isinstance(record, dict) or not isinstance(record.get("heads"), list):
-            raise InputError(f"The line has no list of heads. {_FORMAT}", name, number)
-        sent_id = record.get("sent_id")
-        yield _Record(number, None if sent_id is None else _id(sent_id), record["heads"])
+        if line.strip():
+            try:
+                yield _record(line, number)
+            except InputError as error:
+                raise InputError(error.cause, name_of(source), number) from None
 
 
-def _id(value: object) -> str:
-    return normalize("NFC", str(value).strip())
+def _record(line: str, number: int) -> _Record:
+    if line.count("[") + line.count("{") > _MOST_BRACKETS:
+        raise InputError(f"The list is over the limit of {MAX_K:,} trees")
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        raise InputError(f"The line is not JSON, or is cut short. {_FORMAT}") from None
+    if isinstance(record, dict):
+        check_version("list", record.get("version", VERSION), VERSION)
+    if not isinstance(record, dict) or not isinstance(record.get("heads"), list):
+        raise InputError(f"The line has no list of heads. {_FORMAT}")
+    sent_id = record.get("sent_id")
+    return _Record(number, None if sent_id is None else plain_id(sent_id), record["heads"])
 
 
 def _checked(trees: list[Any], words: int) -> np.ndarray:

@@ -1,18 +1,16 @@
 """Reading `np.savez(path, *matrices)`: a matrix of log-scores, [head, dependent], a sentence."""
 
-import io
-import zipfile
-import zlib
 from collections.abc import Iterable
+from contextlib import ExitStack
 from functools import partial
-from tokenize import TokenError
 
 import numpy as np
 
+from tremula import npz
 from tremula.errors import InputError
 from tremula.files import Source, name_of
-from tremula.given.entry import Entries, Item
-from tremula.limits import MAX_SCORE, MAX_WORDS
+from tremula.given.entry import Entries, Item, plain_id
+from tremula.limits import MAX_SCORE, MAX_WORDS, megabytes
 from tremula.spanning import best_tree
 from tremula.treebank import Sentence
 
@@ -23,13 +21,20 @@ _LARGEST_MEMBER = 8 * (MAX_WORDS + 1) ** 2 + 4096  # Of float64, with its header
 def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
     """Matrices go with sentences in order or, if they were saved under names, by `sent_id`."""
     name = name_of(source)
-    with _opened(source, max_bytes) as file:
-        members = {member.filename.removesuffix(".npy"): member for member in file.infolist()}
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(npz.opened(source))
+        except npz.Foreign as error:
+            raise InputError(f"{error.cause}. Write it with {_HOW}", name) from None
+        if max_bytes is not None and sum(file.sizes.values()) > max_bytes:
+            cause = f"The scores are over the limit of {megabytes(max_bytes)} unpacked"
+            raise InputError(cause, name)
+        members = {plain_id(key): key for key in file.sizes}
         numbered = "arr_0" in members
         count = 0
 
         def matrix(index: int, sentence: Sentence) -> np.ndarray:
-            key = f"arr_{index}" if numbered else sentence.id
+            key = f"arr_{index}" if numbered else plain_id(sentence.id)
             try:
                 if key not in members:
                     raise InputError(f"is missing. Name it by its sent_id, or use {_HOW}")
@@ -50,44 +55,14 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
             raise InputError(cause, name)
 
 
-def _opened(source: Source, max_bytes: int | None) -> zipfile.ZipFile:
-    name = name_of(source)
-    try:
-        file = zipfile.ZipFile(source)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        cause = f"This is not an .npz file, or it is cut short. Write it with {_HOW}"
-        raise InputError(cause, name) from None
-    except OSError as error:
-        raise InputError(error.strerror or str(error), name) from None
-    cause = ""
-    members = file.infolist()
-    # zipfile unpacks no more than a member claims to hold, but only for these two methods.
-    plain = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    if not members or not all(
-        member.filename.endswith(".npy") and member.compress_type in plain for member in members
-    ):
-        cause = f"The file does not hold NumPy arrays alone. Write it with {_HOW}"
-    elif max_bytes is not None and sum(member.file_size for member in members) > max_bytes:
-        cause = f"The scores are over the limit of {max_bytes / 1e6:g} MB unpacked"
-    if cause:
-        file.close()
-        raise InputError(cause, name)
-    return file
-
-
-def _array(file: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
-    if member.file_size > _LARGEST_MEMBER:
+def _array(file: npz.Npz, key: str) -> np.ndarray:
+    if file.sizes[key] > _LARGEST_MEMBER:
         raise InputError(f"is larger than that of a sentence at the limit of {MAX_WORDS:,} words")
     try:
-        with file.open(member) as stream:
-            content = io.BytesIO(stream.read(_LARGEST_MEMBER))
-        return np.lib.format.read_array(content, allow_pickle=False)
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-        *(ValueError, TypeError, SyntaxError, TokenError, OverflowError, MemoryError),
-    ) as error:
-        if "Object arrays" in str(error):
-            raise InputError(f"is pickled, which is unsafe to read. Write it with {_HOW}") from None
+        return file.array(key)
+    except npz.Foreign:
+        raise InputError(f"is pickled, which is unsafe to read. Write it with {_HOW}") from None
+    except npz.Damaged:
         raise InputError("is damaged") from None
 
 

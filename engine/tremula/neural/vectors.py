@@ -11,6 +11,7 @@ import torch
 
 from tremula.errors import InputError
 from tremula.files import FilePath, read_lines
+from tremula.limits import MAX_VECTOR_SIZE
 from tremula.neural.training import HAS_BFLOAT16, batches
 
 _BATCH_PIECES = 1500
@@ -34,17 +35,25 @@ def from_fasttext(path: FilePath, sentences: Sequence[Sequence[str]]) -> np.ndar
     try:
         count, size = map(int, header.split())
     except ValueError:
+        count = size = 0
+    if min(count, size) < 1:
         cause = "A .vec file must begin with its number of words and their vectors' size"
-        raise InputError(cause, str(path), number) from None
+        raise InputError(cause, str(path), number)
+    if size > MAX_VECTOR_SIZE:
+        cause = f"The vectors are over the limit of {MAX_VECTOR_SIZE:,} numbers"
+        raise InputError(cause, str(path), number)
     found: dict[str, np.ndarray] = {}
     seen = 0
     for number, line in lines:
         seen += 1
         # Only at a space: fastText's words hold other white space, such as U+00A0.
         word, _, rest = line.partition(" ")
-        if seen == 1 or (word in wanted and word not in found):
+        # The last line is read too, since a file that is cut short may end inside it.
+        if seen in (1, count) or (word in wanted and word not in found):
             try:
-                found[word] = np.asarray_chkfinite(rest.split(), np.float32).reshape(size)
+                with np.errstate(over="ignore"):
+                    vector = np.asarray_chkfinite(rest.split(maxsplit=size), np.float32)
+                found.setdefault(word, vector.reshape(size))
             except ValueError:
                 cause = f"The line must hold a word and {size} numbers, separated by spaces"
                 raise InputError(cause, str(path), number) from None

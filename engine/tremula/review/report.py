@@ -91,7 +91,7 @@ class Review:
         return "".join(
             _highlighted(verdict.sentence, marked.get(number, []))
             if isinstance(verdict, Verdict)
-            else "\n".join(verdict.lines) + "\n\n"
+            else verdict.unchanged()
             for number, verdict in enumerate(self.verdicts, 1)
         )
 

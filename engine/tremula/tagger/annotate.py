@@ -22,7 +22,7 @@ def filled(tagger: Tagger, items: Sequence[Sentence | Invalid], progress: Progre
 
     def text(item: Sentence | Invalid) -> str:
         if isinstance(item, Invalid):
-            return "\n".join(item.lines) + "\n\n"
+            return item.unchanged()
         return treebank.write(tagger.fill(item))
 
     return "".join(ordered_map(text, items, 1, progress))

@@ -8,7 +8,7 @@ import numpy as np
 from tremula import archive, treebank
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
-from tremula.limits import MAX_TAGS, MAX_WORDS, check_k, check_seed, check_whole
+from tremula.limits import MAX_TAGS, MAX_WORDS, check_epochs, check_k, check_seed, check_whole
 from tremula.methods import KBEST, ONE_BEST, PERTURB, Method
 from tremula.model import DEFAULT_K, DEFAULT_SIGMA
 from tremula.noise import MULTIPLICATIVE, Noise, check_kind
@@ -169,7 +169,7 @@ def train(
 ) -> Tagger:
     """Train on the sentences' UPOS tags, or on their XPOS. They need no trees."""
     check_seed(seed)
-    check_whole("The number of epochs", epochs, 1, 1000)
+    check_epochs(epochs)
     sentences = list(sentences)
     if not sentences:
         raise InputError("There are no sentences to train on")

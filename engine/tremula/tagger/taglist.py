@@ -51,11 +51,8 @@ class TagList:
 
     def distinct(self) -> tuple["TagList", np.ndarray]:
         """Each sequence once, and how often it occurs: commonest first, then in list order."""
-        # As one opaque value, a sequence compares far faster than as a row.
-        rows = np.ascontiguousarray(self.numbers).view(f"V{4 * self.numbers.shape[1]}").ravel()
-        _, first, counts = np.unique(rows, return_index=True, return_counts=True)
-        order = np.lexsort((first, -counts))
-        return TagList(self.numbers[first[order]], self.tags), counts[order]
+        first, counts = metrics.distinct(self.numbers)
+        return TagList(self.numbers[first], self.tags), counts
 
     def accuracy(self, gold: Sequence[str]) -> np.ndarray:
         """(K,): the accuracy of each sequence."""

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import background, compare_panels, lists, navigation, subset, url
+from pages.parts import background, lists, navigation, subset, url
+from pages.parts.compare import panels
 from pages.parts.settings import Settings, sidebar
 from tremula.comparison import Comparison, compare
 from tremula.methods import Method
@@ -25,15 +26,15 @@ def show() -> None:
             return
         looks = lists.looks(methods)
         if tab == "Scores":
-            compare_panels.scores(found, looks)
+            panels.scores(found, looks)
         elif tab == "Whole lists":
-            compare_panels.whole_lists(found, looks)
+            panels.whole_lists(found, looks)
         elif tab == "Gains":
-            compare_panels.gains(found, looks)
+            panels.gains(found, looks)
         elif tab == "Confidence":
-            compare_panels.confidence(found, looks)
+            panels.confidence(found, looks)
         else:
-            compare_panels.sentences(found, methods, part.places)
+            panels.sentences(found, methods, part.places)
 
 
 def _comparison(

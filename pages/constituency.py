@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from pages.parts import const_panels, const_steps, navigation, url
-from pages.parts.const_view import view
+from pages.parts import navigation, url
+from pages.parts.constituency import panels, steps
+from pages.parts.constituency.view import view
 
 _TABS = {
-    "Marginals": const_panels.marginals,
-    "Trees": const_panels.final_trees,
-    "Samples": const_panels.members,
-    "Derivation": const_steps.show,
+    "Marginals": panels.marginals,
+    "Trees": panels.final_trees,
+    "Samples": panels.members,
+    "Derivation": steps.show,
 }
 
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.parts import navigation, url
-from pages.parts.explore import corpus, drawings, heatmaps, overview, picker, typed
-from pages.parts.explore.view import kinds, listed, view_of
+from pages.parts.explore import corpus, drawings, heatmaps, order, overview, typed
+from pages.parts.explore.view import kinds_of, listed, view_of
 from pages.parts.settings import sidebar
 from tremula.figures.showcase import ambiguous_word
 
@@ -13,7 +13,7 @@ _TABS = ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")
 
 def show() -> None:
     settings = sidebar()
-    order = url.choice("order", picker.ORDERS, "file")
+    by = url.choice("order", order.ORDERS, "file")
     tab = url.choice("tab", _TABS, _TABS[0])
     # Fixed places, so that nothing is drawn afresh when a progress bar comes or goes.
     head = st.container(gap=None)
@@ -21,18 +21,18 @@ def show() -> None:
     tabs = dict(zip(_TABS, st.tabs(_TABS, key="tab", on_change="rerun"), strict=True))
 
     evaluation = tagged = None
-    if order != "file":
+    if by != "file":
         with waiting:
-            evaluation = corpus.evaluation(settings, kinds(settings)[0])
+            evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
     with top:
         if not (text := typed.text(settings)):
-            sentence = settings.sentences[picker.pick(settings, order, evaluation) - 1]
+            sentence = settings.sentences[order.pick(settings, by, evaluation) - 1]
         elif tagged := typed.tagged(settings, text):
             settings, sentence = tagged.settings, tagged.sentence
         else:
             return
     with waiting:
-        perturbed = listed(settings, sentence, kinds(settings)[0])
+        perturbed = listed(settings, sentence, kinds_of(settings)[0])
     word = url.number("word", 1, len(sentence), ambiguous_word(sentence, perturbed.trees))
     with drawing:  # first, so that it waits for no other list
         overview.arcs(settings, sentence, perturbed, word, _choose_word)
@@ -54,8 +54,8 @@ def show() -> None:
             heatmaps.show(view)
             overview.heads(view, word)
         else:
-            if order == "file":
-                evaluation = corpus.evaluation(settings, kinds(settings)[0])
+            if by == "file":
+                evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
             corpus.show(settings, evaluation)
 
 

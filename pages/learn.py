@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.parts import compiling, navigation, url
-from pages.parts.learn import STEPS
+from pages.parts.learn.steps import STEPS
 from tremula import toy
 
 
@@ -13,7 +13,7 @@ def show() -> None:
     names = list(STEPS)
     name = url.choice("step", names, names[0])
     place = names.index(name)
-    st.html(Path(__file__).parent / "parts" / "learn.css")
+    st.html(Path(__file__).parent / "parts" / "learn" / "style.css")
     with st.container(key="lesson"):
         st.title("One sentence, every tree", anchor=False)
         tab = st.tabs(names, key="step", on_change="rerun")[place]

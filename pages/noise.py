@@ -6,8 +6,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import background, charts, lists, navigation, sigma_panel, subset, url
+from pages.parts import background, charts, controls, lists, navigation, subset, url
 from pages.parts.glossary import TERMS, explain
+from pages.parts.noise import learning
 from pages.parts.settings import Settings, sidebar
 from tremula import sweeps
 from tremula.figures import sweeps as plots
@@ -35,7 +36,7 @@ def show() -> None:
     tab = url.choice("tab", names, names[0])
     with st.tabs(names, key="tab", on_change="rerun")[names.index(tab)]:
         if tab == "Learn sigma":
-            sigma_panel.show(settings)
+            learning.show(settings)
             return
         with st.container(gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -54,16 +55,9 @@ def show() -> None:
 
 
 def _pick_diversity() -> str:
-    chosen = url.choice("diversity", _DIVERSITIES, "distinct_trees")
-    st.segmented_control(
-        "Measure of diversity",
-        _DIVERSITIES,
-        format_func=lambda measure: _DIVERSITIES[measure].capitalize(),
-        key="diversity",
-        required=True,
-        help=explain(*_DIVERSITIES.values()),
-    )
-    return chosen
+    labels = {measure: name.capitalize() for measure, name in _DIVERSITIES.items()}
+    about = explain(*_DIVERSITIES.values())
+    return controls.buttons("diversity", "Measure of diversity", labels, help=about)
 
 
 def _sigma_sweep(settings: Settings, part: subset.Subset) -> pd.DataFrame | None:

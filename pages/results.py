@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from pages.parts import const_results, dependency_results, navigation, tagging_results, url
+from pages.parts import navigation, url
+from pages.parts.results import constituency, dependency, tagging
 from tremula.experiments.report import EXPERIMENTS, Report, read_report
 from tremula.shipped import DATA
 
 _VERDICTS = "Against the paper"
 # Tab: the experiment that it needs, and what shows it.
 _OTHERS = {
-    "Tagging": ("tagging", tagging_results.show),
-    "Constituency": ("constituency", const_results.show),
+    "Tagging": ("tagging", tagging.show),
+    "Constituency": ("constituency", constituency.show),
 }
 
 
@@ -26,9 +27,9 @@ def show() -> None:
             else:
                 _missing(name)
         elif (report := _report()) and tab == _VERDICTS:
-            dependency_results.verdicts(report)
+            dependency.verdicts(report)
         elif report and experiments[tab] in report.runs:
-            dependency_results.experiment(report, experiments[tab])
+            dependency.experiment(report, experiments[tab])
         else:
             _missing(experiments.get(tab, "cross"))
 

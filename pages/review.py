@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from pages.parts import background, given, languages, models, navigation, review, url
+from pages.parts import background, controls, given, languages, models, navigation, url
+from pages.parts.review import panels
 from tremula.corpora import Corpus
-from tremula.limits import MAX_SEED
 from tremula.review import judge
 from tremula.review.report import DEFAULT_TOP, Review
 from tremula.treebank import Sentence, fault_of
 
+_JUDGES = {"own": "Tremula’s parsers", **given.SOURCES}
 _TOPS = (0.5, 1.0, 2.0, DEFAULT_TOP, 10.0, 20.0, 50.0, 100.0)
 
 
@@ -24,8 +25,7 @@ def show() -> None:
             key="top",
             help="The most doubtful share of the arcs, which is listed and highlighted.",
         )
-        seed = url.number("seed", 0, MAX_SEED, 0)
-        st.number_input("Seed", 0, MAX_SEED, key="seed", help="Fixes the parts and the noise.")
+        seed = controls.seed("Fixes the parts and the noise.")
 
     if corpus is None:
         st.info(
@@ -36,18 +36,34 @@ def show() -> None:
     if not corpus.present:
         languages.offer_download(corpus)
         return
+    with picker:
+        choice = models.pick(corpus) if _lacks_trees(corpus.id, corpus) else _judge()
     chosen = None
-    if _lacks_trees(corpus.id, corpus) or url.held("model") in given.SOURCES:
-        with picker:
-            choice = models.pick(corpus)
+    if choice:
         if not (chosen := models.obtain(choice, corpus)):
             return
         picker.caption(chosen.note)
     if found := _review(corpus, chosen, seed):
         if url.changed("reviewed", (corpus.id, chosen and chosen.key, seed)):
             url.forget("arc")
-        review.heading(corpus, found, top)
-        review.arcs(found, top)
+        panels.heading(corpus, found, top)
+        panels.arcs(found, top)
+
+
+def _judge() -> models.Choice | None:
+    """For a file with trees: another parser's output, or None for models that never saw it."""
+    model = url.held("model")
+    if url.changed("model to judge by", model):
+        url.forget("judge")
+    judge = url.choice("judge", _JUDGES, model if model in given.SOURCES else "own")
+    st.selectbox(
+        "Judged by",
+        _JUDGES,
+        format_func=_JUDGES.__getitem__,
+        key="judge",
+        help="Tremula’s parsers never judge a sentence that they were trained on.",
+    )
+    return None if judge == "own" else models.Choice(judge, judge, given.uploader(judge))
 
 
 @st.cache_resource(scope="session", max_entries=8, show_spinner="Reading the file")

@@ -45,6 +45,21 @@ def table(data: pd.DataFrame, name: str, **options: Any) -> Any:
     return event
 
 
+def browser(data: pd.DataFrame, name: str, **options: Any) -> int:
+    """A short table of a list's members, and the chosen row. The last column is for the CSV."""
+    event = table(
+        data,
+        name,
+        height=215,
+        row_height=30,
+        on_select="rerun",
+        selection_mode="single-row-required",
+        column_order=list(data.columns[:-1]),
+        **options,
+    )
+    return next((row for row in event.selection.rows if row < len(data)), 0)
+
+
 def csv_button(data: pd.DataFrame, name: str) -> None:
     st.download_button(
         "CSV",

@@ -1,14 +1,17 @@
 """Another parser's scores or lists, uploaded to stand in for a model."""
 
 import io
+from typing import IO
 
 import streamlit as st
 
-from pages.parts import compiling, uploads
+from pages.parts import session, uploads
 from pages.parts.text import plain
 from tremula.corpora import Corpus
 from tremula.given.model import Given, GivenLists, GivenModel, GivenScores
 from tremula.limits import MAX_UPLOAD_BYTES
+from tremula.noise import ADDITIVE
+from tremula.parser import Parser
 
 PARSERS: dict[str, type[Given]] = {"scores": GivenScores, "lists": GivenLists}
 SOURCES = {"scores": "Your parser’s arc scores", "lists": "Your parser’s lists of trees"}
@@ -44,11 +47,18 @@ def model(source: str, file: Corpus, corpus: Corpus) -> GivenModel:
     """The visitor's last one is kept."""
 
     def read() -> GivenModel:
-        stream = io.BytesIO(file.upload or b"")
-        stream.name = file.label
-        return GivenModel.read(PARSERS[source], stream, corpus.items(), MAX_UPLOAD_BYTES)
+        return GivenModel.read(PARSERS[source], opened(file), corpus.items(), MAX_UPLOAD_BYTES)
 
-    key = (source, file.id, corpus.id)
-    if st.session_state.get("given model", [None])[0] != key:
-        st.session_state["given model"] = key, compiling.watch(read)
-    return st.session_state["given model"][1]
+    return session.kept("given model", (source, file.id, corpus.id), read)
+
+
+def noises(parser: type[Parser]) -> list[str]:
+    """The kinds of noise to offer. On bare arc scores, additive noise is the Gaussian one again."""
+    return [noise for noise in parser.noises if (parser, noise) != (GivenScores, ADDITIVE)]
+
+
+def opened(file: Corpus) -> IO[bytes]:
+    """An upload, under its own name, for a reader of another format than CoNLL-U."""
+    stream = io.BytesIO(file.upload or b"")
+    stream.name = file.label
+    return stream

@@ -1,11 +1,8 @@
-"""Small tables as HTML, whose headings can explain themselves. Every argument is HTML."""
+"""Small tables as HTML, which draws faster than a grid and can explain its headings."""
 
 from collections.abc import Iterable, Sequence
 
 import streamlit as st
-
-from tremula.figures.marks import Look
-from tremula.figures.text import escape_xml
 
 
 def show(
@@ -14,7 +11,7 @@ def show(
     groups: Sequence[tuple[str, int]] = (),
     style: str = "",
 ) -> None:
-    """Each of `groups` is a heading above that many columns, and `style` a CSS class."""
+    """Every text is HTML. Each of `groups` is a heading above that many columns."""
     above = "".join(f'<th class="group" colspan="{n}">{title}</th>' for title, n in groups)
     body = "".join(
         f"<tr><th>{name}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
@@ -26,11 +23,3 @@ def show(
         f"<tr>{''.join(f'<th>{title}</th>' for title in head)}</tr></thead>"
         f"<tbody>{body}</tbody></table></div>"
     )
-
-
-def marked(name: str, look: Look) -> str:
-    """A list's name, which is plain text, after its marker in the plots."""
-    glyph = (
-        f'<span class="glyph" aria-hidden="true" style="color:{look.colour}">{look.glyph}</span>'
-    )
-    return glyph + escape_xml(name)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.parts import url
+from pages.parts import controls, given, url
 from pages.parts.glossary import TERMS, explain
 from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula.figures import marks
-from tremula.figures.palette import COLOURS
+from tremula.figures.palette import COLOURS, noise_colour
 from tremula.figures.text import shorten
 from tremula.limits import MAX_SIGMA
 from tremula.methods import GIBBS, KBEST, PERTURB, Method
@@ -21,7 +21,7 @@ _MOST = 7  # beside the sidebar's own: a plot has eight shapes of marker
 
 
 def noises(settings: Settings) -> list[str]:
-    return [noise for noise in settings.model.parser.noises if noise != NO_NOISE]
+    return [noise for noise in given.noises(type(settings.model.parser)) if noise != NO_NOISE]
 
 
 def references(settings: Settings) -> dict[str, Method]:
@@ -45,8 +45,10 @@ def name(method: Method) -> str:
 
 
 def looks(methods: Mapping[str, Method]) -> marks.Looks:
-    kinds = {label: _NOISELESS.get(m.kind, m.noise) for label, m in methods.items()}
-    return marks.looks({n: COLOURS.get(kind, COLOURS["additive"]) for n, kind in kinds.items()})
+    def colour(method: Method) -> str:
+        return noise_colour(method.noise) if method.kind == PERTURB else COLOURS[name(method)]
+
+    return marks.looks({label: colour(method) for label, method in methods.items()})
 
 
 def pick(settings: Settings) -> dict[str, Method]:
@@ -112,5 +114,5 @@ def _method(settings: Settings, token: str, offered: list[str]) -> Method | None
 
 
 def _perturbed(settings: Settings, noise: str, sigma: float | None = None) -> Method:
-    own = float(f"{settings.model.sigma(noise):.3g}")  # as the sidebar rounds it
+    own = controls.rounded(settings.model.sigma(noise))
     return replace(settings.perturbed, noise=noise, sigma=own if sigma is None else sigma)

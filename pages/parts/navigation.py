@@ -30,36 +30,25 @@ PAGES = {
     "constituency": "Constituency",
 }
 
+_HOME = next(iter(PAGES))
 _HERE = Path(__file__).parent
 
 
 def run() -> None:
     """Show the page that the visitor asked for. An InputError from it becomes one message."""
-    names = list(PAGES)
-    pages = [_page(name) for name in names]
-    current = st.navigation(pages, position="top")
+    pages = [_page(name) for name in PAGES]
+    # The home page's address is "", but people guess at this one.
+    alias = st.Page(_go_home, title=PAGES[_HOME], url_path=_HOME, visibility="hidden")
+    current = st.navigation([*pages, alias], position="top")
     st.set_page_config(f"{current.title} · Tremula", str(_HERE / "leaf.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "leaf.svg"), size="large")
     st.html(_HERE / "style.css")
-    url.begin(names[pages.index(current)])
+    url.begin(current.url_path)
     try:
         current.run()
     except InputError as error:
         st.error(plain(str(error)), icon=":material/error:")
     url.publish()
-
-
-def link_to_sentence(number: int, label: str = "Open in Explore", **parameters: object) -> None:
-    """A link to the sentence with this number, from 1, in the corpus of the sidebar.
-
-    `parameters` change other parts of the URL, such as `word=3` or `sigma=0.5`.
-    """
-    st.page_link(
-        _page("explore"),
-        label=label,
-        icon=":material/account_tree:",
-        query_params=url.link(sentence=number, **parameters),
-    )
 
 
 def link_to_page(name: str, label: str) -> None:
@@ -71,10 +60,14 @@ def open_sentence(number: int, **parameters: object) -> None:
     st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
 
 
+def _go_home() -> None:
+    st.switch_page(_page(_HOME), query_params=st.query_params.to_dict())
+
+
 def _page(name: str) -> st.Page:
     return st.Page(
         lambda: import_module(f"pages.{name}").show(),
         title=PAGES[name],
-        url_path=name,
-        default=name == next(iter(PAGES)),
+        url_path="home" if name == _HOME else name,
+        default=name == _HOME,
     )

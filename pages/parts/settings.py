@@ -1,23 +1,18 @@
 """The sidebar, whose settings are the same on every page and are all in the URL."""
 
-import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
 
-from pages.parts import languages, models, url
-from pages.parts.glossary import TERMS, explain
+from pages.parts import controls, given, languages, models, url
+from pages.parts.glossary import TERMS
 from tremula.corpora import Corpus
-from tremula.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA
 from tremula.methods import KBEST, PERTURB, Method
-from tremula.model import DEFAULT_K, DEFAULT_SIGMA, Model
-from tremula.noise import WEIGHT_NOISES
-from tremula.parser import NO_NOISE, Parser
+from tremula.model import DEFAULT_K, Model
+from tremula.parser import NO_NOISE
 from tremula.tagger import TagList
 from tremula.treebank import Sentence
-
-_KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
 
 
 @dataclass(frozen=True)
@@ -60,18 +55,16 @@ def sidebar() -> Settings:
 
     model = obtained.model if obtained else None
     with st.sidebar:
-        noises = choice.kind.noises
+        noises = given.noises(choice.kind)
         if url.changed("usual noise", noises[0]):
             url.forget("noise")
-        noise = url.choice("noise", noises, noises[0])
-        sigma = 0.0
-        if noise != NO_NOISE:
-            _noise(noises)
-            sigma = _sigma(choice.kind, model, noise)
-        k = url.number("k", 1, MAX_APP_K, min(model.k, MAX_APP_K) if model else DEFAULT_K)
-        st.select_slider("K, the number of trees", sorted({*_KS, k}), key="k")
-        seed = url.number("seed", 0, MAX_SEED, 0)
-        st.number_input("Seed", 0, MAX_SEED, key="seed", help=TERMS["seed"])
+        noise, sigma = NO_NOISE, 0.0
+        if model and noises[0] != NO_NOISE:
+            noise = controls.noise(noises)
+            learned = noise in model.sigmas
+            sigma = controls.sigma("sigma", noise, model.sigma(noise), learned, TERMS["sigma"])
+        k = controls.k(default=model.k if model else DEFAULT_K)
+        seed = controls.seed()
 
     if corpus is None or obtained is None:
         url.publish()
@@ -80,31 +73,3 @@ def sidebar() -> Settings:
     sentences = languages.read(corpus)
     key = (corpus.id, obtained.key)
     return Settings(key, noise, sigma, k, seed, corpus, sentences, obtained.model)
-
-
-def _noise(noises: Sequence[str]) -> None:
-    if len(noises) > len(WEIGHT_NOISES):
-        st.selectbox("Noise", noises, key="noise", help=explain("noise", "arc noise"))
-    else:
-        st.segmented_control(
-            "Noise", noises, key="noise", required=True, help=TERMS["noise"], width="stretch"
-        )
-
-
-def _sigma(parser: type[Parser], model: Model | None, noise: str) -> float:
-    """Sigma follows the model's own until the visitor moves it, and again on a change of noise."""
-    own = float(f"{model.sigma(noise) if model else parser.sigmas.get(noise, DEFAULT_SIGMA):.3g}")
-    before = st.session_state.get("own sigma", own)
-    if url.changed("noise", noise) or (model and before != own and url.held("sigma") == before):
-        url.forget("sigma")
-    if model:
-        st.session_state["own sigma"] = own
-    sigma = url.number("sigma", 0.0, MAX_SIGMA, own)
-    top = min(math.ceil(max(2, 2 * own, sigma)), MAX_SIGMA)
-    if url.changed("top sigma", top):
-        url.put("sigma", sigma)  # A new range makes a new slider, which would start at 0.
-    learned = f" (learned: {own:g})" if model and noise in model.sigmas else ""
-    st.slider(
-        f"Sigma{learned}", 0.0, float(top), step=0.01, format="%g", key="sigma", help=TERMS["sigma"]
-    )
-    return sigma

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import url
+from pages.parts import controls, url
 from pages.parts.glossary import term
 from pages.parts.settings import Settings
 from tremula import protocols
@@ -31,16 +31,11 @@ def pick(settings: Settings, name: str, default: int) -> Subset:
     # Or "all" of a small corpus would stay chosen on going to a large one.
     if url.changed(f"corpus of {name}", settings.corpus.id):
         url.forget(name)
-    size = url.choice(name, labels, str(default) if default < total else _ALL)
+    size = _ALL
     if len(labels) > 1:
-        st.segmented_control(
-            "Sentences",
-            labels,
-            format_func=labels.__getitem__,
-            key=name,
-            required=True,
-            help="A fixed random sample is quick. More sentences give steadier figures.",
-        )
+        about = "A fixed random sample is quick. More sentences give steadier figures."
+        usual = str(default) if default < total else _ALL
+        size = controls.buttons(name, "Sentences", labels, usual, help=about)
     places = sorted(protocols.sample(range(total), total if size == _ALL else int(size), seed=0))
     return Subset(places, [settings.sentences[place] for place in places])
 

@@ -1,9 +1,10 @@
 """Showing a drawing, with hovering and clicking, and offering it for download."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tremula.figures.arcs import Diagram
 from tremula.figures.svg import to_svg
@@ -45,12 +46,18 @@ def show(
 
 def downloads(diagram: Diagram, name: str, conllu: Callable[[], str] | None = None) -> None:
     """A menu that gives the diagram as `name`.svg and `name`.tex, and its tree as CoNLL-U."""
-    formats = [
-        ("SVG", "svg", "image/svg+xml", lambda: to_svg(diagram)),
-        ("TikZ", "tex", "text/x-tex", lambda: to_tikz(diagram)),
-        *([("CoNLL-U", "conllu", "text/plain", conllu)] if conllu else []),
-    ]
+    formats = {("SVG", "svg"): lambda: to_svg(diagram), ("TikZ", "tex"): lambda: to_tikz(diagram)}
+    menu(name, formats | ({("CoNLL-U", "conllu"): conllu} if conllu else {}))
+
+
+def menu(name: str, formats: Mapping[tuple[str, str], Callable[[], str]]) -> None:
+    """A download for each label and file suffix."""
     with st.popover("Save", icon=":material/download:", type="tertiary", key=f"save-{name}"):
-        for label, suffix, mime, make in formats:
+        for (label, suffix), make in formats.items():
             file = f"{name}.{suffix}"
-            st.download_button(label, make, file, mime, file, on_click="ignore", type="tertiary")
+            st.download_button(label, make, file, key=file, on_click="ignore", type="tertiary")
+
+
+def grid(width: float) -> DeltaGenerator:
+    """Two columns where two drawings of this width fit side by side."""
+    return st.grid(2, min_column_width=max(420, round(0.8 * width)))

@@ -1,13 +1,16 @@
 """Keeping widgets in the URL.
 
 Call `choice` or `number` before the widget whose key has the same name. The value then comes from
-the link that opened the page, if that is valid, and lasts across pages. Streamlit's own `bind`
-leaves defaults out of the URL, so that an old link would change whenever a default did.
+the link that opened the page, if that is valid, and lasts across pages, so two pages that
+share a name must mean the same by it. Streamlit's own `bind` leaves defaults out of the URL, so
+that an old link would change whenever a default did.
 """
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
@@ -17,17 +20,18 @@ from tremula.figures.text import shorten
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
 
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+
 
 @dataclass
 class _State:
-    page: str = ""
+    page: str | None = None
     unread: dict[str, str] = field(default_factory=dict)  # of the link that opened this page
     values: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets widgets not shown
     bound: list[str] = field(default_factory=list)  # in this run
     refused: list[str] = field(default_factory=list)  # why parts of the link were left out
-    published: dict[str, Any] = field(default_factory=dict)  # by this page's last whole run
-    address: dict[str, str] = field(default_factory=dict)  # the URL, as last read or written
-    touched: bool = False  # whether the visitor has changed a value on this page
+    drawn: list[str] = field(default_factory=list)  # by this page's last whole run
+    moved: set[str] = field(default_factory=set)  # by the visitor, on this page
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
@@ -79,15 +83,18 @@ def link(**changes: object) -> dict[str, str]:
 
 def begin(page: str) -> None:
     """Start a run, and read the URL if the visitor came by a link or pressed Back."""
-    state, parameters = _state(), st.query_params.to_dict()
-    # After a change to a widget, a URL that differs is merely lagging behind.
-    untouched = all(
-        st.session_state.get(name, value) == value for name, value in state.published.items()
-    )
-    state.touched = page == state.page and (state.touched or not untouched)
-    if page != state.page or (untouched and parameters != state.address):
-        state.page, state.address, state.unread = page, parameters, dict(parameters)
-        state.published = {}
+    history = st.components.v2.component("tremula_history", js=_SCRIPT)
+    back = history(key="history", on_back_change=lambda: None).get("back")
+    state = _state()
+    if isinstance(back, str):
+        state.unread = dict(parse_qsl(back.removeprefix("?"), keep_blank_values=True))
+    elif page != state.page:
+        state.unread = st.query_params.to_dict()
+    if isinstance(back, str) or page != state.page:
+        state.page, state.drawn, state.moved = page, [], set()
+    else:
+        moved = {name for name in state.bound if held(name) != state.values.get(name)}
+        state.moved = moved | state.moved.intersection(state.drawn or state.moved)
     state.bound = []
 
 
@@ -98,10 +105,8 @@ def publish() -> None:
         message = " ".join(["Part of the link was left out.", *state.refused])
         st.toast(plain(message), icon=":material/link_off:", duration="infinite")
         state.refused = []
-    state.published = {name: state.values.get(name) for name in state.bound}
-    state.address = link() | state.unread
-    if state.address != st.query_params.to_dict():
-        st.query_params.from_dict(state.address)
+    state.drawn = state.bound
+    st.query_params.from_dict(link() | state.unread)
 
 
 def _as_text(values: dict[str, Any]) -> dict[str, str]:
@@ -133,7 +138,8 @@ def _bind(
     state.values[name] = value
     # Setting a widget to what it already holds would snatch a slider that is being dragged. But
     # quick background work can rerun a new page before the browser has built its widgets.
-    if not state.touched or name not in state.published or st.session_state.get(name) != value:
+    built = name in state.moved or (state.moved and name in state.drawn)
+    if not built or st.session_state.get(name) != value:
         st.session_state[name] = value
     state.bound.append(name)
     return value

@@ -17,14 +17,22 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.driver import serve, settle
 from tests.conftest import need
 
-expect.set_options(timeout=30_000)
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
     need(shutil.which("chromium"), "needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[OFFLINE])
+
+
+@pytest.fixture(scope="session")
+def context(browser):
+    """Tabs share its cache of Streamlit's scripts. To the server, each is another visitor."""
+    return browser.new_context(viewport={"width": 1440, "height": 900})
 
 
 @pytest.fixture(scope="session")
@@ -43,20 +51,22 @@ def start_server(tmp_path_factory):
         )
 
 
+def _foreign(url, address):
+    return [url] if url.startswith("http") and not url.startswith(address) else []
+
+
 @pytest.fixture
-def visit(browser, request):
+def visit(context, request):
     """Open a page as a new visitor, and wait until it is drawn."""
     pages, faults = [], []
 
     def visit(path="", *, on=None, scheme="light", **parameters):
         address = (on or request.getfixturevalue("server")).url
-        page = browser.new_page(viewport={"width": 1440, "height": 900}, color_scheme=scheme)
+        page = context.new_page()
+        page.emulate_media(color_scheme=scheme)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(error.message))
-        page.route(
-            lambda url: url.startswith("http") and not url.startswith(address),
-            lambda route: (faults.append(route.request.url), route.abort()),
-        )
+        page.on("request", lambda sent: faults.extend(_foreign(sent.url, address)))
         page.goto(f"{address}/{path}" + (f"?{urlencode(parameters)}" if parameters else ""))
         settle(page)
         return page
@@ -65,5 +75,5 @@ def visit(browser, request):
     for page in pages:
         if not page.is_closed():
             faults += page.get_by_test_id("stException").all_inner_texts()
-        page.context.close()
+        page.close()
     assert not faults

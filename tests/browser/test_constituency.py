@@ -2,7 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import parameters, press, settle, slide
+from tests.browser.driver import parameters, press, slide
 from tremula import const
 from tremula.shipped import DATA
 
@@ -42,7 +42,7 @@ def test_the_panels_follow_the_noise_and_the_link_repeats_them(visit):
 
 
 def test_stepping_through_a_derivation(visit):
-    page = visit("constituency", panel="Derivation", derive="gold", tree=2, k=2, step=2)
+    page = visit("constituency", panel="Derivation", derive="gold", tree=2, k=2, decision=2)
     expect(page.get_by_text("Step 2 of 20: project NP")).to_be_visible()
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.get_by_text("Step 3 of 20: predict NN")).to_be_visible()
@@ -65,7 +65,6 @@ def test_uploads_and_typed_text(visit):
     page = visit("constituency", phrases="typed", tagged="Dogs/NNS bark/VBP", k=2)
     assert words(page) == ["Dogs", "bark"]
     expect(page.get_by_text("which has no gold tree")).to_be_visible()
-    page.get_by_text("Use your own model").click()
-    settle(page)
+    press(page, "radio", "Your own")
     upload(0, "own.npz", (Path(__file__).parents[1] / "const" / "model-v1.npz").read_bytes())
     expect(page.get_by_role("alert")).to_contain_text("NNS VBP")

@@ -85,7 +85,7 @@ def test_with_no_treebanks_the_first_screen_shows_an_ambiguous_sentence(visit, s
     box = page.locator(".st-key-arcs svg").bounding_box()
     assert box["y"] < 150 and box["y"] + box["height"] < 900 and box["x"] + box["width"] < 1440
     assert page.get_by_text("It never saw English.").is_visible()
-    expect(page.get_by_text("against a model-labelled tree")).to_be_visible()
+    expect(page.get_by_text("against its model-labelled tree")).to_be_visible()
 
 
 def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(

@@ -52,6 +52,15 @@ def test_scores_give_exact_marginals_and_reach_review(visit):
     expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)
     press(page, "link", "Review")
     expect(page.get_by_text("Judged by the model that you chose")).to_be_visible()
+    choose(page, "Judged by", "Tremula")
+    expect(page.get_by_text("too small to cross-validate")).to_be_visible()
+    choose(page, "Judged by", "arc scores")
+    expect(page.get_by_text("Judged by the model that you chose")).to_be_visible()
+    press(page, "link", "Compare")
+    expect(page.locator(".st-key-scores tbody th")).to_contain_text(
+        ["Gumbel", "Multiplicative", "Gaussian", "K-best", "Gibbs"]
+    )
+    expect(page.locator(".st-key-scores")).not_to_contain_text("Additive")
 
 
 def test_lists_need_no_tags_and_take_no_noise(visit):

@@ -47,7 +47,7 @@ def test_each_step_follows_its_control(visit):
 
 
 def test_a_link_opens_its_step(visit):
-    page = visit("learn", step="K-best", top=64)
+    page = visit("learn", step="K-best", keep=64)
     expect(note(page)).to_contain_text("100%")
     press(page, "button", "Back")
     assert parameters(page)["step"] == "Best tree"

@@ -10,8 +10,8 @@ from tremula.figures.palette import COLOURS, WRONG
 Heads = Sequence[int] | np.ndarray
 
 CROSS, STAR = "✕", "★"
-# Lesser shares would bury the drawing in numbers, and greater ones say nothing.
-_LABELLED_FROM, _LABELLED_BELOW = 0.095, 0.945
+CERTAIN = 0.945  # A greater share is not worth printing.
+_LABELLED_FROM = 0.095  # Lesser ones would bury the drawing in numbers.
 _MOST_RIVALS = 1500  # a browser stalls on many more
 
 
@@ -79,7 +79,7 @@ def marginal_diagram(
             share = float(marginals[head, dependent])
             if head == chosen:
                 wrong = right not in (None, head)
-                label = percent(share) if share < _LABELLED_BELOW else ""
+                label = percent(share) if share < CERTAIN else ""
                 above.append(
                     Arc(head, dependent, WRONG if wrong else COLOURS["MOM"], share, label, wrong)
                 )

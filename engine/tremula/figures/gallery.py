@@ -5,6 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from tremula.figures.svg import document
 from tremula.figures.text import escape_xml, text_width
 
 _SIZE, _GAP, _HEIGHT, _COLUMNS = 11, 7, 67, 8
@@ -40,13 +41,9 @@ def gallery(
             f'<text class="count" x="{width - 7:.1f}" y="17" text-anchor="end" font-size="14"'
             f' font-weight="600">{escape_xml(label)}</text></g>'
         )
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_COLUMNS * width:.0f}'
-        f' {-(-len(trees) // _COLUMNS) * _HEIGHT}" font-size="{_SIZE}" text-anchor="middle"'
-        f' fill="currentColor" role="img"'
-        f' aria-label="{len(trees)} trees over: {escape_xml(" ".join(forms))}">'
-        f"{''.join(tiles)}</svg>"
-    )
+    height = -(-len(trees) // _COLUMNS) * _HEIGHT
+    parts = [f'<g font-size="{_SIZE}">', *tiles, "</g>"]
+    return document(_COLUMNS * width, height, f"{len(trees)} trees", forms, parts)
 
 
 def _arcs(heads: np.ndarray, centres: Sequence[float]) -> Iterator[str]:

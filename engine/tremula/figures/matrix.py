@@ -6,7 +6,7 @@ import numpy as np
 
 from tremula.figures.arcs import Arc, Diagram
 from tremula.figures.palette import translucent
-from tremula.figures.text import escape_xml
+from tremula.figures.text import escape_xml, figure
 
 Pair = tuple[int, int]  # head, dependent
 
@@ -16,7 +16,7 @@ def pairs(heads: np.ndarray) -> list[Pair]:
 
 
 def signed(score: float) -> str:
-    return f"{score:z.1f}".replace("-", "−")
+    return figure(score, "z.1f")
 
 
 def matrix_table(

@@ -8,9 +8,9 @@ COLOURS = {
     "gold": "#C99400",
     "1-best": "#7D8794",
     "K-best": "#CC6FA5",
-    "additive": "#35A9D6",
-    "multiplicative": "#4485EA",
-    "gumbel": "#6C72D9",
+    "additive": "#14B4C4",
+    "multiplicative": "#3672E8",
+    "gumbel": "#A8489A",
     "gaussian": "#8A9A2B",
     "Mixed": "#0A9B74",
     "KG": "#A5764F",
@@ -21,6 +21,11 @@ COLOURS = {
 }
 WRONG = "#DD5A1C"  # never alone: a wrong arc also bears a cross
 NEUTRAL = "#7D8794"
+
+
+def noise_colour(noise: str) -> str:
+    """A kind of noise with no colour of its own has that of the usual one."""
+    return COLOURS.get(noise, COLOURS["multiplicative"])
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from tremula.const.scoring import matches
 from tremula.const.tree import TOP, Tree
-from tremula.figures.arcs import CROSS, percent
+from tremula.figures.arcs import CERTAIN, CROSS, percent
 from tremula.figures.layout import LONGEST_WORD, TAG_SIZE, WORD_SIZE
 from tremula.figures.palette import NEUTRAL, WRONG
+from tremula.figures.svg import document
 from tremula.figures.text import escape_latex, escape_xml, right_to_left, shorten, text_width
 
 PHRASE_SIZE = 13
 WORD_ROW = 42
-CERTAIN = 0.945  # A marginal above this is not worth printing.
-_FONT = "'Source Sans', 'Source Sans 3', 'Noto Sans', Helvetica, Arial, sans-serif"
 _MARGIN, _GAP, _STOREY = 12, 16, 36
 
 
@@ -43,15 +42,7 @@ class Row(NamedTuple):
             )
 
     def document(self, height: float, parts: Iterable[str]) -> str:
-        direction = "rtl" if self.edges[0] > self.edges[-1] else "ltr"
-        head = (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width:.0f}"'
-            f' height="{height:.0f}" viewBox="0 0 {self.width:.0f} {height:.0f}"'
-            f' font-family="{_FONT}" fill="currentColor"'
-            f' text-anchor="middle" direction="{direction}" role="group"'
-            f' aria-label="Phrases over: {escape_xml(self.sentence.text)}">'
-        )
-        return "\n".join([head, *parts, "</svg>"])
+        return document(self.width, height, "Phrases", self.sentence.words, parts)
 
 
 def word_row(sentence: Tree, captions: Iterable[tuple[int, str]]) -> Row:

@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 from tremula.experiments.report import EXPERIMENTS, VERDICTS, Report, read_report
 from tremula.figures import marks
 from tremula.figures.palette import COLOURS, NEUTRAL
-from tremula.figures.text import escape_plotly
+from tremula.figures.text import escape_plotly, figure
 from tremula.shipped import DATA
 
 GROUPS = {"mom": "MOM", "oracle": "Oracle", "trees": "Distinct trees"}
@@ -130,7 +130,7 @@ def _text(column: str, value: Any) -> str:
 
 
 def _number(value: Any, style: str) -> str:
-    return "" if pd.isna(value) else format(value, style).replace("-", "−")
+    return "" if pd.isna(value) else figure(value, style)
 
 
 def _markdown_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

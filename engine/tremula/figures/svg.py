@@ -5,7 +5,7 @@ colour. Classes and `data-` attributes are there for a page to add hovering and 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tremula.figures.arcs import Arc, Diagram, percent
 from tremula.figures.layout import (
@@ -36,13 +36,8 @@ def to_svg(diagram: Diagram) -> str:
     bottom = top + (54 if weighted else 42)
     height = bottom + max((route.height + _PADDING for route in layout.below), default=0)
     sides = [(layout.above, top, _UP), (layout.below, bottom, _DOWN)]
-    direction = "rtl" if right_to_left(diagram.forms) else "ltr"
     faintest = min(0.2, 15 / (len(layout.below) + 1))  # so that many rare arcs make no solid mass
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{layout.width:.0f}" height="{height:.0f}"'
-        f' viewBox="0 0 {layout.width:.0f} {height:.0f}" font-family="{_FONT}" fill="currentColor"'
-        f' text-anchor="middle" direction="{direction}" role="group"'
-        f' aria-label="Arcs over: {escape_xml(" ".join(diagram.forms))}">',
         *(
             _arc(route, base, way, faintest, diagram.forms)
             for routes, base, way in sides
@@ -50,9 +45,21 @@ def to_svg(diagram: Diagram) -> str:
         ),
         *(label for routes, base, way in sides for label in _labels(routes, base, way)),
         *_words(diagram, layout, top, bottom),
-        "</svg>",
     ]
-    return "\n".join(parts)
+    return document(layout.width, height, "Arcs", diagram.forms, parts)
+
+
+def document(
+    width: float, height: float, drawn: str, forms: Sequence[str], parts: Iterable[str]
+) -> str:
+    """SVG that runs the way `forms` do, and tells a screen reader what is `drawn` over them."""
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}"'
+        f' viewBox="0 0 {width:.0f} {height:.0f}" font-family="{_FONT}" fill="currentColor"'
+        f' text-anchor="middle" direction="{"rtl" if right_to_left(forms) else "ltr"}"'
+        f' role="group" aria-label="{drawn} over: {escape_xml(" ".join(forms))}">'
+    )
+    return "\n".join([head, *parts, "</svg>"])
 
 
 def _arc(route: Route, base: float, way: int, faintest: float, forms: Sequence[str]) -> str:

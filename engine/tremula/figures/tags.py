@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from tremula.figures import heatmap
 from tremula.figures.arcs import CROSS
-from tremula.figures.palette import COLOURS, WRONG, translucent
-from tremula.figures.text import escape_plotly, escape_xml, right_to_left, shorten
+from tremula.figures.palette import WRONG, translucent
+from tremula.figures.text import escape_xml, right_to_left, shorten
 from tremula.tagger.evaluation import accuracy
 from tremula.tagger.taglist import TagList, Tags
 
@@ -43,50 +44,14 @@ def tag_heatmap(
     tags = sorted({*sequences.tags, *(gold or ())})
     shares = np.zeros((len(tags), n))
     shares[[tags.index(tag) for tag in sequences.tags]] = sequences.marginals
-    names = [escape_plotly(shorten(form, 14)) for form in forms]
-    labels = [escape_plotly(shorten(tag, 14)) for tag in tags]
-    cell = float(np.clip(380 / n, 9, 17))
-    steps = ((0, 0.04), (0.005, 0.14), (0.3, 0.5), (1, 1))
-    heatmap = go.Heatmap(
-        z=shares,
-        zmin=0,
-        zmax=1,
-        colorscale=[[share, translucent(colour, opacity)] for share, opacity in steps],
-        colorbar={"thickness": 8, "len": 0.6, "tickformat": ".0%", "outlinewidth": 0},
-        xgap=1,
-        ygap=1,
-        text=[[f"{name} is {label}" for name in names] for label in labels],
-        hovertemplate="%{text}: %{z:.0%}<extra></extra>",
-    )
-    dot = {"size": 0.45 * cell, "color": COLOURS["MOM"], "line": {"width": 1, "color": "white"}}
-    frame = {"size": 0.85 * cell, "symbol": "square-open", "color": COLOURS["gold"]}
-    marks = [
-        go.Scatter(
-            y=[tags.index(tag) for tag in chosen],
-            name=name,
-            mode="markers",
-            marker=marker,
-            hoverinfo="skip",
-        )
-        for name, chosen, marker in (
-            ("vote", sequences.vote(), dot),
-            ("gold", gold, frame | {"line": {"width": 2}}),
-        )
-        if chosen
+    labels = [heatmap.label(tag) for tag in tags]
+    text = [[f"{heatmap.label(form)} is {label}" for form in forms] for label in labels]
+    vote, right = ([tags.index(tag) for tag in row] for row in (sequences.vote(), gold or ()))
+    traces = [
+        heatmap.cells(shares, colour, text=text, hovertemplate="%{text}: %{z:.0%}<extra></extra>"),
+        *heatmap.marks("vote", vote, right or None, float(np.clip(380 / n, 9, 18))),
     ]
-    axis = {"showgrid": False, "zeroline": False, "automargin": True, "tickfont": {"size": 11}}
-    ends = [n - 0.5, -0.5] if right_to_left(forms) else [-0.5, n - 0.5]
-    columns = {"tickvals": np.arange(n), "ticktext": names, "range": ends, "tickangle": -55}
-    rows = {"tickvals": np.arange(len(tags)), "ticktext": labels, "range": [len(tags) - 0.5, -0.5]}
-    layout = {
-        "xaxis": axis | columns,
-        "yaxis": axis | rows,
-        "height": 90 + 18 * len(tags),
-        "margin": {"l": 0, "r": 0, "t": 28, "b": 0},
-        "showlegend": True,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-    }
-    return go.Figure([heatmap, *marks], layout=layout)
+    return heatmap.framed(traces, forms, labels, 90 + 18 * len(tags))
 
 
 def sequences_html(

@@ -1,6 +1,7 @@
 """Words in figures: how wide they are, which way they run, and how they stay mere text."""
 
 import html
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -37,6 +38,11 @@ def escape_latex(text: str) -> str:
 
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def figure(value: float, style: str) -> str:
+    """A number with a true minus sign, or a dash for NaN."""
+    return "–" if math.isnan(value) else format(value, style).replace("-", "−")
 
 
 def isolate(text: str) -> str:

@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts import background, charts, url
-from pages.parts.explore import tables
-from pages.parts.explore.view import Kind, kinds
+from pages.parts import background, charts, kinds, url
+from pages.parts.explore.overview import SCORES
+from pages.parts.explore.view import kinds_of
 from pages.parts.glossary import TERMS
+from pages.parts.kinds import Kind
 from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula.annotate import annotated
@@ -38,7 +39,7 @@ def evaluation(settings: Settings, kind: Kind) -> Evaluation | None:
 
 
 def show(settings: Settings, perturbed: Evaluation | None) -> None:
-    first, *others = kinds(settings)
+    first, *others = kinds_of(settings)
     found = {first: perturbed} | {kind: evaluation(settings, kind) for kind in others}
     if perturbed is None:
         return
@@ -51,10 +52,8 @@ def show(settings: Settings, perturbed: Evaluation | None) -> None:
     ready = {kind: done for kind, done in found.items() if done}
     grid = st.grid(2, min_column_width=400)
     card = grid.card(plain(corpus.label), caption=plain(" · ".join(facts)), key="corpus-scores")
-    with card:
-        table = tables.scores({kind: done.summary() for kind, done in ready.items()})
-    with card.header_extras:
-        charts.csv_button(table, "corpus-scores")
+    summaries = {kind: done.summary() for kind, done in ready.items()}
+    kinds.scores(card, "corpus-scores", summaries, SCORES)
     curves = pd.DataFrame({kind.label: done.oracle_curve() for kind, done in ready.items()}).ffill()
     if not curves.empty:
         with grid.card("The oracle as the list grows", help=TERMS["oracle"]):

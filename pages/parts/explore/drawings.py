@@ -15,8 +15,6 @@ from tremula.figures.arcs import Diagram, tree_diagram
 from tremula.figures.layout import lay_out
 from tremula.figures.palette import COLOURS
 
-_NARROWEST_CARD = 420
-
 
 def final_trees(view: View) -> None:
     """Gold, 1-best, MOM and oracle."""
@@ -53,9 +51,7 @@ def members(view: View) -> None:
 
 
 def _grid(view: View) -> DeltaGenerator:
-    """Two columns where two drawings fit side by side."""
-    width = lay_out(Diagram(view.sentence.forms, view.sentence.tags, above=())).width
-    return st.grid(2, min_column_width=max(_NARROWEST_CARD, round(0.8 * width)))
+    return trees.grid(lay_out(Diagram(view.sentence.forms, view.sentence.tags, above=())).width)
 
 
 def _browse(view: View, listed: Listed) -> tuple[int, np.ndarray]:
@@ -68,17 +64,8 @@ def _browse(view: View, listed: Listed) -> tuple[int, np.ndarray]:
     name = listed.kind.label.lower()
     title = f"{listed.kind.label} · {len(distinct)} distinct of {len(listed.trees)}"
     with st.card(title, help=TERMS[listed.kind.term], key=f"members-{name}"):
-        event = charts.table(
-            table,
-            f"{name}-trees",
-            height=215,
-            row_height=30,
-            on_select="rerun",
-            selection_mode="single-row-required",
-            column_order=list(table.columns[:-1]),
-            column_config={"UAS": st.column_config.NumberColumn(format="%.1f", help=TERMS["UAS"])},
-        )
-    row = next((row for row in event.selection.rows if row < len(distinct)), 0)
+        uas = st.column_config.NumberColumn(format="%.1f", help=TERMS["UAS"])
+        row = charts.browser(table, f"{name}-trees", column_config={"UAS": uas})
     return row + 1, distinct[row]
 
 

@@ -5,20 +5,30 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from pages.parts import charts, trees
-from pages.parts.explore import tables
-from pages.parts.explore.view import Kind, Listed, View, distributions
-from pages.parts.glossary import TERMS, term
+from pages.parts import kinds, legend, trees
+from pages.parts.explore.view import Listed, View, distributions
+from pages.parts.glossary import term
+from pages.parts.kinds import Kind
 from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula import treebank
 from tremula.annotate import annotated
 from tremula.evaluation import Evaluation, outcome
-from tremula.figures.arcs import CROSS, STAR, marginal_diagram, percent
-from tremula.figures.palette import COLOURS, WRONG
+from tremula.figures.arcs import marginal_diagram, percent
+from tremula.figures.palette import COLOURS
 from tremula.figures.text import escape_xml, shorten
 from tremula.treebank import Sentence
 
+# Key of a summary: label, decimals.
+SCORES = {
+    "best_uas": (f"{term('1-best')} {term('UAS')}", 1),
+    "mom_uas": (f"{term('MOM')} UAS", 1),
+    "oracle_uas": (f"{term('oracle', 'Oracle')} UAS", 1),
+    "distinct_trees": (term("distinct trees", "Distinct trees"), 1),
+    "distinct_arcs": (term("distinct arcs", "Distinct arcs"), 1),
+    "pairwise_distance": (term("pairwise distance", "Pairwise distance"), 1),
+    "head_entropy": (term("head entropy", "Head entropy"), 2),
+}
 _HEADS_SHOWN = 7
 
 
@@ -36,18 +46,15 @@ def arcs(
     trees.show(diagram, "arcs", word=word, on_word=on_word, largest=1.3)
     rarest = f", less the {diagram.left_out:,} rarest" if diagram.left_out else ""
     keys = [
-        f"{tables.swatch(COLOURS['MOM'])}Above: the {term('MOM')} tree",
-        f"{tables.swatch(kind.colour)}Below: other sampled arcs{rarest}",
+        f"{legend.swatch(COLOURS['MOM'])}Above: the {term('MOM')} tree",
+        f"{legend.swatch(kind.colour)}Below: other sampled arcs{rarest}",
         f"Weight and %: the {term('marginal')}",
     ]
     if sentence.heads is not None:
         origin = f" ({term('model-labelled')})" if settings.corpus.model_labelled else ""
-        keys += [
-            f'<b style="color:{WRONG}">{CROSS}</b> wrong',
-            f'<b style="color:{COLOURS["gold"]}">{STAR}</b> {term("gold")}{origin}',
-        ]
+        keys += legend.verdicts(term("gold") + origin)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(f'<div class="legend">{"".join(f"<span>{key}</span>" for key in keys)}</div>')
+        legend.show(keys)
         trees.downloads(diagram, "arcs", lambda: annotated(settings.model, sentence, klist))
     if fault := treebank.fault_of(sentence):
         st.warning(f"{plain(str(fault))}. The sentence is shown without a gold tree.")
@@ -67,7 +74,7 @@ def heads(view: View, word: int) -> None:
         label_visibility="collapsed",
         width=170,
     )
-    kinds, marginals, _ = zip(*distributions(view), strict=True)
+    lists, marginals, _ = zip(*distributions(view), strict=True)
     shares = np.array([matrix[:, word] for matrix in marginals])
     marks = {"MOM": view.perturbed.mom, "1-best": view.best}
     if view.gold is not None:
@@ -87,35 +94,27 @@ def heads(view: View, word: int) -> None:
             if tree[word - 1] == head
         )
 
-    rows = [[name(head), *_bars(kinds, shares[:, head])] for head in shown]
+    rows = [[name(head), *_bars(lists, shares[:, head])] for head in shown]
     if rest := [head for head in ranked if head not in shown]:
-        rows.append([f"<i>{len(rest)} others</i>", *_bars(kinds, shares[:, rest].sum(axis=1))])
+        rows.append([f"<i>{len(rest)} others</i>", *_bars(lists, shares[:, rest].sum(axis=1))])
     with card:
-        tables.by_list("Head", kinds, rows, "shares")
+        kinds.table("Head", lists, rows, "shares")
 
 
-def _bars(kinds: Sequence[Kind], shares: np.ndarray) -> list[str]:
+def _bars(lists: Sequence[Kind], shares: np.ndarray) -> list[str]:
     return [
         f'<span class="bar"><i style="width:{72 * share:.1f}%;background:{kind.colour}"></i>'
         f"{escape_xml(percent(share))}</span>"
-        for kind, share in zip(kinds, shares, strict=True)
+        for kind, share in zip(lists, shares, strict=True)
     ]
 
 
 def scores(view: View) -> None:
-    if view.gold is None:
-        card = st.card("This sentence, which has no gold tree", key="scores")
-    elif view.settings.corpus.model_labelled:
-        title = "This sentence, against a model-labelled tree"
-        card = st.card(title, key="scores", help=TERMS["model-labelled"])
-    else:
-        card = st.card("This sentence", key="scores")
+    labelled = view.settings.corpus.model_labelled
+    card = kinds.sentence_card("scores", view.gold is not None, labelled, "tree")
     model, sentence = view.settings.model, view.sentence
     summaries = {
         kind: Evaluation([sentence], [outcome(model, sentence, klist)]).summary()
         for kind, klist, _ in view.lists
     }
-    with card:
-        table = tables.scores(summaries)
-    with card.header_extras:
-        charts.csv_button(table, "sentence-scores")
+    kinds.scores(card, "sentence-scores", summaries, SCORES)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import compiling, languages, taggers, typed, url
+from pages.parts import languages, session, taggers, typed, url
 from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula import typed as typing
@@ -66,16 +66,14 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
             return None
         tagger, note = obtained
     # A Sentence is known by its identity, so the same one must come back for its lists to be kept.
-    if url.changed("typed words", (words, tagger)) or "typed sentence" not in st.session_state:
-        st.session_state.pop("typed sentence", None)
-        st.session_state["typed sentence"] = compiling.watch(lambda: words.sentence(tagger))
+    sentence = session.kept("typed sentence", (words, tagger), lambda: words.sentence(tagger))
     sequences = None
     if tagger:
         noise = settings.noise if settings.noise in WEIGHT_NOISES else MULTIPLICATIVE
         method = replace(settings.perturbed, noise=noise)
         sequences = tagger.taglist(words.forms, method, given=tagger.known(words.given))
     settings = replace(settings, sampled_tags=sequences if doubt else None)
-    return Tagged(settings, st.session_state["typed sentence"], sequences, note)
+    return Tagged(settings, sentence, sequences, note)
 
 
 def correction(shown: Tagged, word: int) -> None:

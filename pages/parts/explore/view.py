@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import streamlit as st
 
-from pages.parts import compiling
+from pages.parts import compiling, session
+from pages.parts.kinds import Kind, pair
 from pages.parts.settings import Settings
 from tremula.figures.palette import COLOURS
 from tremula.klist import KList
@@ -15,15 +15,6 @@ from tremula.mom import max_over_marginals
 from tremula.parser import NO_NOISE
 from tremula.treebank import Sentence
 from tremula.typed import with_tag_doubt
-
-
-class Kind(NamedTuple):
-    """A way to make a list, as the page names and colours it."""
-
-    label: str
-    method: Method
-    colour: str
-    term: str  # in the glossary
 
 
 class Listed(NamedTuple):
@@ -48,12 +39,8 @@ class View:
         return self.sentence.heads
 
 
-def kinds(settings: Settings) -> list[Kind]:
-    colour = COLOURS.get(settings.noise, COLOURS["additive"])
-    found = [
-        Kind("Perturbed", settings.perturbed, colour, "perturbation"),
-        Kind("K-best", settings.kbest, COLOURS["K-best"], "K-best"),
-    ]
+def kinds_of(settings: Settings) -> list[Kind]:
+    found = pair(settings.perturbed)
     if settings.noise == NO_NOISE:
         found[0] = found[0]._replace(label="Given", term="given")
     if settings.model.parser.has_gibbs:
@@ -65,7 +52,7 @@ def kinds(settings: Settings) -> list[Kind]:
 def view_of(settings: Settings, sentence: Sentence) -> View:
     best = compiling.watch(lambda: settings.model.parse(sentence))
     return View(
-        settings, sentence, best, [listed(settings, sentence, kind) for kind in kinds(settings)]
+        settings, sentence, best, [listed(settings, sentence, kind) for kind in kinds_of(settings)]
     )
 
 
@@ -81,16 +68,13 @@ def distributions(view: View) -> list[tuple[Kind, np.ndarray, np.ndarray]]:
         return kind, marginals.round(4), max_over_marginals(marginals)
 
     if model.parser.has_gibbs:
-        if st.session_state.get("exact marginals", [None])[0] != key:
-            st.session_state["exact marginals"] = key, compiling.watch(exact)
-        found.append(st.session_state["exact marginals"][1])
+        found.append(session.kept("exact marginals", key, exact))
     return found
 
 
 def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:
     """The visitor's last list of each kind is kept: sigma, for one, leaves K-best as it is."""
     tags = settings.sampled_tags if kind.method == settings.perturbed else None
-    name, key = f"{kind.label} list", (settings.key, sentence, kind, tags is None)
 
     def make() -> Listed:
         if tags is None:
@@ -99,6 +83,4 @@ def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:
             trees = with_tag_doubt(settings.model, sentence, tags, kind.method)
         return Listed(kind, trees, trees.mom())
 
-    if st.session_state.get(name, [None])[0] != key:
-        st.session_state[name] = key, compiling.watch(make)
-    return st.session_state[name][1]
+    return session.kept(f"{kind.label} list", (settings.key, sentence, kind, tags is None), make)

@@ -1,15 +1,14 @@
-"""Choosing the sentence: by stepping, by searching, and in order of doubt or of MOM's gain."""
+"""Explore's sentence picker, which can order the corpus by doubt or by MOM's gain."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.parts import compiling, url
+from pages.parts import picker, url
 from pages.parts.explore import typed
 from pages.parts.settings import Settings
 from tremula.evaluation import Evaluation
 from tremula.figures.showcase import ambiguous_sentence
-from tremula.figures.text import isolate, shorten
 
 # In the URL: label, column of the evaluation's table.
 ORDERS = {
@@ -17,7 +16,6 @@ ORDERS = {
     "doubt": ("Most doubt first", "doubt"),
     "gain": ("Most MOM gain first", "mom_gain"),
 }
-_LISTED = 3000  # sentences in the box at once; the Corpus tab searches them all
 
 
 def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
@@ -28,31 +26,18 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
     if column and evaluation:
         ranked = evaluation.table.sort_values(column, ascending=False, kind="stable")
         numbers = (ranked.index + 1).tolist()
-    if url.changed("explored corpus", settings.corpus.id):
-        url.forget("sentence", "word")
     if (evaluation or not column) and st.session_state.pop("reordered", False):
         url.put("sentence", numbers[0])
-    default = url.held("sentence") or compiling.watch(
-        lambda: 1 + ambiguous_sentence(settings.model, sentences, settings.perturbed)
+    number = picker.number(
+        settings.corpus,
+        len(sentences),
+        lambda: ambiguous_sentence(settings.model, sentences, settings.perturbed),
     )
-    number = url.number("sentence", 1, len(sentences), min(default, len(sentences)))
     if url.changed("sentence", number):
         url.forget("word")
 
-    place = numbers.index(number)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        _step("Previous sentence", "chevron_left", numbers, place - 1)
-        _step("Next sentence", "chevron_right", numbers, place + 1)
-        first = place // _LISTED * _LISTED
-        st.selectbox(
-            "Sentence",
-            numbers[first : first + _LISTED],
-            format_func=lambda n: f"{n} · {isolate(shorten(sentences[n - 1].text, 300))}",
-            key="sentence",
-            icon=":material/search:",
-            filter_mode="contains",
-            label_visibility="collapsed",
-        )
+        picker.show("sentence", numbers, lambda n: sentences[n - 1].text)
         typed.box(settings)
         st.selectbox(
             "Order",
@@ -67,14 +52,3 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
     if column and evaluation and evaluation.table[column].isna().all():
         st.caption("There are no gold trees to measure a gain against, so the order is the file’s.")
     return number
-
-
-def _step(label: str, icon: str, numbers: Sequence[int], place: int) -> None:
-    st.button(
-        label,
-        icon=f":material/{icon}:",
-        help=label,
-        key=icon,
-        on_click=url.put,
-        args=("sentence", numbers[place % len(numbers)]),
-    )

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import charts, trees, url
-from pages.parts.const_view import View
+from pages.parts import charts, controls, trees, url
+from pages.parts.constituency.view import View
 from pages.parts.text import plain
 from tremula.const.explain import explain
 from tremula.figures import phrase_steps
@@ -22,22 +22,20 @@ def show(view: View) -> None:
     offered = {"1-best": view.best, "MOM": view.perturbed.mom()}
     if view.gold:
         offered["gold"] = view.gold
-    name = url.choice("derive", offered, "1-best")
-    controls = st.container(horizontal=True, vertical_alignment="center")
-    controls.segmented_control(
-        "Tree", list(offered), key="derive", required=True, label_visibility="collapsed"
-    )
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
+        name = controls.buttons("derive", "Tree", list(offered), label_visibility="collapsed")
     tree = offered[name]
     steps = explain(view.model, tree)
     if url.changed("derived", view.sentence):
-        url.forget("step")
-    number = url.number("step", 1, len(steps), 1)
-    with controls:
-        st.button("Back", disabled=number == 1, on_click=url.put, args=("step", number - 1))
+        url.forget("decision")
+    number = url.number("decision", 1, len(steps), 1)
+    with row:
+        st.button("Back", disabled=number == 1, on_click=url.put, args=("decision", number - 1))
         st.button(
-            "Next", disabled=number == len(steps), on_click=url.put, args=("step", number + 1)
+            "Next", disabled=number == len(steps), on_click=url.put, args=("decision", number + 1)
         )
-        st.slider("Step", 1, len(steps), key="step", label_visibility="collapsed")
+        st.slider("Step", 1, len(steps), key="decision", label_visibility="collapsed")
     step = steps[number - 1]
 
     left, right = st.columns([2, 1])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from pages.parts import background, charts, lists, url
+from pages.parts import background, charts, controls, lists, url
 from pages.parts.settings import Settings
 from pages.parts.text import plain
 from tremula.figures import sweeps as plots
@@ -26,21 +26,21 @@ _METHODS = {"search": "Search", "gradient": "Gradient"}
 
 def show(settings: Settings) -> None:
     with st.container(horizontal=True, gap="medium"):
-        objective = _choose(
+        objective = controls.buttons(
             "objective",
             "Fewest wrong heads in",
             _OBJECTIVES,
-            "**The MOM tree** is the one a list agrees on most: aim at it for one good parse "
+            help="**The MOM tree** is the one a list agrees on most: aim at it for one good parse "
             "(the paper’s Eq. 10).\n\n**The oracle tree** is the list’s best: aim at it if a "
             "person or a reranker will choose from the list.",
         )
         # Only a parser that scores its own noise has a gradient.
         graded = type(settings.model.parser).sample_with_score is not Parser.sample_with_score
-        method = _choose(
+        method = controls.buttons(
             "method",
             "Method",
             _METHODS if graded else {"search": _METHODS["search"]},
-            "**Search** tries sigmas on the same random draws, so that their losses differ by "
+            help="**Search** tries sigmas on the same random draws, so that their losses differ by "
             "sigma alone.\n\n**Gradient** descends the paper’s Eq. 12 on small batches, and is far "
             "noisier. It needs the shift-reduce parser.",
         )
@@ -88,14 +88,6 @@ def show(settings: Settings) -> None:
     ):
         _outcome(settings, learned)
         _path(settings, learned, method)
-
-
-def _choose(name: str, label: str, options: dict[str, str], about: str) -> str:
-    chosen = url.choice(name, options, next(iter(options)))
-    st.segmented_control(
-        label, options, format_func=options.__getitem__, key=name, required=True, help=about
-    )
-    return chosen
 
 
 def _with_gold(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts import charts, trees, url
-from pages.parts.explore.tables import swatch
+from pages.parts import charts, legend, trees, url
+from pages.parts.legend import swatch
 from pages.parts.text import plain
 from tremula.corpora import Corpus
 from tremula.figures.arcs import percent
@@ -68,7 +68,7 @@ def arcs(found: Review, top: float) -> None:
     diagram = rivals_diagram(verdict, word)
     with st.card(title, key="questioned") as card:
         trees.show(diagram, "tree", word=word, largest=1.15)
-        st.html(f'<div class="legend">{_legend(verdict, word)}</div>')
+        legend.show(_keys(verdict, word))
     with card.header_extras:
         trees.downloads(diagram, "arc")
         for label, icon, to in (("Previous", "left", rank - 1), ("Next", "right", rank + 1)):
@@ -88,7 +88,7 @@ def _sentences(count: int, kind: str = "") -> str:
     return f"{count:,} {kind}sentence{'s' * (count != 1)}"
 
 
-def _legend(verdict: Verdict, word: int) -> str:
+def _keys(verdict: Verdict, word: int) -> list[str]:
     def entry(head: int, confidence: float) -> str:
         form = escape_xml(shorten(verdict.sentence.forms[head - 1], 24))
         return (
@@ -97,12 +97,11 @@ def _legend(verdict: Verdict, word: int) -> str:
 
     own = entry(verdict.sentence.gold()[word - 1], verdict.confidence[word - 1])
     rivals = ", ".join(entry(*rival) for rival in verdict.rivals_of(word))
-    keys = [
+    return [
         f"{swatch(QUESTIONED)}Marked ?, the {'parser' if verdict.parsed else 'file'}’s head: {own}",
         f"{swatch(RIVAL)}Below, other heads: {rivals or 'none'}",
         f'%: the parser’s <abbr title="{_CONFIDENCE}">confidence</abbr>',
     ]
-    return "".join(f"<span>{key}</span>" for key in keys)
 
 
 def _list(table: pd.DataFrame, rank: int) -> None:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from pages.parts import charts, compare_panels, html_table, url
+from pages.parts import charts, controls, html_table, shapes
 from pages.parts.glossary import TERMS, term
 from tremula import protocols
 from tremula.experiments.report import (
@@ -103,7 +103,7 @@ def experiment(report: Report, name: str) -> None:
     _by_language(report, name)
     ranks, bands, best = report.shapes(name)
     st.subheader("Whole lists, averaged over the corpora", anchor=False)
-    compare_panels.shapes(ranks, bands, best, figures.looks(ranks["list"]), name)
+    shapes.show(ranks, bands, best, figures.looks(ranks["list"]), name)
 
 
 def _table(table: Table) -> None:
@@ -130,19 +130,12 @@ def _system(name: str) -> str:
 
 
 def _by_language(report: Report, name: str) -> None:
-    tree = url.choice("tree", _TREES, "mom")
-    table = report.by_language(name, f"{tree}_uas").query("system != '1-best'")
-    offered = table["system"].unique().tolist()
-    usual = [system for system in offered if system in ("K-best", figures.leader(name), "Mixed")]
     with st.card("By language", key="languages") as card:
         with st.container(horizontal=True, gap="medium"):
-            st.segmented_control(
-                "Tree",
-                _TREES,
-                format_func=lambda key: figures.GROUPS[key],
-                key="tree",
-                required=True,
-            )
+            tree = controls.buttons("gain_of", "Tree", {key: figures.GROUPS[key] for key in _TREES})
+            table = report.by_language(name, f"{tree}_uas").query("system != '1-best'")
+            offered = table["system"].unique().tolist()
+            usual = [s for s in offered if s in ("K-best", figures.leader(name), "Mixed")]
             systems = st.pills(
                 "Systems", offered, selection_mode="multi", default=usual, key=f"{name} systems"
             )

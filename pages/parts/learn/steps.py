@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import trees, url
+from pages.parts import controls, trees, url
 from tremula import toy
 from tremula.figures.arcs import percent
 from tremula.figures.gallery import gallery
@@ -16,7 +16,7 @@ from tremula.graph.enumeration import tree_scores
 from tremula.spanning import best_tree
 from tremula.toy import FORMS, HER, SAW, SCORES
 
-_KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+_MANY = 1000  # samples
 _LAST_DRAW = 1000
 _PLAIN, _NOISY = COLOURS["1-best"], COLOURS["additive"]
 
@@ -30,8 +30,8 @@ def _scores(figure: DeltaGenerator) -> None:
         "gives every possible arc a **score**: the higher, the more it believes in it. These "
         "scores are made up for the lesson.",
     )
-    word = FORMS.index(url.choice("look", FORMS, FORMS[HER - 1])) + 1
-    st.segmented_control("Look at the heads of", FORMS, key="look", required=True, width="stretch")
+    form = controls.buttons("look", "Look at the heads of", FORMS, FORMS[HER - 1], width="stretch")
+    word = FORMS.index(form) + 1
     heads = [head for head in np.argsort(-SCORES[:, word]).tolist() if head != word]
     first, second = (f"*{FORMS[head - 1]}*" if head else "the root" for head in heads[:2])
     lead = SCORES[heads[0], word] - SCORES[heads[1], word]
@@ -70,8 +70,8 @@ def _kbest(figure: DeltaGenerator) -> None:
         f"twenty words have {20**19 / 1e24:.0f} × 10²⁴ trees, whose top hundred are often near "
         "copies of the best.",
     )
-    k = url.number("top", 1, len(every), 3)
-    st.slider("K, the number of trees kept", 1, len(every), key="top")
+    k = url.number("keep", 1, len(every), 3)
+    st.slider("K, the number of trees kept", 1, len(every), key="keep")
     kept = np.arange(len(every)) < k
     share = probabilities[:k].sum()
     amount = "over 99%" if k < len(every) and share > 0.99 else percent(share)
@@ -128,8 +128,7 @@ def _marginals(figure: DeltaGenerator) -> None:
         "Now the doubt has a place: *I* and *saw* are nearly settled, but *her* and *duck* are "
         "not. With few samples the shares jump about, and with more they come to rest.",
     )
-    k = url.number("samples", 1, _KS[-1], 100)
-    st.select_slider("K, the number of samples", sorted({*_KS, k}), key="samples")
+    k = controls.k("samples", name="samples")
     marginals = toy.samples(k).marginals
     common = [(head, word) for head, word in np.argwhere(marginals >= 0.1).tolist()]
     with figure:
@@ -148,9 +147,8 @@ def _mom(figure: DeltaGenerator) -> None:
         "The bird is the best single tree. But two close rivals agree that I saw *her*, and "
         "together they outvote it. MOM can even put together a tree that no sample held.",
     )
-    name = url.choice("tree", ("1-best", "MOM"), "MOM")
-    st.segmented_control("Show", ("1-best", "MOM"), key="tree", required=True, width="stretch")
-    samples = toy.samples(_KS[-1])
+    name = controls.buttons("show", "Show", ("1-best", "MOM"), "MOM", width="stretch")
+    samples = toy.samples(_MANY)
     heads = samples.mom() if name == "MOM" else best_tree(SCORES)
     support = samples.support(heads)
     product = f"{' × '.join(map(percent, support))} = **{percent(support.prod())}**"

@@ -1,17 +1,15 @@
 """The panels of the Tagging page."""
 
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
+from streamlit.elements.lib.card_container import CardContainer
 
-from pages.parts import charts, url
-from pages.parts.explore import tables
-from pages.parts.explore.view import Kind
+from pages.parts import charts, controls, kinds
 from pages.parts.glossary import TERMS, term
+from pages.parts.kinds import Kind
 from tremula.figures import tags as figures
 from tremula.figures.arcs import CROSS
 from tremula.tagger.evaluation import Scores
@@ -19,12 +17,13 @@ from tremula.tagger.taglist import TagList, Tags
 
 _SHOWN = 7  # sequences
 _LONGEST = 150  # words in a heatmap
-_ROWS = {
-    "best_accuracy": f"{term('best tags', '1-best')} accuracy",
-    "vote_accuracy": f"{term('vote', 'Vote')} accuracy",
-    "oracle_accuracy": f"{term('oracle accuracy', 'Oracle')} accuracy",
-    "distinct_sequences": "Distinct sequences",
-    "pairwise_distance": term("tag distance", "Pairwise distance"),
+# Key of a summary: label, decimals.
+_SCORES = {
+    "best_accuracy": (f"{term('best tags', '1-best')} accuracy", 1),
+    "vote_accuracy": (f"{term('vote', 'Vote')} accuracy", 1),
+    "oracle_accuracy": (f"{term('oracle accuracy', 'Oracle')} accuracy", 1),
+    "distinct_sequences": ("Distinct sequences", 1),
+    "pairwise_distance": (term("tag distance", "Pairwise distance"), 1),
 }
 
 
@@ -36,8 +35,11 @@ class Tagged(NamedTuple):
 
 
 def sequences(tagged: Tagged) -> None:
-    kinds = {kind.label: kind for kind in tagged.lists}
-    kind = kinds[url.choice("list", kinds, next(iter(kinds)))]
+    by_label = {kind.label: kind for kind in tagged.lists}
+    card = st.card("Tag sequences", key="sequences")
+    with card.header_extras:
+        label = controls.buttons("list", "List", list(by_label), label_visibility="collapsed")
+    kind = by_label[label]
     listed = tagged.lists[kind]
     distinct, counts = listed.distinct()
     rows = {term("gold tags", "Gold"): tagged.gold} if tagged.gold else {}
@@ -48,11 +50,9 @@ def sequences(tagged: Tagged) -> None:
     for place, count in enumerate(counts[:_SHOWN]):
         times = f" · {count} of {len(listed):,}" if len(distinct) < len(listed) else ""
         rows[f"No. {place + 1}{times}"] = distinct[place]
-    card = st.card("Tag sequences", key="sequences")
     with card.header_extras:
-        st.segmented_control("List", kinds, key="list", required=True, label_visibility="collapsed")
         charts.csv_button(figures.sequence_table(listed, tagged.gold), "tag-sequences")
-    st.html(Path(__file__).with_name("tagging.css"))
+    st.html(Path(__file__).with_name("style.css"))
     card.html(figures.sequences_html(tagged.forms, rows, listed.vote(), kind.colour, tagged.gold))
     notes = ["A tinted tag differs from the vote."]
     if tagged.gold:
@@ -75,14 +75,8 @@ def heatmaps(tagged: Tagged) -> None:
                     charts.chart(figure, table, name)
 
 
-def scores(best: Scores, found: Mapping[Kind, Scores], name: str) -> None:
-    """Accuracy and diversity, without the scores that need absent gold tags."""
-    columns = [{"best_accuracy": best.vote_accuracy, **s._asdict()} for s in found.values()]
-    rows = [
-        [label, *(f"{column[key]:,.1f}" for column in columns)]
-        for key, label in _ROWS.items()
-        if not math.isnan(columns[0][key])
-    ]
-    tables.by_list("", found, rows, "scores")
-    index = pd.Index([kind.label for kind in found], name="list")
-    charts.csv_button(pd.DataFrame(columns, index).reset_index(), name)
+def scores(card: CardContainer, name: str, best: Scores, found: Mapping[Kind, Scores]) -> None:
+    summaries = {
+        kind: {"best_accuracy": best.vote_accuracy, **own._asdict()} for kind, own in found.items()
+    }
+    kinds.scores(card, name, summaries, _SCORES)

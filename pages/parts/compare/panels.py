@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-import pandas as pd
 import streamlit as st
 
-from pages.parts import charts, html_table, navigation, url
+from pages.parts import charts, controls, html_table, legend, navigation, shapes, url
 from pages.parts.glossary import TERMS, explain, term
 from tremula.comparison import BASELINE, Comparison, verdict
 from tremula.figures import comparison as plots
 from tremula.figures.marks import Looks
+from tremula.figures.text import figure
 from tremula.methods import PERTURB, Method
 
 # Column of the scores: heading, format.
@@ -41,7 +41,7 @@ def scores(found: Comparison, looks: Looks) -> None:
         html_table.show(
             ["List", *(heading for heading, _ in columns.values())],
             (
-                [html_table.marked(row["list"], looks[row["list"]])]
+                [legend.marked(row["list"], looks[row["list"]])]
                 + [format(row[column], style) for column, (_, style) in columns.items()]
                 for _, row in found.scores.iterrows()
             ),
@@ -66,9 +66,9 @@ def _significance(found: Comparison, looks: Looks) -> None:
                 ["MOM tree of", f"Gain over {table['against'][0]}", term("95% interval")],
                 (
                     [
-                        html_table.marked(row["list"], looks[row["list"]]),
-                        _signed(row["gain"]),
-                        f"{_signed(row['low'])} to {_signed(row['high'])}",
+                        legend.marked(row["list"], looks[row["list"]]),
+                        figure(row["gain"], "+.2f"),
+                        " to ".join(figure(row[end], "+.2f") for end in ("low", "high")),
                     ]
                     for _, row in table.iterrows()
                 ),
@@ -86,53 +86,7 @@ def _significance(found: Comparison, looks: Looks) -> None:
 
 
 def whole_lists(found: Comparison, looks: Looks) -> None:
-    shapes(found.percentiles(), found.histogram(), found.scores["best_uas"][0], looks, "list")
-
-
-def shapes(ranks: pd.DataFrame, bands: pd.DataFrame, best: float, looks: Looks, name: str) -> None:
-    """The paper's figures of whole lists. The keys and files start with `name`."""
-    with st.grid(2, min_column_width=420):
-        full = ranks[ranks["members"] == "full"]
-        charts.card(
-            "From the worst tree to the best",
-            "Each list is sorted by UAS, the percentage of words with the right head. Percentile "
-            "50 is its middle tree, and 100 the oracle. As in the paper’s Figures 1 and 3.",
-            plots.percentiles(full, looks, best),
-            full,
-            f"{name}-percentiles",
-        )
-        full = bands[bands["members"] == "full"]
-        charts.card(
-            "All the trees, by UAS",
-            "Every tree of every list, repeats included. More on the right is better.",
-            plots.histogram(full, looks),
-            full,
-            f"{name}-histogram",
-        )
-    chosen = st.segmented_control(
-        "With and without repeated trees",
-        list(looks),
-        default=next(iter(looks)),
-        required=True,
-        help="Sampling can draw a tree many times. A distinct list holds each tree once.",
-    )
-    ranks, bands = (table[table["list"] == chosen] for table in (ranks, bands))
-    with st.grid(2, min_column_width=420):
-        charts.card(
-            "Full against distinct",
-            "Where the full list is higher, the trees that repeat are the better ones. "
-            "As in the paper’s Figure 2.",
-            plots.percentiles(ranks, looks, best),
-            ranks,
-            f"{name}-distinct-percentiles",
-        )
-        charts.card(
-            "Full against distinct, by UAS",
-            "Filled bars count every tree, and hollow bars each distinct tree once.",
-            plots.histogram(bands, looks),
-            bands,
-            f"{name}-distinct-histogram",
-        )
+    shapes.show(found.percentiles(), found.histogram(), found.scores["best_uas"][0], looks, "list")
 
 
 def gains(found: Comparison, looks: Looks) -> None:
@@ -148,21 +102,19 @@ def gains(found: Comparison, looks: Looks) -> None:
     for by, (axis, caption) in _GROUPINGS.items():
         table = found.gains(against, by)
         with st.container() if by == "tag" else grid:
-            figure = plots.grouped_gains(table, looks, axis)
-            charts.card(f"By {by}", caption, figure, table, f"gains-by-{by.replace(' ', '-')}")
+            plot = plots.grouped_gains(table, looks, axis)
+            charts.card(f"By {by}", caption, plot, table, f"gains-by-{by.replace(' ', '-')}")
 
 
 def confidence(found: Comparison, looks: Looks) -> None:
-    raw = url.choice("confidence", _CONFIDENCES, "calibrated") == "marginal"
-    st.segmented_control(
+    chosen = controls.buttons(
+        "confidence",
         "Confidence in an arc of the MOM tree",
         _CONFIDENCES,
-        format_func=_CONFIDENCES.__getitem__,
-        key="confidence",
-        required=True,
         help=f"**Marginal**. {TERMS['marginal']}\n\n**HeadProb**. The marginal, corrected as "
         "`tremula parse` writes it. The correction suits the model’s own noise and sigma best.",
     )
+    raw = chosen == "marginal"
     bins, curve, trust = found.reliability(raw), found.coverage(raw), found.trust(raw)
     with st.grid(2, min_column_width=420):
         charts.card(
@@ -185,7 +137,7 @@ def confidence(found: Comparison, looks: Looks) -> None:
             html_table.show(
                 ["List", term("calibration error", "Calibration error"), term("AUROC")],
                 (
-                    [html_table.marked(name, looks[name]), f"{error:.3f}", _figure(auroc, ".3f")]
+                    [legend.marked(name, looks[name]), f"{error:.3f}", figure(auroc, ".3f")]
                     for name, error, auroc in trust.to_numpy()
                 ),
             )
@@ -235,11 +187,3 @@ def _choose_against(looks: Looks) -> None:
 
 def _rivals(looks: Looks) -> list[str]:
     return [BASELINE, *looks] if len(looks) > 1 else [BASELINE]
-
-
-def _signed(value: float) -> str:
-    return _figure(value, "+.2f").replace("-", "−")
-
-
-def _figure(value: float, style: str) -> str:
-    return "–" if pd.isna(value) else format(value, style)

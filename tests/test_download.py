@@ -75,6 +75,12 @@ def test_with_no_network_the_message_is_plain_and_the_demos_work(source, monkeyp
     assert corpora.available()["English-demo"].read()
 
 
+def test_a_mirror_that_is_not_an_address_is_named(source, monkeypatch):
+    monkeypatch.setenv("TREMULA_DOWNLOAD_URL", source.url.removeprefix("http://").split(":")[0])
+    with pytest.raises(InputError, match="TREMULA_DOWNLOAD_URL must be"):
+        download.fetch(NAME)
+
+
 def test_a_stopped_download_leaves_nothing(source):
     def stop(done, total):
         raise KeyboardInterrupt

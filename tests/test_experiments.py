@@ -2,6 +2,7 @@ import json
 import shutil
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -72,6 +73,12 @@ def test_a_cluster_and_local_processes_give_the_same_results(run, tiny_treebanks
     assert set(local.tables["scores"]["system"]) == {"1-best", "K-best", "AFN", "MFN", "Mixed"}
     for name, table in local.tables.items():
         pd.testing.assert_frame_equal(table, remote.tables[name])
+
+
+def test_a_scheduler_must_be_an_address(tmp_path):
+    need(find_spec("distributed"), "needs the cluster extra")
+    with pytest.raises(InputError, match="--scheduler takes"):
+        Runner(tmp_path, scheduler="tcp://127.0.0.1:port").run({}, [])
 
 
 def test_full(tiny_treebanks, tmp_path):

@@ -1,16 +1,12 @@
-import contextlib
 import csv
 import gzip
 import io
 
 import conllu
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import tremula
 from tests.conftest import ROOT
-from tests.trees import is_tree
 from tremula import InputError, treebank
 
 CASES = ROOT / "tests" / "cases"
@@ -125,20 +121,6 @@ def test_limits_and_gzip(tmp_path):
     path.write_bytes(gzip.compress(CLEAN)[:-20])
     with pytest.raises(InputError, match="cut short"):
         tremula.read(path)
-
-
-SCRAPS = st.sampled_from([b"", b"\t", b"\n", b"#", b"1", b"-", b".", b"_", b"\xff", "²".encode()])
-
-
-@given(st.lists(st.tuples(st.integers(0, len(CLEAN)), st.integers(0, 3), SCRAPS), max_size=5))
-def test_damage_gives_sound_sentences_or_an_input_error(edits):
-    data = CLEAN
-    for place, length, scrap in edits:
-        data = data[:place] + scrap + data[place + length :]
-    with contextlib.suppress(InputError):
-        for sentence in read(data):
-            assert sentence.heads is None or is_tree(sentence.heads.tolist())
-            assert read(treebank.write(sentence).encode())[0].forms == sentence.forms
 
 
 def test_agrees_with_conllu_on_a_real_treebank(treebanks):

@@ -2,8 +2,14 @@
 
 import re
 import unicodedata
+from itertools import islice
 
-_TYPOGRAPHY = str.maketrans("’‘´“”„‐‑", "'''\"\"\"--")
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("’‘´", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("‐‑–", "-")
+    | {"—": "--", "…": "..."}
+)
 
 _ABBREVIATIONS = (
     "mr|mrs|ms|dr|drs|prof|st|jr|sr|mt|rev|gen|sen|gov|capt|lt|sgt|inc|corp|ltd|co|dept|ave|blvd"
@@ -47,12 +53,15 @@ _PATTERNS = {"English": _ENGLISH} | dict.fromkeys(
 )
 
 
-def tokenise(text: str, language: str = "English") -> list[str]:
-    """The words of one sentence. English gets straight quotes, as its models were trained on.
+def tokenise(text: str, language: str = "English", most: int | None = None) -> list[str]:
+    """The words of one sentence. English gets plain punctuation, as its models were trained on.
+
+    Each word costs a scan to the next space, so `most` stops early in text that is too long.
 
     >>> tokenise("Dr. Lee can't see the well-known duck.")
     ['Dr.', 'Lee', 'ca', "n't", 'see', 'the', 'well', '-', 'known', 'duck', '.']
     """
     if language == "English":
         text = text.translate(_TYPOGRAPHY)
-    return [match[0] for match in re.finditer(_PATTERNS.get(language, _OTHER), text.strip())]
+    matches = re.finditer(_PATTERNS.get(language, _OTHER), text.strip())
+    return [match[0] for match in islice(matches, most)]

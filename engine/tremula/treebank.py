@@ -238,11 +238,12 @@ def _blocks(lines: Iterable[str], source: str) -> Iterator[_Block]:
             comments, ended = [], False
             has_word = has_word or line.partition("\t")[0].isdecimal()
         size += len(line)
-        if size > MAX_LINE_BYTES or len(block) + len(comments) > MAX_SENTENCE_LINES:
-            if block:
-                _sentence(block, source, 0)  # A fault in its rows says more than its length.
+        rows = [] if ended else block
+        if size > MAX_LINE_BYTES or len(rows) + len(comments) > MAX_SENTENCE_LINES:
+            if rows:
+                _sentence(rows, source, 0)  # A fault in its rows says more than its length.
             limit = f"{MAX_SENTENCE_LINES:,} lines or {megabytes(MAX_LINE_BYTES)}"
-            start = (block or comments)[0][0]
+            start = (rows or comments)[0][0]
             raise InputError(f"The sentence is over the limit of {limit}", source, start)
     if block:
         yield block + comments

@@ -19,7 +19,8 @@ from tremula.treebank import UNIVERSAL_TAGS, Invalid, Sentence
 
 # Control characters, and what pasting brings along unseen. Joiners are left: Persian needs them.
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-_SLASHED = re.compile(r"(.+)/([^/]+?)([.,;:!?)\"'”’]*)")
+_CLOSING = ".,;:!?)\"'”’"
+_SLASHED = re.compile(rf"(.+)/([^/](?:[^/]*[^/{_CLOSING}])?)([{_CLOSING}]*)")
 _CYCLE = 12
 
 
@@ -67,15 +68,19 @@ def read(text: str, language: str = "English", tags: Sequence[str] = UNIVERSAL_T
         if tag.upper() not in tags:
             raise InputError(f"In “{chunk}”, {tag} is not a tag. The tags are {' '.join(tags)}")
         # The x keeps an abbreviation's full stop from being taken for the sentence's last.
-        words += [(word, "_") for word in tokenise(" ".join([*plain, "x"]), language)[:-1]]
+        words += [(word, "_") for word in _split([*plain, "x"], language)[:-1]]
         words.append((form, tag.upper()))
         plain = [after]
-    words += [(word, "_") for word in tokenise(" ".join(plain), language)]
+    words += [(word, "_") for word in _split(plain, language)]
     if not words:
         raise InputError("The sentence has no words")
     if len(words) > MAX_WORDS:
         raise InputError(f"The sentence is over the limit of {MAX_WORDS:,} words")
     return Typed(*zip(*words, strict=True))
+
+
+def _split(chunks: Sequence[str], language: str) -> list[str]:
+    return tokenise(" ".join(chunks), language, MAX_WORDS + 2)
 
 
 def stream(source: Source, language: str, tags: Sequence[str]) -> Iterator[Sentence | Invalid]:

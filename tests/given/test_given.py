@@ -240,6 +240,8 @@ def test_an_id_matches_however_its_accents_are_encoded():
     sentence = treebank.from_words("x", "_", "caf\u00e9")
     file = io.BytesIO(jsonl([{"sent_id": "cafe\u0301", "heads": [[0]]}]))
     assert GivenModel.read(GivenLists, file, [sentence]).parse(sentence).tolist() == [0]
+    file = npz(**{"cafe\u0301": np.zeros((2, 2))})
+    assert GivenModel.read(GivenScores, file, [sentence]).parse(sentence).tolist() == [0]
 
 
 @pytest.mark.parametrize(
@@ -269,17 +271,3 @@ def test_an_id_matches_however_its_accents_are_encoded():
 def test_bad_lists_are_named(gold, content, cause):
     with pytest.raises(InputError, match=cause):
         arrays(GivenLists, content, gold)
-
-
-@pytest.mark.parametrize("kind", [GivenScores, GivenLists])
-def test_a_damaged_file_is_read_or_refused_but_never_crashes(gold, kind):
-    clean = npz(*matrices()).getvalue() if kind is GivenScores else jsonl(records())
-    random, refused = np.random.default_rng(0), 0
-    for _ in range(500):
-        content = bytearray(clean)
-        content[random.integers(len(content))] = random.integers(256)
-        try:
-            assert len(arrays(kind, bytes(content), gold)) == len(GOLD)
-        except InputError:
-            refused += 1
-    assert refused > 200

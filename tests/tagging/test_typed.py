@@ -72,6 +72,7 @@ def test_tokens_match_those_of_ewt(treebanks):
         ("I saw her duck/VERB.", "I saw her duck .", "_ _ _ VERB _"),
         ("Dr. Lee/PROPN and/or me", "Dr. Lee and / or me", "_ PROPN _ _ _ _"),
         ("1/2/NUM //SYM", "1/2 /", "NUM SYM"),
+        ("It’s – “so” — odd…", 'It \'s - " so " -- odd ...', "_ _ _ _ _ _ _ _ _"),
         ("AC/DC rock", "AC / DC rock", "_ _ _ _"),
         ("\ufeffI\u00a0saw\u200b\tit\r\n", "I saw it", "_ _ _"),
         ("cafe\u0301 # _", "café # _", "_ _ _"),

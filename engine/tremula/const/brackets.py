@@ -142,16 +142,17 @@ def _bracketed(lines: Numbered) -> Iterator[Tree]:
                 elif len(words) > top.start and top.label not in _ROOTS:
                     label = sys.intern(_FUNCTION_TAGS.sub("", top.label))
                     spans.insert(top.place, Span(label, top.start, len(words)))
-                if not path:
-                    if not words:
-                        raise InputError("The tree has no words", line=began)
-                    yield Tree(tuple(words), tuple(tags), tuple(spans))
-                    words, tags, spans = [], [], []
-            if len(words) > MAX_CONST_WORDS or len(path) + len(spans) > MAX_CONST_PHRASES:
+            # Of the open brackets, the root's and a word's own are not phrases.
+            if len(words) > MAX_CONST_WORDS or max(len(path) - 2, len(spans)) > MAX_CONST_PHRASES:
                 raise InputError(
                     f"The tree that starts here is over the limit of {MAX_CONST_WORDS} words and "
                     f"{MAX_CONST_PHRASES:,} phrases, or lacks a “)”",
                     line=began,
                 )
+            if not path:
+                if not words:
+                    raise InputError("The tree has no words", line=began)
+                yield Tree(tuple(words), tuple(tags), tuple(spans))
+                words, tags, spans = [], [], []
     if path:
         raise unclosed("the text ends first")

@@ -190,7 +190,9 @@ def read_report(folder: Path) -> Report | None:
     }
     for name, run in runs.items():
         for table in ["scores"] if name == "kg" else _COLUMNS:
-            _check(run, table, str(folder / name / f"{table}.csv"))
+            _check_table(run, table, str(folder / name / f"{table}.csv"))
+        if name != "kg":
+            _check_run(run, name, folder / name)
     parts = [run.tables["scores"] for run in runs.values()]
     runs.pop("kg", None)
     if not runs:
@@ -202,7 +204,7 @@ def read_report(folder: Path) -> Report | None:
     return Report(runs, scores.sort_values("system", key=lambda s: s.map(order), kind="stable"))
 
 
-def _check(run: Results, name: str, path: str) -> None:
+def _check_table(run: Results, name: str, path: str) -> None:
     if name not in run.tables:
         raise InputError("The table is missing. Run the experiment again to finish it", path)
     table, (keys, numbers) = run.tables[name], _COLUMNS[name]
@@ -217,12 +219,22 @@ def _check(run: Results, name: str, path: str) -> None:
         cells = (
             pd.to_numeric(table[column], errors="coerce") if column in numbers else table[column]
         )
-        if cells.isna().any():
+        if (bad := cells.isna() | cells.isin([np.inf, -np.inf])).any():
             wanted = "a number, such as 74.5," if column in numbers else "a value"
-            row = int(cells.isna().argmax()) + 1
+            row = int(bad.argmax()) + 1
             raise InputError(f"Row {row} needs {wanted} in the column {column}", path)
     if (again := table.duplicated(keys)).any():
         raise InputError(f"Row {int(again.argmax()) + 1} repeats an earlier one", path)
+
+
+def _check_run(run: Results, name: str, folder: Path) -> None:
+    scores, path = run.tables["scores"], str(folder / "scores.csv")
+    if scores.query("experiment == @name and system == @_BASELINE and k == 1").empty:
+        raise InputError(f"The table has no {_BASELINE} row of the {name} experiment", path)
+    if "distinct_trees" not in scores.select_dtypes("number"):
+        raise InputError("The column distinct_trees must hold numbers", path)
+    if not isinstance(run.settings.get("sigma_sentences"), int):
+        raise InputError("The setting sigma_sentences is missing", str(folder / "settings.json"))
 
 
 def _summary(scores: pd.DataFrame) -> pd.DataFrame:

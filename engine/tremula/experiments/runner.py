@@ -154,7 +154,8 @@ def _read_settings(folder: Path) -> dict[str, Any]:
 def _read_table(path: Path) -> pd.DataFrame:
     text = "\n".join(read_lines(path))
     if not path.read_bytes().endswith((b"\n", b"\r")):  # Or 74.48 could be read as 7.
-        raise InputError("The table is cut short: its last line has no end", str(path))
+        cause = "The table is cut short, or else needs a line break at its end"
+        raise InputError(cause, str(path))
     try:
         return pd.read_csv(io.StringIO(text)).dropna(how="all")
     except ValueError as error:

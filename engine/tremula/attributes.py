@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 from zlib import crc32
 
@@ -30,6 +31,21 @@ _morphology = _cached(
     lambda feats: "|".join(sorted(f for f in feats.split("|") if f.startswith(_SYNTACTIC)))
 )
 
+
+@_cached
+def _inflection(feats: str) -> str:
+    """The one feature that says most about a word's place, coarse enough to cross languages."""
+    values = dict(feature.partition("=")[::2] for feature in feats.split("|"))
+    if values.get("PronType") in ("Rel", "Int", "Int,Rel"):
+        return "Rel"
+    if "Poss" in values:
+        return "Poss"
+    if "VerbForm" in values:
+        return values["VerbForm"]
+    case = values.get("Case", "")
+    return case if case in ("", "Nom", "Acc", "Gen", "Dat") else "Oblique"
+
+
 ATTRIBUTES: dict[str, Callable[[Sentence], Iterable[int]]] = {
     "t": lambda sentence: map(_tag, sentence.tags),
     "w": lambda sentence: map(_word, sentence.forms),
@@ -37,6 +53,7 @@ ATTRIBUTES: dict[str, Callable[[Sentence], Iterable[int]]] = {
     "y": lambda sentence: map(_long_ending, sentence.forms),
     "p": lambda sentence: map(_beginning, sentence.forms),
     "m": lambda sentence: map(_morphology, sentence.feats),
+    "f": lambda sentence: map(_inflection, sentence.feats),
 }
 
 
@@ -44,3 +61,11 @@ def attributes(sentence: Sentence, letters: str) -> np.ndarray:
     """(n, len(letters)) of uint32: the named `ATTRIBUTES` of each word."""
     columns = [ATTRIBUTES[letter](sentence) for letter in letters]
     return np.array(list(zip(*columns, strict=True)), np.uint32)
+
+
+def partly_bare(sentences: Iterable[Sentence], every: int = 3) -> list[Sentence]:
+    """One in `every` loses its FEATS, so that a model learns to parse with and without them."""
+    return [
+        sentence if place % every else replace(sentence, feats=("_",) * len(sentence))
+        for place, sentence in enumerate(sentences, 1)
+    ]

@@ -1,19 +1,18 @@
 """The models for plain English: two taggers and a lexicalised parser, trained on all of EWT."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from tremula import model, shipped
 from tremula import tagger as tagging
+from tremula.attributes import partly_bare
 from tremula.corpora import in_folder
 from tremula.errors import InputError
 from tremula.model import Model
 from tremula.parallel import Progress
 from tremula.protocols import sample
 from tremula.tagger import Tagger
-from tremula.treebank import Sentence
 
 FOLDER = shipped.MODELS / "english"
 TREEBANK = "English-EWT"
@@ -44,13 +43,9 @@ def rebuild(treebanks: Path, folder: Path, progress: Progress | None = None) -> 
     sentences, dev = corpus.read("train"), sample(corpus.read("dev"), _DEV_SENTENCES, seed=0)
     tagging.train(sentences).save(folder / "upos.npz")
     tagging.train(sentences, xpos=True).save(folder / "penn.npz")
+    # Typed text has no FEATS, and treebanks have them.
     trained = model.train(
-        _half_bare(sentences), parser="mixed", dev=_half_bare(dev), progress=progress
+        partly_bare(sentences, 2), parser="mixed", dev=partly_bare(dev, 2), progress=progress
     )
     seen = replace(trained.training, languages=(corpus.language,), treebanks=(corpus.id,))
     replace(trained, training=seen).save(folder / "parser.npz")
-
-
-def _half_bare(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Every other sentence loses its FEATS: typed text has none, and treebanks have them."""
-    return [replace(s, feats=("_",) * len(s)) if i % 2 else s for i, s in enumerate(sentences)]

@@ -91,7 +91,7 @@ def words_of(sentence: Sentence, letters: str) -> Words:
     values[1:] = attributes(sentence, letters)
     tags = np.array([TAG_CLASSES - 1, *map(_tag_class, sentence.tags)], np.uint8)
     agreeing = np.zeros((len(values), len(_AGREEING)), np.uint32)
-    if "m" in letters:
+    if "m" in letters or "f" in letters:
         agreeing[1:] = [_agreeing(feats) for feats in sentence.feats]
     return Words(values, tags, agreeing)
 

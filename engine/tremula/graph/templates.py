@@ -38,5 +38,10 @@ _OF_WORDS = _listed("""
     ht dw likeh, ht dx dt likeh, ht dm dt likeh, ht dw clause, ht dw beyond, hx ht dt clause
 """)
 
-DELEXICALISED = (*_OF_TAGS, "ht dt between")
-LEXICALISED = (*_OF_WORDS, *DELEXICALISED)
+_OF_INFLECTIONS = _listed("""
+    hf ht, df dt, hf ht dt, ht df dt, hf ht df dt, ht dt agree
+    ht df dt likeh, ht df dt clause, ht hf dt clause, ht hf dt d<t, ht hf dt h<t
+""")
+
+DELEXICALISED = (*_OF_INFLECTIONS, *_OF_TAGS, "ht dt between")
+LEXICALISED = (*_OF_WORDS, *_OF_TAGS, "ht dt between")

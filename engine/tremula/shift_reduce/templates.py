@@ -2,8 +2,9 @@
 
 A template is atoms with spaces between. An atom is a place and an attribute: `s0 s1 s2` are the
 stack tops, `q0 q1 q2` the next words and `lc rc` the outermost children; `t` is the tag, `w` the
-lower-cased word, `x` its ending and `m` its morphology. `s0t+1` is the tag of the word after s0.
-The numbers are `d` (from s1 to s0), `dq` (from s0 to q0), and `vl vr` (children on each side).
+lower-cased word, `x` its ending, `m` its morphology and `f` the gist of that. `s0t+1` is the tag of
+the word after s0. The numbers are `d` (from s1 to s0), `dq` (from s0 to q0), and `vl vr`
+(children on each side).
 """
 
 DELEXICALISED = (
@@ -23,7 +24,7 @@ LEXICALISED = (
 )
 
 # The mixed parser's richer sets, after Zhang and Nivre (2011).
-RICH_DELEXICALISED = (
+_RICH = (
     *DELEXICALISED,
     *("d", "s1t s0t d", "s0t d", "s1t d", "s0t q0t dq", "s1t s0t q0t d"),
     *("s0t s0vl", "s0t s0vr", "s1t s1vl", "s1t s1vr", "s1t s0t s0vl", "s1t s0t s1vr"),
@@ -32,8 +33,14 @@ RICH_DELEXICALISED = (
     *("s0t q0t q1t q2t", "s1t s1rct s0t s0lct", "s2t s1t s0t q0t", "s0t s0rct q0t"),
 )
 
+RICH_DELEXICALISED = (
+    *_RICH,
+    *("s0t s0f", "s1t s1f", "q0t q0f", "s1t s0t s0f", "s1t s1f s0t", "s1t s1f s0t s0f"),
+    *("s0t s0f q0t q0f", "s0t s0f q0t", "s0t q0t q0f", "s0t q0t q1t q1f"),
+)
+
 RICH_LEXICALISED = (
-    *RICH_DELEXICALISED,
+    *_RICH,
     *("s0w", "s1w", "q0w", "q1w", "s1w s0w", "s0w q0w"),
     *("s1t s0w", "s1w s0t", "s0w q0t", "s0t q0w", "s1t s0t q0w"),
     *("s1t s0t s0lcw", "s1t s0t s1lcw", "s1t s0t s0rcw", "s1t s0t s1rcw", "s1w s0lcw"),

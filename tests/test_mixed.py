@@ -5,6 +5,7 @@ import pytest
 
 import tremula
 from tests.trees import all_trees, is_tree, random_sentence
+from tremula import treebank
 from tremula.mixed.mix import Mix, dealt, tuned, turns
 
 
@@ -73,3 +74,15 @@ def test_dev_sentences_set_the_sigma_and_the_calibration(model, demo):
     with_dev = tremula.train(demo[:14], parser="mixed", dev=demo[14:])
     assert (dict(model.sigmas), list(with_dev.sigmas)) == ({}, ["multiplicative"])
     assert with_dev.calibration != model.calibration
+
+
+@pytest.mark.parametrize("parser", ["mixed", "graph"])
+def test_without_words_a_genitive_is_known_by_its_case(parser):
+    def pair(first, second, heads):
+        sentence = treebank.from_words(["a", "b"], ["NOUN", "NOUN"])
+        return replace(sentence, feats=(first, second), heads=np.array(heads))
+
+    lesson = [pair("Case=Gen", "Case=Ill", [2, 0]), pair("Case=Ill", "Case=Gen", [0, 1])]
+    model = tremula.train(20 * lesson, parser=parser, delex=True)
+    assert model.parse(pair("Case=Gen|Number=Plur", "Case=Abl", [])).tolist() == [2, 0]
+    assert model.parse(pair("Case=Abl", "Animacy=Inan|Case=Gen", [])).tolist() == [0, 1]

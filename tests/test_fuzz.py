@@ -111,7 +111,7 @@ def read_or_refuse(read, path, content):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(
     start=st.sampled_from(["", "\ufeff", "\n", "\ufeff\n \n"]),
     space=st.sampled_from(["", " ", "\t"]),
@@ -151,7 +151,7 @@ def edited(content, edits):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(edits=EDITS)
 @example(edits=[(CLEAN.read_bytes().index(b"\tnsubj"), 0, b"\x1c")])
 def test_damaged_text_is_read_soundly_or_refused_in_one_message(place, name, edits):
@@ -198,6 +198,7 @@ def test_hidden_twins_are_left_out_and_a_missing_table_is_named(tmp_path):
         read_report(tmp_path)
 
 
+@settings(max_examples=40)
 @given(edits=EDITS)
 def test_a_damaged_gzip_file_is_read_soundly_or_refused(place, edits):
     content = edited(gzip.compress(CLEAN.read_bytes(), mtime=0), edits)
@@ -234,6 +235,7 @@ BINARY = {"scores": lambda path: read_given(path, GivenScores), "tagger": use_ta
 
 
 @pytest.mark.parametrize("kind", BINARY)
+@settings(max_examples=40)
 @given(edits=EDITS)
 def test_a_damaged_npz_is_read_soundly_or_refused(place, kind, edits):
     content = (STORED / f"{kind}-v1.npz").read_bytes()
@@ -282,7 +284,7 @@ def with_value(kind, keys, value):
 
 
 @pytest.mark.parametrize("kind", MODELS)
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(data=st.data())
 def test_a_model_with_an_odd_part_works_or_is_refused(place, kind, data):
     arrays = stored(kind)

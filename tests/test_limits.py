@@ -135,6 +135,16 @@ def test_k_sigma_and_seed(capped):
             capped(sampled_shape, 5, *arguments)
 
 
+def kbest_phrases(k):
+    return len(const.load(STORED / "constituency-v1.npz").kbest([("a", "DT")] * 5, k))
+
+
+def test_kbest_phrase_structures(capped):
+    assert 100 < capped(kbest_phrases, 1_000) <= 1_000
+    with pytest.raises(InputError, match="from 1 to 1,000"):
+        capped(kbest_phrases, 1_001)
+
+
 def test_lines_in_a_sentence(capped):
     assert capped(lengths, io.BytesIO((b"#\n" * 9_998 + rows(2) + b"\n") * 2)) == [2, 2]
     with pytest.raises(InputError, match=r"line 1: .*limit of 10,000 lines"):
@@ -235,7 +245,7 @@ def with_member(original, key, start, megabytes=0, claimed=None, method=zipfile.
         packer.compress(part) + packer.flush(zlib.Z_FULL_FLUSH) for part in (start, bytes(MB))
     )
     size, crc = len(start) + megabytes * MB, zlib.crc32(start)
-    for _ in range(megabytes if size <= limits.MAX_MODEL_BYTES else 0):
+    for _ in range(megabytes if size <= limits.MAX_UPLOAD_BYTES else 0):
         crc = zlib.crc32(bytes(MB), crc)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as new:
@@ -253,14 +263,16 @@ def loads(kind, source):
     return LOADERS[kind](source) is not None
 
 
-def test_a_model_of_500_mb(capped):
-    under, over = (with_member("tagger", "more", npy_header((n * MB,)), n) for n in (499, 500))
-    assert capped(loads, "tagger", under, memory=1_600 * MB)
-    with pytest.raises(InputError, match="limit of 500 MB"):
-        capped(loads, "tagger", over)
-    upload = with_member("constituency", "more", npy_header((50 * MB,)), 50)
+def test_a_models_size(capped):
+    def model(megabytes):
+        return with_member("constituency", "more", npy_header((megabytes * MB,)), megabytes)
+
+    assert capped(const.load, model(49), limits.MAX_UPLOAD_BYTES).recipe.hidden > 0
     with pytest.raises(InputError, match="limit of 50 MB"):
-        capped(const.load, upload, limits.MAX_UPLOAD_BYTES)
+        capped(const.load, model(50), limits.MAX_UPLOAD_BYTES)
+    for kind in LOADERS:
+        with pytest.raises(InputError, match="limit of 500 MB"):
+            capped(loads, kind, with_member(kind, "more", npy_header((500 * MB,)), 500))
 
 
 def test_a_models_header_of_10_mb(capped):

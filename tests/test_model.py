@@ -79,5 +79,7 @@ def test_bad_arguments_and_tags(saved, demo):
 def test_a_delexicalised_model_sees_no_words(demo):
     for parser in PARSERS:
         model = tremula.train(demo[:8], parser=parser, delex=True, epochs=1)
-        renamed = replace(demo[0], forms=("x",) * len(demo[0]), feats=("Case=Nom",) * len(demo[0]))
+        renamed = replace(demo[0], forms=("x",) * len(demo[0]))
+        if parser == "shift-reduce":  # As in the paper, it sees no morphology either.
+            renamed = replace(renamed, feats=("Case=Nom",) * len(renamed))
         assert (model.sample(renamed).heads == model.sample(demo[0]).heads).all()

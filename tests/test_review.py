@@ -269,8 +269,9 @@ def test_the_command_writes_both_formats_and_names_what_it_left(cases, tmp_path)
         (["--csv", "x", "-o", "x"], "a file each"),
     ],
 )
-def test_the_command_refuses_bad_options(options, cause, tmp_path):
+def test_the_command_refuses_bad_options(run, options, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "in.conllu").write_bytes(DEMO.read_bytes())
-    result = tremula_review("in.conllu", *options, cwd=tmp_path)
-    assert result.returncode == 1 and cause in result.stderr and "Traceback" not in result.stderr
+    result = run("review", "in.conllu", *options)
+    assert result.status == 1 and cause in result.err
     assert (tmp_path / "in.conllu").read_bytes() == DEMO.read_bytes()

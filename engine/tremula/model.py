@@ -187,7 +187,7 @@ def train(
     epochs: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
-    """Train on sentences with tags and gold trees. A `delex` model sees tags but no words.
+    """Train on sentences with tags and gold trees. A `delex` model sees no words.
 
     `dev` sentences choose the parser's settings, and calibrate its confidence.
     """

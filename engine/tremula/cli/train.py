@@ -12,7 +12,7 @@ def train(
     files: Annotated[list[str], Argument(help="CoNLL-U files, perhaps gzipped; - for stdin.")],
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
     parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,
-    delex: Annotated[bool, Option("--delex", help="Use tags only, to cross languages.")] = False,
+    delex: Annotated[bool, Option("--delex", help="Use no words, to cross languages.")] = False,
     dev: Annotated[str | None, Option(help="A CoNLL-U file on which to choose settings.")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
     seed: options.Seed = 0,

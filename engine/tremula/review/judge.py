@@ -118,6 +118,6 @@ def _shipped_plan(model: Model, language: str, has_trees: bool) -> str:
         else "If the sentences come from a UD training set, it may have seen them."
     )
     return (
-        f"{reason}, so the judge is the shipped {model.training.parser} parser, trained on the "
-        f"tags of {len(model.training.languages)} languages. {caveat}"
+        f"{reason}, so the judge is the shipped {model.training.parser} parser, trained on "
+        f"{len(model.training.languages)} languages without their words. {caveat}"
     )

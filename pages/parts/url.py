@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.text import plain
 from tremula.figures.text import shorten
@@ -30,6 +31,7 @@ class _State:
     values: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets widgets not shown
     bound: list[str] = field(default_factory=list)  # in this run
     refused: list[str] = field(default_factory=list)  # why parts of the link were left out
+    notice: DeltaGenerator | None = None  # the place to say so, until the visitor moves on
     drawn: list[str] = field(default_factory=list)  # by this page's last whole run
     moved: set[str] = field(default_factory=set)  # by the visitor, on this page
 
@@ -91,20 +93,20 @@ def begin(page: str) -> None:
     elif page != state.page:
         state.unread = st.query_params.to_dict()
     if isinstance(back, str) or page != state.page:
-        state.page, state.drawn, state.moved = page, [], set()
+        state.page, state.drawn, state.moved, state.refused = page, [], set(), []
     else:
         moved = {name for name in state.bound if held(name) != state.values.get(name)}
         state.moved = moved | state.moved.intersection(state.drawn or state.moved)
     state.bound = []
+    state.notice = st.empty()
 
 
 def publish() -> None:
     """Write the URL. What the page has yet to read stays in it."""
     state = _state()
-    if state.refused:
+    if state.notice and state.refused and not state.moved:
         message = " ".join(["Part of the link was left out.", *state.refused])
-        st.toast(plain(message), icon=":material/link_off:", duration="infinite")
-        state.refused = []
+        state.notice.warning(plain(message), icon=":material/link_off:")
     state.drawn = state.bound
     st.query_params.from_dict(link() | state.unread)
 

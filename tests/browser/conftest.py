@@ -17,7 +17,12 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.driver import serve, settle
 from tests.conftest import need
 
-OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # With no graphics card, emulating one takes a quarter of the time.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+]
 
 expect.set_options(timeout=60_000)
 
@@ -26,13 +31,13 @@ expect.set_options(timeout=60_000)
 def browser():
     need(shutil.which("chromium"), "needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[OFFLINE])
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
 
 
 @pytest.fixture(scope="session")
 def context(browser):
     """Tabs share its cache of Streamlit's scripts. To the server, each is another visitor."""
-    return browser.new_context(viewport={"width": 1440, "height": 900})
+    return browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
 
 
 @pytest.fixture(scope="session")

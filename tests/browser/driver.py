@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
-from playwright.sync_api import Page
+from playwright.sync_api import Page, expect
 
 COMPILING_MS = 240_000  # the first page on a cold numba cache
 
@@ -97,6 +97,32 @@ def slide(page: Page, label: str, steps: int) -> None:
     for _ in range(abs(steps)):
         page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
         settle(page)
+
+
+def click_grid(page: Page, key: str, x: int, y: int) -> None:
+    """Click in the table with this key. It takes no click until it has seen the pointer arrive."""
+    grid = page.locator(f".st-key-{key} .dvn-scroller")
+    for nudge in (2, 0):
+        grid.hover(position={"x": x + nudge, "y": y})
+        settle(page)
+    grid.click(position={"x": x, "y": y})
+
+
+def upload(page: Page, label: str, name: str, content: bytes) -> None:
+    """Put a file in the box with this label."""
+    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    box.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    )
+    expect(box.get_by_title(name, exact=True)).to_be_visible()
+    settle(page)
+
+
+def save(page: Page, name: str) -> Path:
+    """Press the download button with this name."""
+    with page.expect_download() as event:
+        page.get_by_role("button", name=name).first.click()
+    return event.value.path()
 
 
 def card_data(page: Page, key: str) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import COMPILING_MS, card_data, parameters, press, settle
+from tests.browser.driver import COMPILING_MS, card_data, click_grid, parameters, press, settle
 from tremula import corpora, shipped, treebank
 from tremula.evaluation import evaluate
 from tremula.methods import Method
@@ -39,14 +39,20 @@ def test_lists_are_added_measured_and_opened_in_explore(visit, treebanks):
     press(page, "tab", "Sentences")
     grid = page.get_by_test_id("stDataFrame")
     number, uas = (grid.get_by_test_id(f"glide-cell-{i}-1").text_content() for i in (0, 6))
-    grid.click(position={"x": grid.bounding_box()["width"] - 80, "y": 85})
-    expect(page).to_have_url(re.compile("sentence="))
+    start = page.url
+    assert card_data(page, "compared-sentences-csv")["number"][1] == int(number)
+    click_grid(page, "compared-sentences", grid.bounding_box()["width"] - 80, 85)
+    expect(page).to_have_url(re.compile("sentence=.*word="))
     settle(page)
     assert (parameters(page)["sentence"], parameters(page)["sigma"]) == (number, "1.5")
     sentence = corpora.available(treebanks / "ud")["Danish-DDT"].read()[int(number) - 1]
     model = shipped.cross_lingual("Danish", "shift-reduce")
     alone = evaluate(model, [sentence], Method(k=10, sigma=1.5), 1).summary()
     assert float(uas) == pytest.approx(alone["mom_uas"], abs=0.051)
+
+    page.go_back()
+    expect(page.get_by_role("tab", name="Sentences", selected=True)).to_be_visible()
+    expect(page).to_have_url(start)
 
 
 def test_a_file_without_trees_gets_diversity_alone(visit, tmp_path):

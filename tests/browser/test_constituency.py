@@ -2,7 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import parameters, press, slide
+from tests.browser.driver import parameters, press, save, slide, upload
 from tremula import const
 from tremula.shipped import DATA
 
@@ -35,10 +35,9 @@ def test_the_panels_follow_the_noise_and_the_link_repeats_them(visit):
     press(page, "tab", "Trees")
     expect(page.get_by_text("Gold (model-labelled)")).to_be_visible()
     page.get_by_role("button", name="Save").first.click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Brackets").click()
+    saved = save(page, "Brackets")
     sentence = const.read(DATA / "demo" / "en.mrg")[2]
-    assert const.read(download.value.path()) == [const.shipped_model().parse(sentence)]
+    assert const.read(saved) == [const.shipped_model().parse(sentence)]
 
 
 def test_stepping_through_a_derivation(visit):
@@ -51,20 +50,23 @@ def test_stepping_through_a_derivation(visit):
 
 
 def test_uploads_and_typed_text(visit):
-    def upload(box, name, content):
-        file = {"name": name, "mimeType": "text/plain", "buffer": content}
-        page.locator("input[type=file]").nth(box).set_input_files(file)
-
     page = visit("constituency", phrases="upload", k=2)
-    upload(0, "cut.mrg", b"(S (NN a))\n(S (NN b)")
+    upload(page, "File to parse", "cut.mrg", b"(S (NN a))\n(S (NN b)")
     expect(page.get_by_role("alert")).to_contain_text("cut.mrg, line 2: Unbalanced")
-    upload(0, "odd.mrg", b"( (S (NN <script>) (NN $x$) (**a** **a**)))")
+    upload(page, "File to parse", "odd.mrg", b"( (S (NN <script>) (NN $x$) (**a** **a**)))")
     expect(page.locator("svg .leaf .form")).to_have_text(["<script>", "$x$", "**a**"])
     expect(page.get_by_role("alert")).to_contain_text("guessed from the words: **a**")
 
-    page = visit("constituency", phrases="typed", tagged="Dogs/NNS bark/VBP", k=2)
-    assert words(page) == ["Dogs", "bark"]
+    press(page, "radio", "Typed")
+    page.get_by_role("textbox").fill("Dogs/NNS bark/VBP")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("svg .leaf .form")).to_have_text(["Dogs", "bark"])
     expect(page.get_by_text("which has no gold tree")).to_be_visible()
     press(page, "radio", "Your own")
-    upload(0, "own.npz", (Path(__file__).parents[1] / "const" / "model-v1.npz").read_bytes())
+    upload(
+        page,
+        "Model file",
+        "own.npz",
+        (Path(__file__).parents[1] / "const" / "model-v1.npz").read_bytes(),
+    )
     expect(page.get_by_role("alert")).to_contain_text("NNS VBP")

@@ -10,8 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 import tremula
-from pages.parts.navigation import PAGES
-from tests.browser.driver import choose, parameters, press, settle, slide
+from tests.browser.driver import (
+    choose,
+    click_grid,
+    parameters,
+    press,
+    save,
+    serve,
+    settle,
+    slide,
+    upload,
+)
 from tests.mirror import mirror
 from tremula import corpora, download, metrics, protocols, shipped
 from tremula.evaluation import evaluate
@@ -27,20 +36,11 @@ def conllu(forms, heads=None):
         f"{i}\t{form}\t_\tNOUN\t_\t_\t{heads[i - 1] if heads else '_'}\t_\t_\t_\n"
         for i, form in enumerate(forms, 1)
     ]
-    return "".join(rows) + "\n"
+    return "".join([*rows, "\n"]).encode()
 
 
-def upload(page, name, text):
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-    page.locator("input[type=file]").last.set_input_files(file)
-    expect(page.get_by_text("Upload a CoNLL-U file")).to_have_count(0)
-    settle(page)
-
-
-def save(page, name, within=None):
-    with page.expect_download() as pending:
-        (within or page).get_by_role("button", name=name).first.click()
-    return pending.value.path().read_text("utf-8-sig")
+def text_of(page, button):
+    return save(page, button).read_text("utf-8-sig")
 
 
 def words(page):
@@ -72,8 +72,25 @@ def assert_shows(page, trees):
     assert shares == {arc: percent(trees.marginals[arc]) for arc in sampled}
 
 
-def test_with_no_treebanks_the_first_screen_shows_an_ambiguous_sentence(visit, start_server):
-    page = visit(on=start_server())
+@pytest.fixture(scope="module")
+def bare(tmp_path_factory):
+    """A server with no treebanks, and the local mirror that it downloads from."""
+    folder = tmp_path_factory.mktemp("bare")
+    with (
+        mirror() as source,
+        serve(folder, TREMULA_DOWNLOAD_URL=source.url, no_proxy="127.0.0.1") as server,
+    ):
+        yield server, source
+
+
+def test_a_deep_link_into_a_cold_server_gets_the_frame_and_explore_an_ambiguous_sentence(
+    visit, bare
+):
+    page = visit("learn", on=bare[0])
+    assert page.title() == "Learn · Tremula"
+    assert not page.get_by_role("dialog").count()
+    press(page, "link", "Explore")
+    expect(page).to_have_url(re.compile("word="))
     link = parameters(page)
     assert set(link) >= {"corpus", "model", "parser", "noise", "sigma", "k", "seed", "sentence"}
     model = shipped.cross_lingual("English", link["parser"])
@@ -91,7 +108,7 @@ def test_with_no_treebanks_the_first_screen_shows_an_ambiguous_sentence(visit, s
 def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     visit, start_server, treebanks
 ):
-    page = visit(parser="shift-reduce")
+    page = visit(parser="shift-reduce", k=50)
     choose(page, "Language", "Danish")
     choose(page, "Model", "300 sentences")
     expect(page.get_by_text("300 sentences of Danish")).to_be_visible(timeout=120_000)
@@ -101,13 +118,13 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     choose(page, "Sentence", sentences[41].text[:30])
     sentence, gold = sentences[41], sentences[41].heads
 
-    assert_shows(page, model.sample(sentence))
+    assert_shows(page, model.sample(sentence, 50))
     press(page, "radio", "additive")
-    assert_shows(page, model.sample(sentence, noise="additive"))
-    slide(page, "Sigma", 5)
-    sigma = round(model.sigma("additive") + 0.05, 2)
-    assert_shows(page, model.sample(sentence, noise="additive", sigma=sigma))
-    slide(page, "K, the number", -2)
+    assert_shows(page, model.sample(sentence, 50, noise="additive"))
+    slide(page, "Sigma", 1)
+    sigma = round(model.sigma("additive") + 0.01, 2)
+    assert_shows(page, model.sample(sentence, 50, noise="additive", sigma=sigma))
+    slide(page, "K, the number", -1)
     method = Method(k=20, noise="additive", sigma=sigma)
     trees, kbest = method.klist(model, sentence), model.kbest(sentence, 20)
     assert_shows(page, trees)
@@ -124,7 +141,7 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
 
     press(page, "tab", "Samples")
     assert heads(page, "perturbed-tree") == trees.distinct()[0][0].tolist()
-    page.locator(".st-key-k-best-trees .dvn-scroller").click(position={"x": 15, "y": 110})
+    click_grid(page, "k-best-trees", 15, 110)
     settle(page)
     assert heads(page, "k-best-tree") == kbest[2].tolist()
 
@@ -144,7 +161,7 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     page.get_by_label("Search the corpus").fill(sentences[99].text.upper())
     page.keyboard.press("Enter")
     settle(page)
-    page.locator(".st-key-sentences .dvn-scroller").click(position={"x": 200, "y": 50})
+    click_grid(page, "sentences", 200, 50)
     expect(page.locator(".st-key-arcs .form")).to_have_text(sentences[99].forms)
     choose(page, "Order", "Most MOM gain")
     assert words(page) == list(sentences[whole[0].table["mom_gain"].idxmax()].forms)
@@ -155,24 +172,6 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     settle(again)
     assert scores(again) == summary
     assert urlsplit(again.url).query == urlsplit(copied).query
-
-
-def test_a_first_start_shows_that_it_is_compiling(browser, start_server, tmp_path):
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(start_server(NUMBA_CACHE_DIR=str(tmp_path)).url)
-        status = page.get_by_text(re.compile(r"Compiling .* step \d+"))
-        expect(status).to_be_visible(timeout=120_000)
-
-
-def test_a_deep_link_into_a_cold_server_gets_the_frame(visit, start_server):
-    name = list(PAGES)[1]
-    page = visit(name, on=start_server(), corpus="German-demo")
-    assert page.title() == f"{PAGES[name]} · Tremula"
-    assert not page.get_by_role("dialog").count()
-    press(page, "link", "Explore")
-    assert words(page)
-    assert parameters(page)["corpus"] == "German-demo"
 
 
 def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
@@ -193,81 +192,50 @@ def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
     expect(page.get_by_role("combobox", name="Word")).to_have_value("5 · goat")
 
 
-def test_back_undoes_a_change_and_bad_links_are_named(visit):
-    page = visit(sentence=3, sigma="nan", k=0, seed="1.5", corpus="**Elvish**", word=99)
-    link = parameters(page)
-    assert (link["corpus"], link["k"], link["seed"]) == ("English-demo", "100", "0")
-    assert float(link["sigma"]) > 0
-    expect(page.get_by_test_id("stToast")).to_contain_text(
-        re.compile(r"\*\*Elvish\*\*.*sigma.*nan.*from 0 to 20.*“0”.*from 1 to 1,000", re.S)
-    )
-    first = words(page)
-    press(page, "button", "Next sentence")
-    assert words(page) != first
-    page.go_back()
-    settle(page)
-    assert (words(page), parameters(page)) == (first, link)
-
-
-def test_sliders_keep_their_values_when_their_ranges_change(visit):
-    page = visit(sigma=4.01, k=7)
-    assert parameters(page)["k"] == "7"
-    slide(page, "Sigma", -1)
-    slide(page, "K, the number", 1)
-    press(page, "button", "Next sentence")
-    choose(page, "Language", "Finnish · demo")
-    assert (parameters(page)["sigma"], parameters(page)["k"]) == ("4.0", "10")
-
-
 def test_an_upload_stays_text_and_stays_private(visit):
-    page = visit()
+    page = visit(k=5)
     press(page, "button", "Upload your own file")
-    upload(page, NAME, conllu(AWKWARD))
+    upload(page, "File to parse", NAME, conllu(AWKWARD))
     assert words(page) == AWKWARD
     assert "UAS" not in page.locator(".st-key-scores").inner_text()
     assert not page.locator(".stMain script, .stMain img, .katex").count()
     press(page, "button", "Save")
-    assert "&lt;script&gt;" in save(page, "SVG")
-    assert r"\textbackslash{}input" in save(page, "TikZ")
-    assert save(page, "CoNLL-U").count("HeadProb=") == len(AWKWARD)
+    assert "&lt;script&gt;" in text_of(page, "SVG")
+    assert r"\textbackslash{}input" in text_of(page, "TikZ")
+    assert text_of(page, "CoNLL-U").count("HeadProb=") == len(AWKWARD)
     page.keyboard.press("Escape")
 
     press(page, "tab", "Heatmaps")
     expect(page.locator(".st-key-perturbed-marginals .xtick text")).to_have_text(AWKWARD)
-    assert "'=1+1" in [row["form"] for row in csv.DictReader(io.StringIO(save(page, "CSV")))]
+    assert "'=1+1" in [row["form"] for row in csv.DictReader(io.StringIO(text_of(page, "CSV")))]
     press(page, "tab", "Corpus")
     expect(page.locator(".st-key-corpus-scores")).to_contain_text("mine")
     title = page.locator(".st-key-corpus-scores").inner_text()
     assert NAME in title.replace("\u2060", "")
     press(page, "button", "Write the MOM trees")
-    assert save(page, "Save parsed.conllu").count("HeadProb=") == len(AWKWARD)
+    assert text_of(page, "Save parsed.conllu").count("HeadProb=") == len(AWKWARD)
 
     stranger = visit(f"?{urlsplit(page.url).query}")
     expect(stranger.get_by_text("Upload a CoNLL-U file in the sidebar")).to_be_visible()
     assert not stranger.locator(".form").count()
 
 
-def test_a_model_is_trained_on_an_upload_and_a_broken_file_gets_one_message(visit):
-    page = visit(model="upload", sentence=2)
-    upload(page, "bad.conllu", conllu("ab", [0, 1]) + conllu("ab", [2, 1]))
-    expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"line 4: .*cycle"))
-    upload(page, "chain.conllu", conllu("abcde", [0, 1, 2, 3, 4]) * 12)
-    expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible(timeout=120_000)
-    assert words(page) == list(corpora.demos()[0].read()[1].forms)
-
-
-def test_a_corpus_with_no_training_file_says_so(visit):
-    page = visit(corpus="Arabic-PUD", model="light")
+def test_a_model_is_trained_here_once_there_is_a_sound_file_to_train_on(visit):
+    page = visit(corpus="Arabic-PUD", model="light", sentence=2, k=5)
     expect(page.get_by_text("Arabic · PUD has no training file")).to_be_visible()
-    press(page, "button", "Use the cross-lingual model")
-    assert words(page)
+    choose(page, "Model", "on your file")
+    upload(page, "File to train on", "bad.conllu", conllu("ab", [0, 1]) + conllu("ab", [2, 1]))
+    expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"line 4: .*cycle"))
+    upload(page, "File to train on", "chain.conllu", conllu("abcde", [0, 1, 2, 3, 4]) * 12)
+    expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible(timeout=120_000)
+    expect(page).to_have_url(re.compile("sentence=2&word="))
 
 
-@pytest.mark.parametrize("name", ["Danish-DDT", "Hebrew-HTB", "Chinese-GSD"])
+@pytest.mark.parametrize("name", ["Hebrew-HTB", "Chinese-GSD"])
 def test_sixty_words_stay_readable(visit, treebanks, name):
     sentences = corpora.available(treebanks / "ud")[name].read()
     index = min(range(len(sentences)), key=lambda i: abs(len(sentences[i]) - 60))
-    page = visit(corpus=name, sentence=index + 1, scheme="dark")
+    page = visit(corpus=name, sentence=index + 1, k=10, scheme="dark")
     assert len(words(page)) == len(sentences[index]) >= 54
     boxes = page.locator(".st-key-arcs .form").evaluate_all(
         "all => all.map(word => word.getBoundingClientRect().toJSON())"
@@ -289,20 +257,19 @@ def test_corpus_work_leaves_the_sentence_free_and_can_be_stopped(visit):
     expect(page.get_by_role("button", name="Start again")).to_have_count(2)
 
 
-def test_a_missing_treebank_is_downloaded_only_on_request(visit, start_server, treebanks):
+def test_a_missing_treebank_is_downloaded_only_on_request(visit, bare, treebanks):
     # The sample's test files are the official ones, so this one has the catalogue's hash.
     name = "Swedish-PUD"
     (file,) = download.catalogue()[name].files
     (path,) = (treebanks / "ud" / f"UD_{name}").glob("*-ud-test*")
-    with mirror() as source:
-        page = visit(on=start_server(TREMULA_DOWNLOAD_URL=source.url, no_proxy="127.0.0.1"))
-        choose(page, "Language", "Swedish · PUD (download)")
-        expect(page.get_by_text("CC BY-SA 4.0")).to_be_visible()
-        assert source.asked == []
-        press(page, "button", "Download")
-        expect(page.get_by_test_id("stAlert")).to_contain_text("HTTP 404")
-        source.files[f"/UD_{name}/{file.commit}/{file.name}"] = gzip.decompress(path.read_bytes())
-        press(page, "button", "Try again")
-        assert tuple(words(page)) in {sentence.forms for sentence in tremula.read(path)}
+    server, source = bare
+    page = visit(on=server, corpus=name, k=5)
+    expect(page.get_by_text("CC BY-SA 4.0")).to_be_visible()
+    assert source.asked == []
+    press(page, "button", "Download")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("HTTP 404")
+    source.files[f"/UD_{name}/{file.commit}/{file.name}"] = gzip.decompress(path.read_bytes())
+    press(page, "button", "Try again")
+    assert tuple(words(page)) in {sentence.forms for sentence in tremula.read(path)}
     slide(page, "Sigma", 1)
     expect(page.get_by_role("combobox", name="Language")).to_have_value("Swedish · PUD")

@@ -1,45 +1,46 @@
-"""What every page shares: addresses, the browser's history, and the sidebar's controls."""
+"""What every page shares: starting up, addresses, the browser's history, and the sliders."""
 
 import re
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import COMPILING_MS, card_data, parameters, press, settle
+from tests.browser.driver import COMPILING_MS, choose, parameters, press, settle, slide
 
 
-def test_explore_also_answers_at_its_own_name(visit):
-    page = visit("explore", corpus="German-demo", sentence=2)
-    expect(page.locator(".st-key-arcs svg")).to_be_visible()
-    assert not page.get_by_role("dialog").count()
-    assert (parameters(page)["corpus"], parameters(page)["sentence"]) == ("German-demo", "2")
+def test_a_first_start_shows_that_it_is_compiling(context, start_server, tmp_path):
+    with context.new_page() as page:
+        page.goto(start_server(NUMBA_CACHE_DIR=str(tmp_path)).url)
+        status = page.get_by_text(re.compile(r"Compiling .* step \d+"))
+        expect(status).to_be_visible(timeout=COMPILING_MS)
 
 
-def test_a_row_opens_after_a_download_and_one_press_of_back_returns(visit):
-    page = visit("compare", tab="Sentences", parser="shift-reduce", k=5)
-    expect(page.get_by_test_id("stDataFrame")).to_be_visible(timeout=COMPILING_MS)
-    settle(page)
-    start = page.url
-    number = card_data(page, "compared-sentences-csv")["number"][1]
-    page.get_by_test_id("stDataFrame").click(position={"x": 300, "y": 85})
-    expect(page).to_have_url(re.compile(f"/\\?.*sentence={number}&.*word="))
-    page.go_back()
-    expect(page.get_by_role("tab", name="Sentences", selected=True)).to_be_visible()
-    settle(page)
-    assert page.url == start
-
+def test_bad_links_are_named_and_one_press_of_back_undoes_each_step(visit):
+    page = visit("explore", sentence=3, sigma="nan", k=0, corpus="**Elvish**")
+    expect(page.get_by_test_id("stAlert")).to_contain_text(
+        re.compile(r"\*\*Elvish\*\*.*sigma.*nan.*from 0 to 20.*“0”.*from 1 to 1,000", re.S)
+    )
+    assert not page.get_by_role("dialog").count()  # "Page not found"
+    expect(page).to_have_url(re.compile("corpus=English-demo.*k=100&.*sentence=3&"))
+    box, start = page.get_by_role("combobox", name="Sentence"), page.url
+    press(page, "button", "Next sentence")
+    expect(page).to_have_url(re.compile("sentence=4&"))
     press(page, "link", "Learn")
     expect(page).to_have_url(re.compile("step=Scores"))
-    page.go_back()
-    expect(page.get_by_role("tab", name="Sentences", selected=True)).to_be_visible()
-    assert urlsplit(page.url).path == "/compare"
+    for number in (4, 3):
+        page.go_back()
+        expect(box).to_have_value(re.compile(f"^{number} · "))
+        settle(page)
+    expect(page).to_have_url(start)
 
 
-def test_a_slow_browser_loses_no_key_press(visit):
-    page = visit(sigma=4.9, sentence=1, tab="Corpus", k=5)
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+def test_sliders_lose_no_key_press_and_keep_their_values_when_their_ranges_change(visit):
+    page = visit(sigma=3.04, k=7, sentence=1, tab="Corpus")
+    assert parameters(page)["k"] == "7"
     page.get_by_role("slider", name="Sigma").focus()
     for pause in (0, 50, 150, 300, 600) * 2:
         page.keyboard.press("ArrowLeft")
         page.wait_for_timeout(pause)
-    expect(page).to_have_url(re.compile(r"sigma=4\.8&"))
+    expect(page).to_have_url(re.compile(r"sigma=2\.94&"))
+    slide(page, "K, the number", 1)
+    choose(page, "Language", "Finnish · demo")
+    expect(page).to_have_url(re.compile(r"Finnish.*sigma=2\.94&k=10&"))

@@ -6,20 +6,12 @@ import json
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, parameters, press, settle
+from tests.browser.driver import choose, parameters, press, upload
 
 TEXT = "".join(
     f"{i}\t{form}\t_\t{{tag}}\t_\t_\t{head}\t_\t_\t_\n"
     for i, (form, head) in enumerate([("cats", 2), ("purr", 0)], 1)
 )
-
-
-def upload(page, label, name, content):
-    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    box.locator("input[type=file]").set_input_files(file)
-    expect(box).to_contain_text(name)
-    settle(page)
 
 
 def npz(*matrices):

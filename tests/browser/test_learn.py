@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import parameters, press, slide
+from tests.browser.driver import press, slide
 
 
 def note(page):
@@ -8,20 +8,21 @@ def note(page):
 
 
 def test_each_step_follows_its_control(visit):
-    page = visit("learn")
+    page = visit("learn", step="Best tree", score=2.2)
+    press(page, "button", "Back")
     press(page, "radio", "duck")
     expect(note(page)).to_contain_text("The best head for duck is saw")
 
     press(page, "button", "Next: Best tree")
     expect(note(page)).to_contain_text("She has a duck")
-    slide(page, "The score of", 3)
+    slide(page, "The score of", 1)
     expect(note(page)).to_contain_text("She ducked")
     expect(page.locator('.arc[data-head="2"][data-word="3"]')).to_have_count(1)
 
     press(page, "button", "Next: K-best")
     expect(page.locator(".tile")).to_have_count(64)
-    slide(page, "K, the number of trees kept", 2)
-    expect(page.locator(".tile.on")).to_have_count(5)
+    slide(page, "K, the number of trees kept", 1)
+    expect(page.locator(".tile.on")).to_have_count(4)
 
     press(page, "button", "Next: Noise")
     before = page.locator("table.matrix").inner_text()
@@ -30,7 +31,7 @@ def test_each_step_follows_its_control(visit):
     assert page.locator("table.matrix").inner_text() != before
 
     press(page, "button", "Next: Samples")
-    slide(page, "Sigma", -10)
+    page.get_by_role("slider", name="Sigma").press("Home")
     expect(page.locator(".tile.on .count")).to_have_text(["100×"])
 
     press(page, "button", "Next: Marginals")
@@ -44,10 +45,3 @@ def test_each_step_follows_its_control(visit):
 
     press(page, "link", "Try a real parser")
     expect(page.get_by_role("combobox", name="Sentence")).to_be_visible()
-
-
-def test_a_link_opens_its_step(visit):
-    page = visit("learn", step="K-best", keep=64)
-    expect(note(page)).to_contain_text("100%")
-    press(page, "button", "Back")
-    assert parameters(page)["step"] == "Best tree"

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import tremula
-from tests.browser.driver import COMPILING_MS, card_data, parameters, press
+from tests.browser.driver import COMPILING_MS, card_data, parameters, press, save
 
 
 def test_sweeps_agree_and_a_learned_sigma_is_adopted_and_saved(visit):
@@ -24,9 +24,7 @@ def test_sweeps_agree_and_a_learned_sigma_is_adopted_and_saved(visit):
     press(page, "radio", "The oracle tree")
     press(page, "button", "Learn sigma")
     press(page, "button", "Use this sigma")
-    with page.expect_download() as event:
-        page.get_by_role("button", name="Download the model").click()
-    learned = tremula.load(event.value.path()).sigma()
+    learned = tremula.load(save(page, "Download the model")).sigma()
     assert float(parameters(page)["sigma"]) == learned != 0.5
     assert card_data(page, "sigma-path-card")["sigma"][0] == 0.5
 

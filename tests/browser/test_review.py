@@ -5,7 +5,7 @@ import csv
 from playwright.sync_api import expect
 
 import tremula
-from tests.browser.driver import COMPILING_MS, parameters, press, settle, slide
+from tests.browser.driver import COMPILING_MS, click_grid, parameters, press, save, settle, slide
 from tremula import treebank
 
 
@@ -24,9 +24,7 @@ def upload(visit, path):
 
 
 def download(page, label):
-    with page.expect_download() as event:
-        page.get_by_role("button", name=label).first.click()
-    return event.value.path().read_text(encoding="utf-8-sig")
+    return save(page, label).read_text("utf-8-sig")
 
 
 def test_stepping_clicking_and_links_choose_the_arc(visit):
@@ -47,7 +45,7 @@ def test_stepping_clicking_and_links_choose_the_arc(visit):
     shows(3)
     press(page, "button", "Next")
     shows(4)
-    page.get_by_test_id("stDataFrame").click(position={"x": 300, "y": 75})
+    click_grid(page, "ranked", 300, 75)
     shows(2)
     expect(heading).to_have_text(f"{len(rows)} of 213 arcs to check")
     slide(page, "Arcs to check", 1)

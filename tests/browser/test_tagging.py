@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, parameters, press, settle, slide
+from tests.browser.driver import choose, parameters, press, save, settle, slide
 
 
 def enter(page, text):
@@ -66,6 +66,4 @@ def test_an_upload_without_upos_is_tagged_on_request(visit, cases):
     expect(page.get_by_role("alert")).to_contain_text("UPOS is missing")
     press(page, "button", "Tag the file")
     expect(drawing(page)).to_contain_text("VERB")
-    with page.expect_download() as download:
-        press(page, "button", "predicted tags")
-    assert "\tVERB\t" in download.value.path().read_text()
+    assert "\tVERB\t" in save(page, "predicted tags").read_text()

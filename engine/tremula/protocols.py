@@ -24,7 +24,7 @@ _LEFT_OUT_LANGUAGES = ("Hindi", "Japanese", "Urdu")  # As in the paper.
 _LEFT_OUT_CORPORA = ("Italian-ParTUT",)  # Not one of the paper's test sets.
 
 
-def light_sample(train: Sequence[Sentence]) -> list[Sentence]:
+def light_sample(train: Sequence[Item]) -> list[Item]:
     return sample(train, LIGHT_SENTENCES, seed=0)
 
 

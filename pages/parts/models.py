@@ -93,7 +93,8 @@ def _shipped(choice: Choice, corpus: Corpus) -> Obtained:
         verdict = f"**It has seen {language}.**"
     else:
         verdict = f"It never saw {language}."
-    note = f"The {choice.parser} parser, trained on the tags of {len(seen)} languages. {verdict}"
+    read = "tags" if choice.parser == "shift-reduce" else "tags and morphology"
+    note = f"The {choice.parser} parser, trained on the {read} of {len(seen)} languages. {verdict}"
     return Obtained(model, (choice.parser, seen), note)
 
 
@@ -127,10 +128,9 @@ def _light(parser: str, corpus: Corpus) -> Obtained | None:
 def _light_sample(corpus: Corpus) -> list[Sentence]:
     """Sample places, and then read those: a whole training set can take a gigabyte."""
     count = sum(1 for _ in corpus.stream("train"))
-    chosen: dict[object, Sentence | None]
-    chosen = dict.fromkeys(protocols.light_sample(range(count)))  # type: ignore[arg-type]
-    chosen |= {place: s for place, s in enumerate(corpus.stream("train")) if place in chosen}
-    return [sentence for sentence in chosen.values() if sentence]
+    places = protocols.light_sample(range(count))
+    found = {place: s for place, s in enumerate(corpus.stream("train")) if place in places}
+    return [found[place] for place in places]
 
 
 def _trained(

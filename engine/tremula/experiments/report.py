@@ -15,7 +15,9 @@ from tremula.experiments.runner import Results, read_results
 from tremula.model import DEFAULT_K
 
 EXPERIMENTS = {"cross": "Cross-lingual", "light": "Lightly supervised", "full": "Whole treebanks"}
-SYSTEMS = paper.SYSTEMS | {"Mixed": "One list from several perturbed parsers; not in the paper"}
+SYSTEMS = paper.SYSTEMS | {
+    "Mixed": "One list from several perturbed parsers, which read morphology too; not in the paper"
+}
 CONFIRMED, UNCLEAR, REVERSED = VERDICTS = ("Confirmed", "Too close to tell", "We find the opposite")
 
 _BASELINE = "1-best"

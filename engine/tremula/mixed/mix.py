@@ -23,7 +23,7 @@ class Mix:
         scales = (self.sigma, self.gumbel)
         if (
             len(self.shares) != 3
-            or min(self.shares) < 1
+            or not all(1 <= share <= 1000 for share in self.shares)
             or not all(0 < s <= MAX_SIGMA for s in scales)
         ):
             raise ValueError("The mix is out of range")

@@ -21,7 +21,10 @@ def number(corpus: Corpus, count: int, opening: Callable[[], int]) -> int:
 
 def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
     """Previous, Next and a search box, for the number that the URL holds as `name`."""
-    place = numbers.index(url.held(name))
+    chosen = url.held(name)
+    if url.changed(f"text of {name}", text(chosen)):
+        url.put(name, chosen)  # Or the box would go on showing the old text.
+    place = numbers.index(chosen)
     for label, icon, by in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
         st.button(
             f"{label} sentence",

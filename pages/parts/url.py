@@ -55,7 +55,10 @@ def text(name: str, default: str = "", longest: int = 2000) -> str:
 
 def held(name: str) -> Any:
     """What a name holds before it is bound in this run, or None."""
-    return st.session_state.get(name, _state().values.get(name))
+    last = _state().values.get(name)
+    value = st.session_state.get(name, last)
+    # A select box whose options have been renamed gives back the old label, and not its number.
+    return last if isinstance(value, str) and isinstance(last, int) else value
 
 
 def put(name: str, value: object) -> None:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -61,6 +62,7 @@ def test_uploads_and_typed_text(visit):
     page.get_by_role("textbox").fill("Dogs/NNS bark/VBP")
     page.keyboard.press("Control+Enter")
     expect(page.locator("svg .leaf .form")).to_have_text(["Dogs", "bark"])
+    expect(page.get_by_role("combobox", name="Sentence")).to_have_value(re.compile("Dogs bark"))
     expect(page.get_by_text("which has no gold tree")).to_be_visible()
     press(page, "radio", "Your own")
     upload(

@@ -8,7 +8,7 @@ def note(page):
 
 
 def test_each_step_follows_its_control(visit):
-    page = visit("learn", step="Best tree", score=2.2)
+    page = visit("learn", step="Best tree", score=2.1)
     press(page, "button", "Back")
     press(page, "radio", "duck")
     expect(note(page)).to_contain_text("The best head for duck is saw")

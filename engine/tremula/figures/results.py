@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from tremula.errors import InputError
 from tremula.experiments.report import EXPERIMENTS, VERDICTS, Report, read_report
 from tremula.figures import marks
 from tremula.figures.palette import COLOURS, NEUTRAL
@@ -140,4 +141,7 @@ def _markdown_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else DATA / "results"
-    print(markdown(read_report(folder) or sys.exit(f"No experiment has finished in {folder}")))
+    try:
+        print(markdown(read_report(folder) or sys.exit(f"No experiment has finished in {folder}")))
+    except InputError as error:
+        sys.exit(str(error))

@@ -105,7 +105,7 @@ def _loader() -> Callable[[], const.Model]:
     if controls.buttons("phrase_model", "Model", _MODELS, width="stretch") == "upload" and (
         file := uploads.uploader("phrase model", "Model file", "From `tremula const train`.")
     ):
-        load = partial(const.load, given.opened(file))
+        load = partial(const.load, given.opened(file), MAX_UPLOAD_BYTES)
         return partial(session.kept, "phrase model", file.id, load)
     st.caption(
         "Showing Henderson’s left-corner parser, trained on GUM (general English). "

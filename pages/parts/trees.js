@@ -22,7 +22,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   function resize() {
     const whole = scroller.classList.contains("whole");
     svg.style.maxWidth = `${width * data.largest}px`;
-    fit.hidden = width * SMALLEST <= scroller.clientWidth;
+    fit.hidden = !data.scrolls || width * SMALLEST <= scroller.clientWidth;
     svg.style.minWidth = whole || fit.hidden ? "0" : `${width * SCROLLING}px`;
     fit.textContent = whole ? "Zoom in" : "Show the whole sentence";
   }

@@ -22,11 +22,12 @@ def show(
     word: int = 0,
     on_word: Callable[[int], None] | None = None,
     largest: float = 1.0,
+    scrolls: bool = True,
 ) -> None:
     """Draw a diagram, or SVG from `tremula.figures`. Nothing sanitises that: escape its words.
 
     The drawing grows to at most `largest` times its size, shrinks while it stays readable, and
-    then scrolls. `word` is highlighted, and `on_word` is called with a word that is clicked.
+    then `scrolls`. `word` is highlighted, and `on_word` is called with a word that is clicked.
     """
 
     def clicked() -> None:
@@ -41,7 +42,7 @@ def show(
         js=_SCRIPT,
     )
     data = {"svg": svg, "word": word, "clickable": bool(on_word), "largest": largest}
-    component(key=key, data=data, on_word_change=clicked)
+    component(key=key, data=data | {"scrolls": scrolls}, on_word_change=clicked)
 
 
 def downloads(diagram: Diagram, name: str, conllu: Callable[[], str] | None = None) -> None:

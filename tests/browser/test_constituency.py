@@ -69,6 +69,6 @@ def test_uploads_and_typed_text(visit):
         page,
         "Model file",
         "own.npz",
-        (Path(__file__).parents[1] / "const" / "model-v1.npz").read_bytes(),
+        (Path(__file__).parents[1] / "stored" / "constituency-v1.npz").read_bytes(),
     )
     expect(page.get_by_role("alert")).to_contain_text("NNS VBP")

@@ -21,6 +21,8 @@ def test_each_step_follows_its_control(visit):
 
     press(page, "button", "Next: K-best")
     expect(page.locator(".tile")).to_have_count(64)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    expect(page.locator(".tile").nth(7)).to_be_in_viewport(ratio=0.99)
     slide(page, "K, the number of trees kept", 1)
     expect(page.locator(".tile.on")).to_have_count(4)
 

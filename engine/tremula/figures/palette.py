@@ -9,7 +9,7 @@ COLOURS = {
     "1-best": "#7D8794",
     "K-best": "#CC6FA5",
     "additive": "#14B4C4",
-    "multiplicative": "#3672E8",
+    "multiplicative": "#3D7BF0",
     "gumbel": "#A8489A",
     "gaussian": "#8A9A2B",
     "Mixed": "#0A9B74",

@@ -58,7 +58,7 @@ def tagging_verdict(results: Results) -> str:
         others = f"; the best of those tried would have gained {swept.max():+.2f}"
     sigma = results.tables["training"]["sigma"].iloc[0]
     return (
-        f"{_confirmed(gain, claimed)}: the perturbed vote gains {gain:+.2f} on 1-best, where the "
+        f"{_confirmed(gain, claimed)}: the perturbed vote gains {gain:+z.2f} on 1-best, where the "
         f"paper’s gains {claimed:+.2f}. Sigma is {sigma:g}, chosen on English development data"
         f"{others}. Our K-best list is exact, and for a tagger that scores each word alone its "
         "vote is always the 1-best sequence."

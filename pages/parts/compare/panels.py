@@ -14,7 +14,7 @@ from tremula.methods import PERTURB, Method
 
 # Column of the scores: heading, format.
 _ACCURACY = {
-    "best_uas": (term("1-best"), ".1f"),
+    "best_uas": (term("1-best", "1-\N{WORD JOINER}best"), ".1f"),
     "mom_uas": (term("MOM"), ".1f"),
     "oracle_uas": (term("oracle", "Oracle"), ".1f"),
 }

@@ -194,4 +194,4 @@ def _arcs(
 
 def _gallery(weights: np.ndarray, labels: Sequence[str], colour: str) -> None:
     drawing = gallery(FORMS, toy.ranked()[0], weights / weights.max(), labels, colour)
-    trees.show(drawing, "lesson-gallery", largest=1.2)
+    trees.show(drawing, "lesson-gallery", largest=1.2, scrolls=False)

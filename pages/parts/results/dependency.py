@@ -20,7 +20,7 @@ from tremula.figures import results as figures
 from tremula.figures.text import escape_xml
 
 _ABOUT = {
-    "cross": "Each language is parsed from its tags alone, by a model that learned its weights "
+    "cross": "Each language is parsed without its words, by a model that learned its weights "
     "and its sigma on other languages.",
     "light": f"Each model is trained on {protocols.LIGHT_SENTENCES} sentences of its language, "
     "with their words. The paper’s lists keep sigma at 1.",

@@ -64,14 +64,17 @@ def pick(settings: Settings) -> dict[str, Method]:
         url.forget("lists")
     st.session_state["default lists"] = default
     chosen: dict[str, Method] = {}
+    refused = []
     for token in filter(None, map(str.strip, url.text("lists", default).split(","))):
         if len(chosen) < _MOST and (method := _method(settings, token, offered)):
             chosen[token] = method
         else:
-            st.warning(
-                f"The list “{plain(shorten(token, 40))}” was left out. Up to {_MOST} can be chosen "
-                f"from {', '.join(offered)}, with a sigma of 0 to {MAX_SIGMA:g} after a noise."
-            )
+            refused.append(token)
+    if refused:
+        st.warning(
+            f"“{plain(shorten(', '.join(refused), 80))}” was left out. Up to {_MOST} lists can be "
+            f"chosen from {', '.join(offered)}, with a sigma of 0 to {MAX_SIGMA:g} after a noise."
+        )
 
     def keep(tokens: list[str]) -> None:
         url.put("lists", ",".join(dict.fromkeys(tokens)))

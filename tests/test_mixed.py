@@ -86,3 +86,9 @@ def test_without_words_a_genitive_is_known_by_its_case(parser):
     model = tremula.train(20 * lesson, parser=parser, delex=True)
     assert model.parse(pair("Case=Gen|Number=Plur", "Case=Abl", [])).tolist() == [2, 0]
     assert model.parse(pair("Case=Abl", "Animacy=Inan|Case=Gen", [])).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("k", [1, 2])
+def test_a_list_too_short_for_every_member_still_has_confidence(model, demo, k):
+    confidence = model.confidence(demo[15], model.sample(demo[15], k))
+    np.testing.assert_allclose(confidence[:, 1:].sum(axis=0), 1)

@@ -90,7 +90,8 @@ class Mixed(Parser):
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """Each member's own. The graph member's exact marginals rank even arcs that never lost."""
         order = turns(self.mix.shares, len(trees))
-        counts = [KList(trees.heads[order == member]).counts for member in (0, 1)]
+        owns = (trees.heads[order == member] for member in (0, 1))  # Empty, in a very short list.
+        counts = [KList(own).counts if len(own) else np.zeros_like(trees.counts) for own in owns]
         return np.array([*counts, _EXACT_VOTES * self.graph.marginals(sentence)])
 
     def _draw(self, member: int, sentence: Sentence, count: int, noise: Noise) -> np.ndarray:

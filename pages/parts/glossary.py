@@ -19,6 +19,10 @@ TERMS = {
     "given": "The trees of the uploaded file, in its order.",
     "sigma": "The standard deviation of the noise. At 0 every sample is the parser’s best tree, "
     "or, in a mixed list, that of one of its three parsers.",
+    "model": "What the parser learned from. A cross-lingual model never saw the language shown.",
+    "parser": "Shift-reduce, the paper’s parser, builds a tree word by word. Graph scores every "
+    "possible arc. Mixed, the most accurate, deals its lists from the graph parser and two "
+    "shift-reduce parsers that read in opposite directions.",
     "seed": "Fixes the noise: the same seed gives the same trees.",
     "marginal": "The share of a list’s trees that hold an arc.",
     "MOM": "Max over marginals: the tree whose arcs have the greatest product of marginals. "

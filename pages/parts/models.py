@@ -7,6 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from pages.parts import background, given, languages, uploads, url
+from pages.parts.glossary import TERMS
 from pages.parts.text import plain
 from tremula import english, protocols, shipped
 from tremula.corpora import Corpus
@@ -45,7 +46,9 @@ def pick(corpus: Corpus | None) -> Choice:
     foreign = corpus is not None and corpus.language not in ("English", "")
     sources = [source for source in _SOURCES if not (foreign and source == "english")]
     source = url.choice("model", sources, "cross")
-    st.selectbox("Model", sources, format_func=_SOURCES.__getitem__, key="model")
+    st.selectbox(
+        "Model", sources, format_func=_SOURCES.__getitem__, key="model", help=TERMS["model"]
+    )
     if source == "english":
         return Choice(source, english.parser().training.parser, None)
     if source in given.SOURCES:
@@ -58,7 +61,7 @@ def pick(corpus: Corpus | None) -> Choice:
         "parser", parsers, DEFAULT_PARSER if DEFAULT_PARSER in parsers else parsers[0]
     )
     if len(parsers) > 1:
-        st.selectbox("Parser", parsers, key="parser")
+        st.selectbox("Parser", parsers, key="parser", help=TERMS["parser"])
     return Choice(source, parser, upload)
 
 

@@ -1,6 +1,5 @@
 """The app in a real browser: how soon it starts, how fast it follows sigma, and its memory."""
 
-import shutil
 import statistics
 import tempfile
 import time
@@ -13,7 +12,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import stopwatch
 from benchmarks.timing import Figure
-from tests.browser.driver import COMPILING_MS, Server, choose, parameters, serve, settle
+from tests.browser.driver import COMPILING_MS, Server, choose, launch, parameters, serve, settle
 from tremula import corpora
 
 WORDS, MOVES = 25, 15
@@ -21,7 +20,7 @@ WORDS, MOVES = 25, 15
 
 def measure(treebanks: Path) -> Iterator[Figure]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         folder, cache = Path(scratch), {"NUMBA_CACHE_DIR": f"{scratch}/numba"}
         for state in ("cold", "warm"):
             start = time.perf_counter()

@@ -1,6 +1,5 @@
 """Twenty visitors in real browsers, moving sigma on one server. Every drawing is checked."""
 
-import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks import stopwatch
 from benchmarks.timing import Figure
 from tests.browser import classroom
-from tests.browser.driver import serve
+from tests.browser.driver import launch, serve
 
 ROUNDS = 2
 PACE = 15  # Seconds from one visitor's move to their next, when they do not move together.
@@ -25,12 +24,12 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         tempfile.TemporaryDirectory() as scratch,
         serve(Path(scratch), "--treebanks", treebanks) as server,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        visitors, process = classroom.gather(browser, server), psutil.Process(server.pid)
+        tabs = launch(playwright).new_context(reduced_motion="reduce")
+        visitors, process = classroom.gather(tabs, server), psutil.Process(server.pid)
         yield "Server memory, all arrived", process.memory_info().rss / 1e6, "MB"
         yield _response(f"Each moves every {PACE} s", visitors, PACE)
         yield _response("All move at once", visitors, 0)
-        busy = [classroom.arrive(browser, server, classroom.LONG_JOB) for _ in range(3)]
+        busy = [classroom.arrive(tabs, server, classroom.LONG_JOB) for _ in range(3)]
         for page in busy:
             page.get_by_role("button", name="Stop").first.wait_for()
         yield _response(f"Each moves every {PACE} s, during three long jobs", visitors, PACE)

@@ -1,6 +1,7 @@
 """Junk in every link and every upload. Streamlit's `AppTest` stands in for the browser."""
 
 import gzip
+import sys
 import time
 from itertools import cycle
 from pathlib import Path
@@ -61,6 +62,8 @@ def rested(app):
 def open_page(monkeypatch, tmp_path):
     monkeypatch.setenv("TREMULA_CACHE", str(tmp_path))
     monkeypatch.setenv("TREMULA_TREEBANKS", "")
+    # AppTest leaves app.py as the main module, which later tests' worker processes would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
     def open_page(name, **link):
         monkeypatch.setattr(navigation, "_HOME", name)  # AppTest opens no other page.

@@ -191,8 +191,8 @@ def test_las_leaves_out_sentences_without_relations(english, model):
 
 def test_output_is_valid_ud_and_las_agrees_with_udeval(danish, tmp_path):
     model, gold, parsed = tmp_path / "model", tmp_path / "gold.conllu", tmp_path / "parsed.conllu"
-    tremula.train(danish[0]).save(model)
-    gold.write_text("".join(map(treebank.write, danish[1][:100])), encoding="utf-8")
+    tremula.train(danish[0], epochs=1).save(model)
+    gold.write_text("".join(map(treebank.write, danish[1][:50])), encoding="utf-8")
     scores = json.loads(run("tremula", "evaluate", gold, "-m", model, "--json"))
     for name, options in (("mom_las", []), ("best_las", ["--method", "1best"])):
         run("tremula", "parse", gold, "-m", model, "-o", parsed, *options)

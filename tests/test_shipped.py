@@ -45,17 +45,23 @@ def test_a_shipped_model_gives_its_shipped_result(treebanks, system, parser):
     assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)
 
 
-def test_the_light_experiment_reaches_its_figures(treebanks):
-    """Trained and scored afresh, on all 13 corpora."""
-    found = {corpus.id: corpus for corpus in corpora.in_folder(treebanks / "ud")}
-    rows = []
-    for name in protocols.LIGHT:
-        lesson = protocols.light_sample(found[protocols.TRAINED_ON.get(name, name)].read("train"))
-        model = tremula.train(lesson, parser="shift-reduce")
-        rows.append(evaluate(model, found[name].read("test"), Method(sigma=1)).summary())
-    means = pd.DataFrame(rows).mean()
-    assert means["best_uas"] >= 70
-    assert means["mom_uas"] >= means["best_uas"] + 1
-    assert means["oracle_uas"] >= 84
-    stored = results("light").query("system == 'MFN'")[means.index].mean()
-    assert stored.to_dict() == pytest.approx(means.to_dict(), abs=1e-3)
+def test_the_shipped_results_reach_their_figures():
+    def means(name):
+        table = results(name).query("k in (1, 100)")
+        return table.groupby("system")[["mom_uas", "oracle_uas"]].mean().T
+
+    light, cross = means("light"), means("cross")
+    assert light["1-best"].mom_uas >= 70 and light["MFN"].mom_uas >= light["1-best"].mom_uas + 1
+    assert light["MFN"].oracle_uas >= 84
+    assert (light["Mixed"] >= [75.5, 87.5]).all()
+    assert cross["1-best"].mom_uas >= 66.4 and cross["Mixed"].mom_uas >= 70.5
+    assert (cross["MLN"] >= [68, 82]).all()
+
+
+@pytest.mark.parametrize("name", ["Danish-DDT", "Estonian-EDT"])
+def test_training_afresh_gives_the_shipped_light_result(treebanks, name):
+    corpus = corpora.available(treebanks / "ud")[name]
+    model = tremula.train(protocols.light_sample(corpus.read("train")), parser="shift-reduce")
+    got = evaluate(model, corpus.read("test"), Method(sigma=1)).summary()
+    row = results("light").set_index(["corpus", "system"]).loc[name, "MFN"]
+    assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)

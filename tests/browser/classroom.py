@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from playwright.sync_api import Browser, Page, expect
+from playwright.sync_api import BrowserContext, Page, expect
 
 from tests.browser.driver import COMPILING_MS, Server, settle
 from tremula import Model, Sentence, corpora, shipped, treebank
@@ -47,8 +47,8 @@ class Visitor:
         assert sorted(shown) == [[*arc, percent(marginals[arc])] for arc in arcs]
 
 
-def gather(browser: Browser, server: Server) -> list[Visitor]:
-    """They all arrive at once. Each ends with a hand on the sigma slider."""
+def gather(tabs: BrowserContext, server: Server) -> list[Visitor]:
+    """They all arrive at once, each in a tab, and end with a hand on the sigma slider."""
     visitors, uploads = [], {}
     for number in range(VISITORS):
         corpus = corpora.demos()[number % len(corpora.demos())]
@@ -61,7 +61,7 @@ def gather(browser: Browser, server: Server) -> list[Visitor]:
                 [f"{form}{number}" for form in sentence.forms], sentence.tags
             )
             link["corpus"], uploads[number] = "upload", treebank.write(sentence).encode()
-        visitors.append(Visitor(arrive(browser, server, urlencode(link)), model, sentence, number))
+        visitors.append(Visitor(arrive(tabs, server, urlencode(link)), model, sentence, number))
     for number, content in uploads.items():
         page = visitors[number].page
         expect(page.get_by_text("Upload a CoNLL-U file")).to_be_visible(timeout=COMPILING_MS)
@@ -77,8 +77,8 @@ def gather(browser: Browser, server: Server) -> list[Visitor]:
     return visitors
 
 
-def arrive(browser: Browser, server: Server, query: str) -> Page:
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
+def arrive(tabs: BrowserContext, server: Server, query: str) -> Page:
+    page = tabs.new_page()
     page.set_default_timeout(COMPILING_MS)
     page.goto(f"{server.url}/?{query}", wait_until="commit")
     return page

@@ -14,15 +14,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import serve, settle
+from tests.browser.driver import launch, serve, settle
 from tests.conftest import need
-
-FLAGS = [
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    # With no graphics card, emulating one takes a quarter of the time.
-    "--disable-gpu",
-    "--disable-software-rasterizer",
-]
 
 expect.set_options(timeout=60_000)
 
@@ -31,7 +24,7 @@ expect.set_options(timeout=60_000)
 def browser():
     need(shutil.which("chromium"), "needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Starting the app, and working its widgets as a visitor does."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Browser, Page, Playwright, expect
 
 COMPILING_MS = 240_000  # the first page on a cold numba cache
 
@@ -54,6 +55,16 @@ def serve(folder: Path, *options: str | Path, **environment: str) -> Iterator[Se
     finally:
         process.kill()
         process.wait()
+
+
+def launch(playwright: Playwright) -> Browser:
+    flags = [
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        # With no graphics card, emulating one takes a quarter of the time.
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+    ]
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 def _listening(port: int) -> bool:

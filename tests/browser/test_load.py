@@ -5,13 +5,13 @@ from tests.browser import classroom
 
 
 def test_twenty_visitors_each_get_their_own_result_during_a_long_job(
-    browser, start_server, treebanks
+    context, start_server, treebanks
 ):
     server = start_server("--treebanks", treebanks / "ud")
-    others = browser.contexts
+    others = context.pages
     try:
-        visitors = classroom.gather(browser, server)
-        stop = classroom.arrive(browser, server, classroom.LONG_JOB).get_by_role(
+        visitors = classroom.gather(context, server)
+        stop = classroom.arrive(context, server, classroom.LONG_JOB).get_by_role(
             "button", name="Stop"
         )
         stop.first.wait_for()
@@ -22,5 +22,5 @@ def test_twenty_visitors_each_get_their_own_result_during_a_long_job(
         expect(stop.first).to_be_visible()
         assert psutil.Process(server.pid).memory_info().rss < 1e9
     finally:
-        for context in set(browser.contexts) - set(others):
-            context.close()
+        for page in set(context.pages) - set(others):
+            page.close()

@@ -14,7 +14,7 @@ from benchmarks.timing import Figure
 from tests.browser import classroom
 from tests.browser.driver import launch, serve
 
-ROUNDS = 2
+VISITORS, ROUNDS = 20, 2
 PACE = 15  # Seconds from one visitor's move to their next, when they do not move together.
 
 
@@ -25,7 +25,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         serve(Path(scratch), "--treebanks", treebanks) as server,
     ):
         tabs = launch(playwright).new_context(reduced_motion="reduce")
-        visitors, process = classroom.gather(tabs, server), psutil.Process(server.pid)
+        visitors, process = classroom.gather(tabs, server, VISITORS), psutil.Process(server.pid)
         yield "Server memory, all arrived", process.memory_info().rss / 1e6, "MB"
         yield _response(f"Each moves every {PACE} s", visitors, PACE)
         yield _response("All move at once", visitors, 0)

@@ -39,8 +39,8 @@ def test_the_models_stay_within_40_mb():
 
 @pytest.mark.parametrize(("system", "parser"), [("MLN", "shift-reduce"), ("Mixed", "mixed")])
 def test_a_shipped_model_gives_its_shipped_result(treebanks, system, parser):
-    [corpus] = [c for c in corpora.in_folder(treebanks / "ud") if c.id == "Polish-PDB"]
-    got = evaluate(shipped.cross_lingual("Polish", parser), corpus.read("test"), Method()).summary()
+    [corpus] = [c for c in corpora.in_folder(treebanks / "ud") if c.id == "Irish-IDT"]
+    got = evaluate(shipped.cross_lingual("Irish", parser), corpus.read("test"), Method()).summary()
     row = results("cross").set_index(["corpus", "system", "k"]).loc[corpus.id, system, 100]
     assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)
 

@@ -14,7 +14,6 @@ from tests.browser.driver import COMPILING_MS, Server, settle
 from tremula import Model, Sentence, corpora, shipped, treebank
 from tremula.figures.arcs import percent
 
-VISITORS = 20
 LONG_JOB = "corpus=English-EWT&k=1000&tab=Corpus"
 
 
@@ -47,10 +46,10 @@ class Visitor:
         assert sorted(shown) == [[*arc, percent(marginals[arc])] for arc in arcs]
 
 
-def gather(tabs: BrowserContext, server: Server) -> list[Visitor]:
+def gather(tabs: BrowserContext, server: Server, count: int) -> list[Visitor]:
     """They all arrive at once, each in a tab, and end with a hand on the sigma slider."""
     visitors, uploads = [], {}
-    for number in range(VISITORS):
+    for number in range(count):
         corpus = corpora.demos()[number % len(corpora.demos())]
         sentence, model = corpus.read()[number % 10], shipped.all_languages()
         link = {"model": "all", "sigma": 0.6, "seed": number}

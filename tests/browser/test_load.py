@@ -1,16 +1,16 @@
+"""A small class. `benchmarks/classroom.py` makes the same checks on twenty."""
+
 import psutil
 from playwright.sync_api import expect
 
 from tests.browser import classroom
 
 
-def test_twenty_visitors_each_get_their_own_result_during_a_long_job(
-    context, start_server, treebanks
-):
+def test_visitors_each_get_their_own_result_during_a_long_job(context, start_server, treebanks):
     server = start_server("--treebanks", treebanks / "ud")
     others = context.pages
     try:
-        visitors = classroom.gather(context, server)
+        visitors = classroom.gather(context, server, 6)
         stop = classroom.arrive(context, server, classroom.LONG_JOB).get_by_role(
             "button", name="Stop"
         )

@@ -6,13 +6,17 @@ _START = """() => {
     const arcs = [...document.querySelectorAll(".st-key-arcs *")]
         .find((part) => part.shadowRoot).shadowRoot.querySelector(".scroller");
     const before = arcs.firstElementChild;
+    const app = document.querySelector("[data-test-script-state]");
+    const idle = () => app.dataset.testScriptState === "notRunning";
+    let ran = false;  // A small move may leave the arcs as they were.
+    new MutationObserver(() => { ran ||= !idle(); }).observe(app, { attributes: true });
     const moment = () => new Promise((done) => setTimeout(done, 10));
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     window.timed = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
-        while (arcs.firstElementChild === before) await moment();
+        while (arcs.firstElementChild === before && !(ran && idle())) await moment();
         await frame();
         const drawn = performance.now() - timeStamp;
-        while (!document.querySelector('[data-test-script-state="notRunning"]')) await moment();
+        while (!idle()) await moment();
         done([drawn, performance.now() - timeStamp]);
     }, { once: true, capture: true }));
 }"""

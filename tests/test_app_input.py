@@ -2,7 +2,7 @@
 
 import gzip
 import sys
-import time
+from concurrent.futures import wait
 from itertools import cycle
 from pathlib import Path
 
@@ -53,7 +53,8 @@ FILES = {
 def rested(app):
     """Run until no background work is left."""
     while not app.run().exception and app.get("progress"):
-        time.sleep(0.05)
+        state = app.session_state
+        wait([job.future for name, job in state.items() if name.startswith("job ") and job], 5)
     assert not app.exception
     return app
 

@@ -57,13 +57,13 @@ def test_no_target_language_reaches_its_own_training_or_sigma(
         dependency.cross_model(found, ["Greek"], parser)
 
 
-def test_a_cluster_and_local_processes_give_the_same_results(run, tiny_treebanks, tmp_path):
+def test_a_cluster_and_this_process_give_the_same_results(run, tiny_treebanks, tmp_path):
     try:
         from distributed import LocalCluster
     except ImportError:
         need(False, "needs the cluster extra")
     command = ("experiment", "light", "--treebanks", tiny_treebanks, "-o")
-    assert run(*command, tmp_path / "local", "--workers", 2).status == 0
+    assert run(*command, tmp_path / "local", "--workers", 1).status == 0
     options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as cluster:
         ran = run(*command, tmp_path / "dask", "--scheduler", cluster.scheduler_address)

@@ -48,7 +48,7 @@ def accuracy(labeller, sentences):
     return np.mean([ours == universal(gold) for ours, gold in pairs])
 
 
-def run(program, *arguments):
+def tool(program, *arguments):
     command = [Path(sys.executable).with_name(program), *arguments]
     result = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stdout + result.stderr
@@ -189,14 +189,14 @@ def test_las_leaves_out_sentences_without_relations(english, model):
     assert np.isnan(las(bare))
 
 
-def test_output_is_valid_ud_and_las_agrees_with_udeval(danish, tmp_path):
+def test_output_is_valid_ud_and_las_agrees_with_udeval(run, danish, tmp_path):
     model, gold, parsed = tmp_path / "model", tmp_path / "gold.conllu", tmp_path / "parsed.conllu"
     tremula.train(danish[0], epochs=1).save(model)
     gold.write_text("".join(map(treebank.write, danish[1][:50])), encoding="utf-8")
-    scores = json.loads(run("tremula", "evaluate", gold, "-m", model, "--json"))
+    scores = json.loads(run("evaluate", gold, "-m", model, "--json").out)
     for name, options in (("mom_las", []), ("best_las", ["--method", "1best"])):
-        run("tremula", "parse", gold, "-m", model, "-o", parsed, *options)
-        run("udvalidate", "--lang", "da", "--level", "2", parsed)
-        theirs = re.search(r"^LAS F1 Score: (\S+)", run("udeval", gold, parsed), re.MULTILINE)
+        assert run("parse", gold, "-m", model, "-o", parsed, *options).status == 0
+        tool("udvalidate", "--lang", "da", "--level", "2", parsed)
+        theirs = re.search(r"^LAS F1 Score: (\S+)", tool("udeval", gold, parsed), re.MULTILINE)
         assert f"{scores[name]:.2f}" == theirs[1]
         assert scores[name] > 60

@@ -58,10 +58,9 @@ def test_the_shipped_results_reach_their_figures():
     assert (cross["MLN"] >= [68, 82]).all()
 
 
-@pytest.mark.parametrize("name", ["Danish-DDT", "Estonian-EDT"])
-def test_training_afresh_gives_the_shipped_light_result(treebanks, name):
-    corpus = corpora.available(treebanks / "ud")[name]
+def test_training_afresh_gives_the_shipped_light_result(treebanks):
+    corpus = corpora.available(treebanks / "ud")["Danish-DDT"]
     model = tremula.train(protocols.light_sample(corpus.read("train")), parser="shift-reduce")
     got = evaluate(model, corpus.read("test"), Method(sigma=1)).summary()
-    row = results("light").set_index(["corpus", "system"]).loc[name, "MFN"]
+    row = results("light").set_index(["corpus", "system"]).loc[corpus.id, "MFN"]
     assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)

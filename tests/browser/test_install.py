@@ -62,7 +62,7 @@ def test_the_installed_app_serves_every_page(installed, start_server, visit, mon
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(installed / "python"))
         server = start_server()
-    page = visit(on=server)
+    page = visit(on=server, k=2)
     for title in PAGES.values():
         page.get_by_role("link", name=title, exact=True).first.click()
         expect(page).to_have_title(re.compile(title))

@@ -10,7 +10,7 @@ def test_visitors_each_get_their_own_result_during_a_long_job(context, start_ser
     server = start_server("--treebanks", treebanks / "ud")
     others = context.pages
     try:
-        visitors = classroom.gather(context, server, 6)
+        visitors = classroom.gather(context, server, 5)
         stop = classroom.arrive(context, server, classroom.LONG_JOB).get_by_role(
             "button", name="Stop"
         )

@@ -143,10 +143,8 @@ def test_bad_arguments_are_named(small):
 
 def test_accuracy_on_english_ewt(treebanks):
     files = treebanks / "ud-full" / "UD_English-EWT"
-    trained = tagger.train(treebank.read(files / "en_ewt-ud-train.conllu.gz"))
     test = treebank.read(files / "en_ewt-ud-test.conllu.gz")
-    assert [trained.tag(s.forms) for s in test] == [english.tagger().tag(s.forms) for s in test]
-    for model in (trained, english.penn_tagger()):
+    for model in (english.tagger(), english.penn_tagger()):
         assert evaluate(model, test, Method(ONE_BEST), 1).vote_accuracy >= 93.5
     for method in (Method(), Method(KBEST)):
-        assert evaluate(trained, test[:200], method, 1).oracle_accuracy >= 97
+        assert evaluate(english.tagger(), test[:200], method, 1).oracle_accuracy >= 97

@@ -8,16 +8,16 @@ _START = """() => {
     const before = arcs.firstElementChild;
     const app = document.querySelector("[data-test-script-state]");
     const idle = () => app.dataset.testScriptState === "notRunning";
-    let ran = false;  // A small move may leave the arcs as they were.
-    new MutationObserver(() => { ran ||= !idle(); }).observe(app, { attributes: true });
+    const link = location.href;  // A small move may leave the arcs as they were, but not this.
     const moment = () => new Promise((done) => setTimeout(done, 10));
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    window.timed = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
-        while (arcs.firstElementChild === before && !(ran && idle())) await moment();
+    window.timed = new Promise((done, fail) => addEventListener("keydown", async (key) => {
+        setTimeout(() => fail(new Error(`No answer in a minute: ${link}`)), 60000);
+        while (arcs.firstElementChild === before && location.href === link) await moment();
         await frame();
-        const drawn = performance.now() - timeStamp;
+        const drawn = performance.now() - key.timeStamp;
         while (!idle()) await moment();
-        done([drawn, performance.now() - timeStamp]);
+        done([drawn, performance.now() - key.timeStamp]);
     }, { once: true, capture: true }));
 }"""
 

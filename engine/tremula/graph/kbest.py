@@ -5,69 +5,95 @@ bars. A part's best tree is listed already. Its runner-up is the best tree witho
 tree's arcs, and once that is listed too, the part splits on this arc.
 """
 
-import heapq
-from itertools import count
-from typing import NamedTuple
-
 import numpy as np
 
 from tremula.jit import kernel
-from tremula.spanning import best_tree
+from tremula.spanning import Workspace, best_tree, decode, workspace
 
-
-class _Part(NamedTuple):
-    best: np.ndarray
-    score: float
-    required: tuple[int, ...]  # The words that keep their head in `best`.
-    barred: tuple[int, ...]  # Flat indices of arcs.
+# A part's rules are a chain, which it shares with the part that it split from. Rule 0 ends it.
+_RULE = np.dtype(
+    [("head", np.int32), ("word", np.int32), ("required", np.bool_), ("before", np.int32)],
+    align=True,
+)
+# There is one part for each listed tree. Scores are relative to the first tree's, so that a large
+# common part rounds nothing away.
+_PART = np.dtype(
+    [
+        ("rule", np.int32),  # The newest of its chain.
+        ("word", np.int32),  # A word whose head the runner-up changes, or 0 if there is none.
+        ("score", np.float64),
+        ("runner_up", np.float64),
+    ],
+    align=True,
+)
 
 
 def best_trees(scores: np.ndarray, k: int) -> np.ndarray:
     """Heads (K, n) of up to k distinct trees, best first. -inf bars an arc."""
     scores = np.ascontiguousarray(scores, np.float64)
-    size = len(scores)
-    words, allowed = np.arange(1, size), np.empty_like(scores)
-    queue: list[tuple[float, int, int, _Part]] = []
-    arrivals = count()
+    trees = np.tile(best_tree(scores), (k, 1))
+    parts, rules = np.zeros(k, _PART), np.zeros(2 * k, _RULE)
+    return trees[: _list(scores, trees, parts, rules, workspace(len(scores)))]
 
-    def restrict(part: _Part) -> np.ndarray:
-        required, barred = np.array(part.required, np.int64), np.array(part.barred, np.int64)
-        _restrict(scores, part.best, required, barred, allowed)
-        return allowed
 
-    def enqueue(part: _Part) -> None:
-        loss, word = _cheapest_change(restrict(part), part.best)
-        if word:
-            heapq.heappush(queue, (loss - part.score, next(arrivals), word, part))
-
-    trees = [best_tree(scores)]
-    # Scores are kept relative to the best tree's, so that a large common part rounds nothing away.
-    first = scores[trees[0], words]
-    enqueue(_Part(trees[0], 0.0, (), ()))
-    while queue and len(trees) < k:
-        *_, word, part = heapq.heappop(queue)
-        without = part._replace(barred=(*part.barred, int(part.best[word - 1]) * size + word))
-        tree = best_tree(restrict(without))
-        trees.append(tree)
-        enqueue(part._replace(required=(*part.required, word)))
-        enqueue(without._replace(best=tree, score=float((scores[tree, words] - first).sum())))
-    return np.array(trees)
+@kernel(allocates=True)
+def _list(
+    scores: np.ndarray, trees: np.ndarray, parts: np.ndarray, rules: np.ndarray, work: Workspace
+) -> int:
+    """Fill `trees` after the first, and return how many there are."""
+    allowed = np.empty((len(scores), len(scores)))
+    old = 0
+    for new in range(1, len(trees)):
+        for changed in (old, new - 1):
+            part = parts[changed]
+            _restrict(scores, rules, part.rule, allowed)
+            loss, part.word = _cheapest_change(allowed, trees[changed])
+            part.runner_up = part.score - loss
+        old = _leader(parts[:new])
+        word = parts[old].word
+        if not word:
+            return new
+        for number, part, required in (
+            (2 * new, parts[new], False),
+            (2 * new - 1, parts[old], True),
+        ):
+            rule = rules[number]
+            rule.head, rule.word, rule.required = trees[old, word - 1], word, required
+            rule.before, part.rule = parts[old].rule, number
+        _restrict(scores, rules, parts[new].rule, allowed)
+        decode(allowed, trees[new], work)
+        for word in range(1, len(scores)):
+            gain = scores[trees[new, word - 1], word] - scores[trees[0, word - 1], word]
+            parts[new].score += gain
+    return len(trees)
 
 
 @kernel
-def _restrict(
-    scores: np.ndarray, heads: np.ndarray, required: np.ndarray, barred: np.ndarray, out: np.ndarray
-) -> None:
+def _leader(parts: np.ndarray) -> int:
+    """The part with the best runner-up, and the oldest of those that tie.
+
+    A scan compiles much faster than a heap, and costs less than a tree up to K in the thousands.
+    """
+    best = 0
+    for other in range(1, len(parts)):
+        this, that = parts[other], parts[best]
+        if (this.runner_up, that.rule) > (that.runner_up, this.rule):
+            best = other
+    return best
+
+
+@kernel
+def _restrict(scores: np.ndarray, rules: np.ndarray, newest: int, out: np.ndarray) -> None:
     size = len(scores)
     for head in range(size):
         for word in range(size):
             out[head, word] = scores[head, word]
-    for word in required:
+    while newest:
+        rule = rules[newest]
         for head in range(size):
-            if head != heads[word - 1]:
-                out[head, word] = -np.inf
-    for arc in barred:
-        out[arc // size, arc % size] = -np.inf
+            if (head == rule.head) != rule.required:
+                out[head, rule.word] = -np.inf
+        newest = rule.before
 
 
 @kernel(allocates=True)

@@ -1,33 +1,77 @@
+"""Waits that must not end by themselves are made an hour long, so no test depends on speed."""
+
+import threading
+from concurrent.futures import Future, wait
+
 import pytest
 
 from pages.parts import turns
 
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The time, which the test sets, and how long each new turn had to wait."""
-    state = {"now": 100.0, "waits": []}
-    monkeypatch.setattr(turns, "_booked_until", 0.0)
-    monkeypatch.setattr(turns, "monotonic", lambda: state["now"])
-    monkeypatch.setattr(
-        turns, "sleep", lambda s: state["waits"].append(round(s / turns.SECONDS, 6))
-    )
-    return state
+HOUR = 3600
 
 
-def test_a_job_on_its_own_never_waits(clock):
-    turn = turns.Turn()
-    for _ in range(20):
-        turn.wait()
-        clock["now"] += 0.3 * turns.SECONDS
-    assert clock["waits"] == [0] * 5
+@pytest.fixture(autouse=True)
+def quiet(monkeypatch):
+    for name, value in {"_last": None, "SECONDS": 0, "PATIENCE": HOUR, "COURTESY": HOUR}.items():
+        monkeypatch.setattr(turns, name, value)
 
 
-def test_jobs_go_round_and_one_that_stalls_loses_only_its_own_turn(clock):
-    first, second, stalled = turns.Turn(), turns.Turn(), turns.Turn()
-    for turn in (first, second, stalled):
-        turn.wait()
-    for turn in (first, second, first):
-        clock["now"] = turn.ends
-        turn.wait()
-    assert clock["waits"] == [0, 1, 2, 2, 2, 1]
+def asks(turn):
+    """The job's next turn, once it has queued for it."""
+    granted, before = Future(), turns._last
+    threading.Thread(target=lambda: granted.set_result(turn.wait()), daemon=True).start()
+    while turns._last is before and not granted.done():
+        wait([granted], 0.001)
+    return granted
+
+
+def comes(granted):
+    return bool(wait([granted], 60).done)
+
+
+def is_held(granted):
+    return not wait([granted], 0.05).done
+
+
+def test_jobs_go_round_one_at_a_time():
+    first, second, third = turns.Turn(), turns.Turn(), turns.Turn()
+    assert comes(asks(first))
+    seconds, thirds = asks(second), asks(third)
+    assert is_held(seconds)
+    firsts = asks(first)
+    assert comes(seconds) and is_held(thirds)
+    second.end()
+    assert comes(thirds) and is_held(firsts)
+    third.end()
+    assert comes(firsts)
+
+
+def test_a_turn_lasts_for_several_short_steps(monkeypatch):
+    monkeypatch.setattr(turns, "SECONDS", HOUR)
+    first = turns.Turn()
+    first.wait()
+    seconds = asks(turns.Turn())
+    assert comes(asks(first)) and is_held(seconds)
+
+
+def test_a_job_that_stalls_is_passed_over(monkeypatch):
+    monkeypatch.setattr(turns, "PATIENCE", 0.01)
+    turns.Turn().wait()
+    assert comes(asks(turns.Turn()))
+
+
+def test_after_its_first_turn_a_job_gives_way_to_pages_even_ones_that_fail():
+    job = turns.Turn()
+    with pytest.raises(KeyError), turns.drawing():
+        assert comes(asks(job))
+        again = asks(job)
+        assert is_held(again)
+        raise KeyError
+    assert comes(again)
+
+
+def test_a_job_goes_on_though_pages_never_stop(monkeypatch):
+    monkeypatch.setattr(turns, "COURTESY", 0.01)
+    job = turns.Turn()
+    with turns.drawing():
+        assert comes(asks(job)) and comes(asks(job))

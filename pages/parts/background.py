@@ -21,8 +21,12 @@ THREADS = max(1, default_threads() // 2)
 
 _KEPT = 4  # finished results, for each visitor and name
 _QUICK = 0.05  # seconds to wait before showing progress at all
-_POLL = 0.4
+_POLL = 0.4  # seconds between looks at a job's progress
+_POLLS_A_SECOND = 10  # for the whole server: each is a small run of a page
 _ABANDONED = 90  # seconds unwatched; a hidden browser tab still polls once a minute
+
+
+_running: set["_Job"] = set()
 
 
 class _Stopped(Exception):
@@ -38,6 +42,7 @@ class _Job:
         self.watched = time.monotonic()
         self.turn = turns.Turn()
         self.future: Future[Any] = Future()
+        _running.add(self)
         # A daemon, unlike a pool's thread, lets Ctrl-C end the server at once.
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
@@ -49,6 +54,9 @@ class _Job:
             self.future.cancel()
         except Exception as error:
             self.future.set_exception(error)
+        finally:
+            self.turn.end()
+            _running.remove(self)
 
     def _report(self, done: int, total: int) -> None:
         self.done, self.total = done, total
@@ -99,7 +107,8 @@ def run(
             st.button("Start again", key=f"start {name}", on_click=start)
         return None
     if not wait([job.future], _QUICK).done:
-        _watch(name, job, label)
+        every = _poll()
+        st.fragment(_watch, run_every=every)(name, job, label, every)
         return None
     try:
         results[key] = job.future.result()
@@ -113,10 +122,13 @@ def run(
     return results[key]
 
 
-@st.fragment(run_every=_POLL)
-def _watch(name: str, job: _Job, label: str) -> None:
+def _poll() -> float:
+    return max(_POLL, len(_running) / _POLLS_A_SECOND)
+
+
+def _watch(name: str, job: _Job, label: str, every: float) -> None:
     job.watched = time.monotonic()
-    if job.future.done() or job.stopped:
+    if job.future.done() or job.stopped or _poll() > 2 * every:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         share = min(job.done / job.total, 1) if job.total else 0.0

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts import url
+from pages.parts import turns, url
 from pages.parts.text import plain
 from tremula.errors import InputError
 
@@ -45,7 +45,8 @@ def run() -> None:
     st.html(_HERE / "style.css")
     url.begin(current.url_path)
     try:
-        current.run()
+        with turns.drawing():
+            current.run()
     except InputError as error:
         st.error(plain(str(error)), icon=":material/error:")
     url.publish()

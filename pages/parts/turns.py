@@ -1,30 +1,63 @@
-"""Long jobs take turns, so that however many visitors have one, there is time to draw pages.
-
-Turns are booked on the clock, not handed over. So a job that stalls, or never comes back, holds
-nobody up for longer than its turn.
-"""
+"""Long jobs take turns and give way to pages, so that however many there are, pages get drawn."""
 
 import threading
-from time import monotonic, sleep
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from time import monotonic
 
-SECONDS = 0.1
+SECONDS = 0.1  # A turn ends with the first step that goes past this.
+PATIENCE = 2.0  # A job that stalls, as in a download, holds the next one up for no longer.
+COURTESY = 0.5  # The longest that a turn is put off for pages: jobs must end in a busy class too.
 
-_lock = threading.Lock()
-_booked_until = 0.0
+
+class _Slot:
+    def __init__(self) -> None:
+        self.began: Future[float] = Future()
+        self.over = threading.Event()
+
+
+_changed = threading.Condition()
+_last: _Slot | None = None
+_pages = 0  # being drawn
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Jobs hold back while this lasts."""
+    global _pages
+    with _changed:
+        _pages += 1
+    try:
+        yield
+    finally:
+        with _changed:
+            _pages -= 1
+            _changed.notify_all()
 
 
 class Turn:
-    """One job's place in the round. The job calls `wait` between its steps."""
+    """One job's place in the round. The job calls `wait` between its steps, and then `end`."""
 
-    ends = 0.0
+    _slot: _Slot | None = None
 
     def wait(self) -> None:
         """Return at once while this turn lasts, and otherwise when the job's next one begins."""
-        global _booked_until
-        now = monotonic()
-        if now < self.ends:
+        global _last
+        previous = self._slot
+        if previous and monotonic() < previous.began.result() + SECONDS:
             return
-        with _lock:
-            begins = max(now, _booked_until)
-            self.ends = _booked_until = begins + SECONDS
-        sleep(begins - now)
+        self.end()
+        with _changed:
+            ahead, self._slot = _last, _Slot()
+            _last = self._slot
+        if ahead:
+            ahead.over.wait(ahead.began.result() + PATIENCE - monotonic())
+        if previous:  # A job that needs but one turn is ready for the page that started it.
+            with _changed:
+                _changed.wait_for(lambda: not _pages, COURTESY)
+        self._slot.began.set_result(monotonic())
+
+    def end(self) -> None:
+        if self._slot:
+            self._slot.over.set()

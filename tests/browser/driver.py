@@ -7,15 +7,34 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 from playwright.sync_api import Browser, Page, Playwright, expect
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 COMPILING_MS = 240_000  # the first page on a cold numba cache
+
+
+# A page looks idle from when it asks for a run until the server, which may be busy, begins one.
+_WATCH_REQUESTS = """() => {
+    window.busyAt = performance.now();
+    if (window.requests !== undefined) return;
+    window.requests = 0;
+    const send = WebSocket.prototype.send;
+    const RERUN = 11;  // its field in Streamlit's BackMsg
+    const answered = () => Object.assign(window, { unanswered: false, busyAt: performance.now() });
+    WebSocket.prototype.send = function (message) {
+        if (message[0] >> 3 === RERUN) {
+            Object.assign(window, { unanswered: true, requests: window.requests + 1 });
+            this.addEventListener("message", answered, { once: true });
+        }
+        send.call(this, message);
+    };
+}"""
 
 
 class Server(NamedTuple):
@@ -74,10 +93,11 @@ def _listening(port: int) -> bool:
 
 def settle(page: Page) -> None:
     """Wait until the page has been at rest for a moment. Background work may still be going on."""
-    page.evaluate("window.busyAt = performance.now()")
+    page.evaluate(_WATCH_REQUESTS)
     page.wait_for_function(
         """() => {
-            const idle = document.querySelector('[data-test-script-state="notRunning"]')
+            const idle = !window.unanswered
+                && document.querySelector('[data-test-script-state="notRunning"]')
                 && document.querySelector('.stMain .stElementContainer')
                 && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
             if (!idle) window.busyAt = performance.now();
@@ -111,12 +131,21 @@ def slide(page: Page, label: str, steps: int) -> None:
 
 
 def click_grid(page: Page, key: str, x: int, y: int) -> None:
-    """Click in the table with this key. It takes no click until it has seen the pointer arrive."""
+    """Click in the table with this key, and wait for the answer.
+
+    Streamlit's table takes no click until it has been drawn and has seen the pointer arrive, and
+    shows no sign of either. So, as a visitor would, this clicks again if nothing happens.
+    """
     grid = page.locator(f".st-key-{key} .dvn-scroller")
-    for nudge in (2, 0):
-        grid.hover(position={"x": x + nudge, "y": y})
+    for _ in range(3):
+        grid.hover(position={"x": x + 2, "y": y})
         settle(page)
-    grid.click(position={"x": x, "y": y})
+        before = page.evaluate("window.requests")
+        grid.click(position={"x": x, "y": y})
+        with suppress(PlaywrightTimeout):
+            page.wait_for_function("before => window.requests > before", arg=before, timeout=10_000)
+            return settle(page)
+    raise AssertionError(f"The table {key} takes no click")
 
 
 def upload(page: Page, label: str, name: str, content: bytes) -> None:

@@ -142,7 +142,7 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     press(page, "tab", "Samples")
     assert heads(page, "perturbed-tree") == trees.distinct()[0][0].tolist()
     click_grid(page, "k-best-trees", 15, 110)
-    settle(page)
+    expect(page.get_by_text("K-best tree 3")).to_be_visible()
     assert heads(page, "k-best-tree") == kbest[2].tolist()
 
     press(page, "tab", "Heatmaps")

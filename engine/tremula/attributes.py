@@ -32,10 +32,14 @@ _morphology = _cached(
 )
 
 
+def feats_by_name(feats: str) -> dict[str, str]:
+    return dict(feature.partition("=")[::2] for feature in feats.split("|"))
+
+
 @_cached
 def _inflection(feats: str) -> str:
     """The one feature that says most about a word's place, coarse enough to cross languages."""
-    values = dict(feature.partition("=")[::2] for feature in feats.split("|"))
+    values = feats_by_name(feats)
     if values.get("PronType") in ("Rel", "Int", "Int,Rel"):
         return "Rel"
     if "Poss" in values:

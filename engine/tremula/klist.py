@@ -9,6 +9,13 @@ from tremula.errors import InputError
 from tremula.mom import max_over_marginals
 
 
+def arc_counts(heads: np.ndarray) -> np.ndarray:
+    """(n+1, n+1), [head, dependent]: how many of the trees `heads` (K, n) hold each arc."""
+    size = heads.shape[1] + 1
+    arcs = heads * size + np.arange(1, size)
+    return np.bincount(arcs.ravel(), minlength=size * size).reshape(size, size)
+
+
 class KList:
     """`heads` is (K, n): a tree a row, numbered as in CoNLL-U. Scores are percentages.
 
@@ -44,9 +51,7 @@ class KList:
     @cached_property
     def counts(self) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the number of trees that hold each arc."""
-        size = self.heads.shape[1] + 1
-        arcs = self.heads * size + np.arange(1, size)
-        return np.bincount(arcs.ravel(), minlength=size * size).reshape(size, size)
+        return arc_counts(self.heads)
 
     @cached_property
     def marginals(self) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tremula import archive
+from tremula.attributes import partly_bare
 from tremula.calibration import Calibration, fit
 from tremula.errors import InputError
 from tremula.files import FilePath, Source
@@ -195,7 +196,9 @@ def train(
     check_seed(seed)
     if epochs is not None:
         check_epochs(epochs)
-    lesson = Lesson(list(sentences), list(dev), delex, seed, epochs, progress or Lesson.progress)
+    sentences = list(sentences)
+    taught = partly_bare(sentences) if delex else sentences
+    lesson = Lesson(taught, list(dev), delex, seed, epochs, progress or Lesson.progress)
     if not lesson.sentences:
         raise InputError("There are no sentences to train on")
     for sentence in (*lesson.sentences, *lesson.dev):
@@ -208,7 +211,7 @@ def train(
         seed=int(seed),
         tags=tuple(sorted({tag for sentence in lesson.sentences for tag in sentence.tags})),
     )
-    model = Model(kind.train(lesson), training, {}, Labeller.train(lesson.sentences, delex, seed))
+    model = Model(kind.train(lesson), training, {}, Labeller.train(sentences, delex, seed))
     if not lesson.dev:
         return model
     noise = kind.noises[0]

@@ -132,7 +132,8 @@ def _light_sample(corpus: Corpus) -> list[Sentence]:
     """Sample places, and then read those: a whole training set can take a gigabyte."""
     count = sum(1 for _ in corpus.stream("train"))
     places = protocols.light_sample(range(count))
-    found = {place: s for place, s in enumerate(corpus.stream("train")) if place in places}
+    wanted = set(places)
+    found = {place: s for place, s in enumerate(corpus.stream("train")) if place in wanted}
     return [found[place] for place in places]
 
 

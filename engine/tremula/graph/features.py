@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from tremula.attributes import ATTRIBUTES, attributes
+from tremula.attributes import ATTRIBUTES, attributes, feats_by_name
 from tremula.jit import kernel
 from tremula.noise import mix
 from tremula.treebank import UNIVERSAL_TAGS, Sentence
@@ -103,7 +103,7 @@ def _tag_class(tag: str) -> int:
 
 
 def _agreeing(feats: str) -> list[int]:
-    values = dict(feature.partition("=")[::2] for feature in feats.split("|"))
+    values = feats_by_name(feats)
     return [crc32(values.get(name, "").encode()) for name in _AGREEING]
 
 

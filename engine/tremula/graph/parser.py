@@ -8,7 +8,6 @@ import numpy as np
 
 from tremula import metrics
 from tremula.archive import Arrays
-from tremula.attributes import partly_bare
 from tremula.graph.arc_noise import ARC_NOISES, GAUSSIAN, GUMBEL
 from tremula.graph.arc_parser import ArcParser
 from tremula.graph.features import SPARE, compile_templates, lay_out, words_of
@@ -43,8 +42,7 @@ class Graph(ArcParser):
         """With dev sentences, this keeps the epoch that parses them best."""
         templates, bits = (DELEXICALISED, 19) if lesson.delex else (LEXICALISED, 22)
         features, letters = compile_templates(templates, bits)
-        sentences = partly_bare(lesson.sentences) if lesson.delex else lesson.sentences
-        examples = [(words_of(sentence, letters), sentence.gold()) for sentence in sentences]
+        examples = [(words_of(sentence, letters), sentence.gold()) for sentence in lesson.sentences]
         learner = Learner(features, examples)
         epochs = lesson.epochs or default_epochs(len(examples))
         random = np.random.default_rng(lesson.seed)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from tremula.attributes import partly_bare
 from tremula.parallel import stage
 from tremula.parser import Lesson
 from tremula.shift_reduce.parser import ShiftReduce
@@ -18,8 +17,6 @@ _MOST_FEATURES = {True: 70_000, False: 350_000}  # By `delex`. The rest have tin
 def train_member(lesson: Lesson, backward: bool) -> ShiftReduce:
     """The mean of perceptrons that met the sentences in other orders: a Bayes point machine."""
     templates = RICH_DELEXICALISED if lesson.delex else RICH_LEXICALISED
-    if lesson.delex:
-        lesson = replace(lesson, sentences=partly_bare(lesson.sentences))
     runs = _RUNS if len(lesson.sentences) <= _SMALL else 1
     epochs = lesson.epochs or (_EPOCHS if len(lesson.sentences) <= 20_000 else None)
     keys, weights = [], []

@@ -11,7 +11,7 @@ from tremula.calibration import Calibration
 from tremula.graph.arc_noise import GUMBEL
 from tremula.graph.kbest import best_trees
 from tremula.graph.parser import Graph
-from tremula.klist import KList
+from tremula.klist import KList, arc_counts
 from tremula.limits import MAX_SEED, MAX_SIGMA
 from tremula.mixed.members import train_member
 from tremula.mixed.mix import Mix, dealt, tuned, turns
@@ -90,8 +90,7 @@ class Mixed(Parser):
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """Each member's own. The graph member's exact marginals rank even arcs that never lost."""
         order = turns(self.mix.shares, len(trees))
-        owns = (trees.heads[order == member] for member in (0, 1))  # Empty, in a very short list.
-        counts = [KList(own).counts if len(own) else np.zeros_like(trees.counts) for own in owns]
+        counts = [arc_counts(trees.heads[order == member]) for member in (0, 1)]
         return np.array([*counts, _EXACT_VOTES * self.graph.marginals(sentence)])
 
     def _draw(self, member: int, sentence: Sentence, count: int, noise: Noise) -> np.ndarray:

@@ -28,9 +28,10 @@ def measure(treebanks: Path) -> Iterator[Figure]:
             model.sample(sentence, k, sigma=0.5, seed=seed)
 
     seeds = count(1)
-    model.sample(test[0])
-    times = fastest({n: partial(sample, _cut(test, n), 100) for n in (20, 200)})
+    sample([test[0], _cut(test, 200)[0]], 100)  # Compiles both widths of vector.
+    times = fastest({n: partial(sample, _cut(test, n), 100) for n in (20, 100, 200, 1000)})
     yield "Sampling 200 words against 20", 10 * times[200] / times[20], "times the time"
+    yield "Sampling 1,000 words against 100", 10 * times[1000] / times[100], "times the time"
     long = _cut(test, 200)
     twin = 100 * fastest({"": lambda: list(map(model.parse, long))})[""]
     yield "The same 200 words against 100 plain decodes", times[200] / twin, "of their time"

@@ -18,6 +18,7 @@ from benchmarks.timing import Figure, danish, fastest
 from tremula import KList, Model, Sentence, train
 from tremula.noise import normals
 from tremula.parallel import ordered_map
+from tremula.shift_reduce.lanes import LANES
 from tremula.shift_reduce.noisy_weights import Samples, add_up
 from tremula.shift_reduce.parser import ShiftReduce
 from tremula.shift_reduce.sampler import new_cache
@@ -82,7 +83,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
 def noise_vector_bits() -> int:
     """The one loop that is left to LLVM's vectoriser, known by its square root."""
     cached: Any = add_up
-    work = new_cache()
+    work = new_cache(LANES)
     samples = Samples(True, np.ones(1, np.float32), 0, 0, K, 0)
     table, keys = table_of(np.empty(0), np.empty((0, 3))), np.ones(1, np.int32)
     fresh = numba.njit(error_model="numpy", _nrt=False)(cached.py_func)  # A cached one has no IR.

@@ -1,13 +1,14 @@
 """What a dependency parser has to offer. `Model` checks the input and wraps the output."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
+from tremula import metrics
 from tremula.archive import Arrays
 from tremula.calibration import Calibration
 from tremula.errors import InputError
@@ -18,6 +19,8 @@ from tremula.treebank import Sentence
 
 NO_NOISE = "none"
 """The one kind of noise of a parser whose lists are fixed."""
+
+Trained = TypeVar("Trained", bound="Parser")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,30 @@ class Lesson:
     seed: int = 0
     epochs: int | None = None
     progress: Progress = lambda done, total: None
+
+    def teach(
+        self,
+        epochs: int,
+        learn: Callable[[np.ndarray], Iterable[int]],
+        snapshot: Callable[[], Trained],
+    ) -> Trained:
+        """The `snapshot` after the epoch that parses the dev sentences best, or after the last.
+
+        `learn` visits the sentences in the order given, yielding how many more it has done.
+        """
+        epochs, count = self.epochs or epochs, len(self.sentences)
+        random = np.random.default_rng(self.seed)
+        done, best, most = 0, None, -1
+        for _ in range(epochs):
+            for more in learn(random.permutation(count)):
+                done += more
+                self.progress(done, epochs * count)
+            if self.dev:
+                parser = snapshot()
+                right = sum(int(metrics.correct(parser.parse(s), s.gold())) for s in self.dev)
+                if right >= most:
+                    best, most = parser, right
+        return best or snapshot()
 
 
 class Parser(ABC):

@@ -93,6 +93,15 @@ def test_a_sample_depends_on_its_seed_and_number_alone(demo):
     assert (parser.sample(demo[0], 37, replace(noise, seed=4)) != first[:37]).any()
 
 
+def test_a_long_sentence_gets_the_same_samples_from_narrow_vectors(monkeypatch):
+    parser = ShiftReduce.train(Lesson(RANDOM, epochs=1))
+    sentence, noise = random_sentence(160, 0), Noise("multiplicative", 0.7)
+    narrow = parser.sample(sentence, 70, noise)
+    monkeypatch.setattr("tremula.shift_reduce.parser._LONG", 160)
+    assert (parser.sample(sentence, 70, noise) == narrow).all()
+    assert len(np.unique(narrow, axis=0)) > 50
+
+
 def test_the_longest_sentence_under_strong_noise():
     parser = ShiftReduce.train(Lesson(RANDOM, epochs=1))
     sentence, noise = random_sentence(1000, 0), Noise("multiplicative", 5.0)

@@ -27,8 +27,8 @@ class Learner:
         self._sum = np.zeros(size, np.float32)
         self._snapshots = self._mass = 0
 
-    def learn(self, order: np.ndarray) -> Iterator[None]:
-        """One pass over the examples in this order, yielding after each."""
+    def learn(self, order: np.ndarray) -> Iterator[int]:
+        """One pass over the examples in this order, yielding 1 after each."""
         for batch in np.array_split(order, -(-len(order) // _SNAPSHOT_SENTENCES)):
             for index in batch:
                 words, gold = self._examples[index]
@@ -36,7 +36,7 @@ class Learner:
                 fill_scores(self._features, words, layout, self._weights, scores)
                 errors = gradient(scores, gold)
                 _update(self._features, words, layout, errors, self._weights, self._squares)
-                yield
+                yield 1
             # Later snapshots count for more, since the first are far from the optimum.
             self._snapshots += 1
             self._mass += self._snapshots

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from tremula import metrics
 from tremula.archive import Arrays
 from tremula.graph.arc_noise import ARC_NOISES, GAUSSIAN, GUMBEL
 from tremula.graph.arc_parser import ArcParser
@@ -39,24 +38,15 @@ class Graph(ArcParser):
 
     @classmethod
     def train(cls, lesson: Lesson) -> Self:
-        """With dev sentences, this keeps the epoch that parses them best."""
         templates, bits = (DELEXICALISED, 19) if lesson.delex else (LEXICALISED, 22)
         features, letters = compile_templates(templates, bits)
         examples = [(words_of(sentence, letters), sentence.gold()) for sentence in lesson.sentences]
         learner = Learner(features, examples)
-        epochs = lesson.epochs or default_epochs(len(examples))
-        random = np.random.default_rng(lesson.seed)
-        done, best, most = 0, None, -1
-        for _ in range(epochs):
-            for _ in learner.learn(random.permutation(len(examples))):
-                done += 1
-                lesson.progress(done, epochs * len(examples))
-            if lesson.dev:
-                parser = cls(templates, _quantised(learner.averaged()))
-                right = sum(int(metrics.correct(parser.parse(s), s.gold())) for s in lesson.dev)
-                if right >= most:
-                    best, most = parser, right
-        return best or cls(templates, _quantised(learner.averaged()))
+        return lesson.teach(
+            default_epochs(len(examples)),
+            learner.learn,
+            lambda: cls(templates, _quantised(learner.averaged())),
+        )
 
     def scores(self, sentence: Sentence) -> np.ndarray:
         words = words_of(sentence, self._letters)

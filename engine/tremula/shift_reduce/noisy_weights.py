@@ -7,7 +7,7 @@ import numpy as np
 from tremula.jit import kernel
 from tremula.noise import gaussian, stream
 from tremula.shift_reduce.features import TEMPLATE_LIMIT
-from tremula.shift_reduce.lanes import LANES, load, rows, store
+from tremula.shift_reduce.lanes import load, rows, store
 from tremula.shift_reduce.weights import KEY, MAX_WEIGHT, UNIT, find
 
 _LINES = 2**15
@@ -41,9 +41,9 @@ class NoisyWeights(NamedTuple):
     found: np.ndarray  # Scratch: the entries of the features being added.
 
 
-def new_noisy_weights() -> NoisyWeights:
+def new_noisy_weights(lanes: int) -> NoisyWeights:
     return NoisyWeights(
-        rows(3 * _LINES, LANES, np.int16),
+        rows(3 * _LINES, lanes, np.int16),
         np.zeros(_SLOTS, np.int64),
         np.zeros(1, np.int64),
         np.empty(TEMPLATE_LIMIT, np.int64),
@@ -105,7 +105,7 @@ def _draw(feature: np.record, samples: Samples, cache: NoisyWeights) -> int:
         draws = stream(samples.seed, weight_id(key, action))
         noisy = cache.lines[3 * line + action].lane
         if weight == 0:
-            for lane in range(LANES):
+            for lane in range(len(noisy)):
                 noisy[lane] = 0
             continue
         spread = sigma * np.float32(weight if samples.multiplicative else UNIT)

@@ -6,7 +6,6 @@ from uuid import uuid4
 
 import numpy as np
 
-from tremula import metrics
 from tremula.archive import Arrays
 from tremula.attributes import attributes
 from tremula.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
@@ -26,6 +25,8 @@ from tremula.treebank import Sentence
 
 BEAM = 8
 KBEST_BEAM = 64
+# Past so many words the samples' beams share few states, and wide vectors are mostly dead lanes.
+_LONG, _NARROW = 150, 32
 
 
 class ShiftReduce(Parser):
@@ -51,26 +52,17 @@ class ShiftReduce(Parser):
 
     @classmethod
     def train_with(cls, templates: Sequence[str], lesson: Lesson, backward: bool = False) -> Self:
-        """With dev sentences, this keeps the epoch that parses them best."""
         features, letters = compile_templates(templates)
         examples = [
             (_values(sentence, letters, backward), _turned(sentence.gold(), backward))
             for sentence in lesson.sentences
         ]
         perceptron = Perceptron(features, examples, BEAM)
-        epochs = lesson.epochs or default_epochs(len(examples))
-        random = np.random.default_rng(lesson.seed)
-        done, best, most = 0, None, -1
-        for _ in range(epochs):
-            for more in perceptron.learn(random.permutation(len(examples))):
-                done += more
-                lesson.progress(done, epochs * len(examples))
-            if lesson.dev:
-                parser = cls(templates, *perceptron.averaged(), backward)
-                right = sum(int(metrics.correct(parser.parse(s), s.gold())) for s in lesson.dev)
-                if right >= most:
-                    best, most = parser, right
-        return best or cls(templates, *perceptron.averaged(), backward)
+        return lesson.teach(
+            default_epochs(len(examples)),
+            perceptron.learn,
+            lambda: cls(templates, *perceptron.averaged(), backward),
+        )
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         heads = np.empty(len(sentence), np.int32)
@@ -87,7 +79,8 @@ class ShiftReduce(Parser):
 
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         heads = np.empty((k, len(sentence)), np.int32)
-        for _ in self._fill(heads, sentence, noise, LANES):
+        width = _NARROW if len(sentence) > _LONG else LANES
+        for _ in self._fill(heads, sentence, noise, width, width):
             pass
         return _turned(heads, self.backward)
 
@@ -95,17 +88,17 @@ class ShiftReduce(Parser):
         self, sentence: Sentence, k: int, noise: Noise
     ) -> tuple[np.ndarray, np.ndarray]:
         heads, score = np.empty((k, len(sentence)), np.int32), np.zeros(len(self.templates))
-        for work, samples in self._fill(heads, sentence, noise, 64):
+        for work, samples in self._fill(heads, sentence, noise, 64, LANES):
             read, steps = np.zeros(len(self._table), np.int64), 2 * len(sentence) - 2
             add_score(self._features, self._table, work, steps, samples, read, score)
         return _turned(heads, self.backward), score
 
     def _fill(
-        self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int
+        self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int, width: int
     ) -> Iterator[tuple[Workspace, Samples]]:
-        """Sample into `heads`, so many `lanes` at a time, yielding each block's chart."""
+        """Sample into `heads`, in so many `lanes` of vectors of this `width`. Yields each chart."""
         values = _values(sentence, self._letters, self.backward)
-        work, cache = for_thread(new_workspace, BEAM, LANES), for_thread(new_cache)
+        work, cache = for_thread(new_workspace, BEAM, width), for_thread(new_cache, width)
         sigmas = noise.sigmas(len(self.templates))
         first = 0
         while len(block := heads[first : first + lanes]):

@@ -11,7 +11,7 @@ import numpy as np
 from tremula.jit import kernel
 from tremula.shift_reduce.chart import advance, begin, trace, view_key
 from tremula.shift_reduce.features import Features, fill_keys, lay_out
-from tremula.shift_reduce.lanes import LANES, load, rows, store
+from tremula.shift_reduce.lanes import load, rows, store
 from tremula.shift_reduce.noisy_weights import NoisyWeights, Samples, add_up, new_noisy_weights
 from tremula.shift_reduce.transitions import HEAD, part, to_heads
 from tremula.shift_reduce.workspace import Workspace
@@ -32,10 +32,10 @@ class Cache(NamedTuple):
     weights: NoisyWeights
 
 
-def new_cache() -> Cache:
-    sums = rows(3 * (_ZEROS + 1), LANES)
+def new_cache(lanes: int) -> Cache:
+    sums = rows(3 * (_ZEROS + 1), lanes)
     sums["lane"][3 * _ZEROS :] = 0
-    return Cache(sums, np.empty(2 * _LINES, np.uint64), new_noisy_weights())
+    return Cache(sums, np.empty(2 * _LINES, np.uint64), new_noisy_weights(lanes))
 
 
 @kernel(forceinline=True)

@@ -19,7 +19,7 @@ from tremula.evaluation import evaluate
 from tremula.labeller import perceptron
 from tremula.labeller.features import compile_templates, keys_of
 from tremula.labeller.labeller import Labeller
-from tremula.labeller.relations import RELATIONS, universal
+from tremula.labeller.relations import RELATIONS, las, universal
 from tremula.methods import Method
 
 
@@ -156,6 +156,8 @@ def test_relations_of_another_scheme_become_dep(english):
 def test_ud1_names_subtypes_and_capitals_teach_the_same(english, model):
     old = relabelled(english, lambda d: {"obj": "dobj", "det": "DET", "cc": "cc:x"}.get(d, d))
     assert np.array_equal(Labeller.train(old).weights, model.labeller.weights)
+    for ours, theirs in zip(english, old, strict=True):
+        assert las(theirs, ours.heads, [universal(name) for name in ours.deprels]) == 100
 
 
 def test_it_is_stored_with_the_model(english, model, tmp_path):

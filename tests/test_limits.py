@@ -59,6 +59,7 @@ def capped():
 def load_the_kernels():
     """They may have to be compiled, which is not what the caps are about."""
     sampled_shape(2, 3)
+    sampled_shape(200, 3)
     phrase_words(io.BytesIO(b"a/DT"))
 
 
@@ -190,6 +191,16 @@ def test_an_upload_and_a_line_of_50_mb(capped, tmp_path):
     assert capped(given_shape, GivenLists, bomb(tmp_path, b" ", record, 49 * MB), 1) == (1, 1)
     with pytest.raises(InputError, match="line 1: The line is over the limit of 50 MB"):
         capped(given_shape, GivenLists, bomb(tmp_path, b" ", record, 50 * MB), 1)
+
+
+def test_sentences_in_an_upload(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UPLOAD_SENTENCES", 3)
+    assert len(corpora.uploaded("a", rows(1) * 3).read()) == 3
+    assert len(const.read(io.BytesIO(b"a/DT\n" * 3), MB)) == 3
+    with pytest.raises(InputError, match="a: The file is over the limit of 3 sentences"):
+        corpora.uploaded("a", rows(1) * 4).read()
+    with pytest.raises(InputError, match="limit of 3 sentences"):
+        const.read(io.BytesIO(b"a/DT\n" * 4), MB)
 
 
 read_lists = partial(given_shape, GivenLists, words=1)

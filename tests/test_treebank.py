@@ -74,8 +74,17 @@ def test_writing_changes_only_what_was_asked(name):
         CLEAN.replace(b"# sent_id", b"\xef\xbb\xbf# sent_id"),
         CLEAN.replace(b"\n1\t", b"\n\n1\t"),
         CLEAN + b"# the end\n",
+        b"# sent_id = deleted\n# text = gone\n\n" + CLEAN,
     ],
-    ids=["cr", "trailing spaces", "tabs in blanks", "joined boms", "gap", "last comment"],
+    ids=[
+        "cr",
+        "trailing spaces",
+        "tabs in blanks",
+        "joined boms",
+        "gap",
+        "last comment",
+        "deleted",
+    ],
 )
 def test_ordinary_variations(saved):
     assert content(read(saved)) == content(read(CLEAN))
@@ -89,6 +98,8 @@ def test_ordinary_variations(saved):
         (CLEAN.replace(b"3\tthe", b"4\tthe"), "line 5: The ID is '4' where 3"),
         (CLEAN.replace(b"\tthe\t", b"\t\t"), "line 5: The FORM column is empty"),
         (CLEAN.replace(b"\tthe\t", b'\t""""\t'), "line 5: .*spreadsheet"),
+        (CLEAN.replace(b"\tthe\t", b'\t","\t'), "line 5: .*spreadsheet"),
+        (gzip.compress(CLEAN, mtime=0), "if it is gzipped, name it .gz"),
     ],
 )
 def test_broken_files_name_the_cause(saved, cause):

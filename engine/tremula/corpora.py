@@ -11,7 +11,7 @@ from typing import Literal
 
 from tremula import download, treebank
 from tremula.errors import InputError
-from tremula.limits import MAX_UPLOAD_BYTES
+from tremula.limits import MAX_UPLOAD_BYTES, within_upload_limit
 from tremula.shipped import DATA
 from tremula.treebank import Sentence
 
@@ -52,10 +52,7 @@ class Corpus:
 
     def stream(self, split: Split | None = None) -> Iterator[Sentence]:
         """The sentences of a split, by default `shown_split`."""
-        for item in self.items(split):
-            if isinstance(item, treebank.Invalid):
-                raise item.error
-            yield item
+        return treebank.strictly(self.items(split))
 
     def items(self, split: Split | None = None) -> Iterator[Sentence | treebank.Invalid]:
         """As `stream`, but going on after a sentence that cannot be read."""
@@ -67,7 +64,7 @@ class Corpus:
         else:
             file = io.BytesIO(self.upload)
             file.name = self.label
-            streams = [treebank.stream(file, MAX_UPLOAD_BYTES)]
+            streams = [within_upload_limit(treebank.stream(file, MAX_UPLOAD_BYTES), self.label)]
         for sentences in streams:
             yield from sentences
 

@@ -63,7 +63,8 @@ def read_lines(source: Source, max_bytes: int | None = None) -> Iterator[str]:
                     number += 1
                     yield line.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError("The file is not UTF-8. Save it as UTF-8 text", name, number) from None
+        cause = "The file is not UTF-8. Save it as UTF-8 text; if it is gzipped, name it .gz"
+        raise InputError(cause, name, number) from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError("The gzip file is damaged or cut short", name) from None
     except OSError as error:

@@ -1,8 +1,12 @@
 """The sizes and format versions above which input is refused at once."""
 
+from collections.abc import Iterable, Iterator
 from numbers import Integral
+from typing import TypeVar
 
 from tremula.errors import InputError
+
+Item = TypeVar("Item")
 
 MAX_WORDS = 1_000
 MAX_SENTENCE_LINES = 10_000
@@ -17,6 +21,7 @@ MAX_SIGMA = 20.0
 MAX_SCORE = 1e100
 MAX_SEED = 2**32 - 1
 MAX_UPLOAD_BYTES = 50_000_000
+MAX_UPLOAD_SENTENCES = 200_000  # Each takes a kilobyte to hold, however short.
 MAX_LINE_BYTES = 50_000_000
 MAX_MODEL_BYTES = 500_000_000
 MAX_HEADER_BYTES = 10_000_000
@@ -24,6 +29,14 @@ MAX_HEADER_BYTES = 10_000_000
 
 def megabytes(size: int) -> str:
     return f"{size / 1e6:g} MB"
+
+
+def within_upload_limit(sentences: Iterable[Item], name: str) -> Iterator[Item]:
+    for count, sentence in enumerate(sentences, 1):
+        if count > MAX_UPLOAD_SENTENCES:
+            cause = f"The file is over the limit of {MAX_UPLOAD_SENTENCES:,} sentences"
+            raise InputError(cause, name)
+        yield sentence
 
 
 def check_whole(name: str, value: int, low: int, high: int) -> None:

@@ -22,6 +22,9 @@ _ADDRESS = r"""(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]']|\w[\w.+-]*@\w+(?:[
 _NUMBER = r"\d+(?:[.,:]\d+)+"
 _RUNS = r"\.{2,}(?![!?])|[.!?]*[!?][.!?]*|(?P<mark>[-*=_+~<>$\#])(?P=mark)+"
 _SIGN = r"\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"  # An emoji can be several characters.
+# Python's \w leaves out combining marks, which Arabic and the scripts of India need, and joiners.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x3100)) if unicodedata.category(c)[0] == "M")
+_LETTERS = rf"[\w{_MARKS}\u200c\u200d]+"
 
 # At each place, the first of these that matches is the word.
 _ENGLISH = re.compile(
@@ -38,14 +41,11 @@ _ENGLISH = re.compile(
     | (?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)(?=nt\b)
     | i(?=(?:m|ve)\b) | (?:that|what)(?=s\b) | (?:you|they)(?=(?:re|ve)\b)
     | [bw]/[co]?(?!\w) | (?-i:[A-Z]+&[A-Z]+)\b
-    | (?:(?:{_PREFIXES})-)?\w+(?:'(?!(?:s|m|d|re|ve|ll)\b)\w+)*
+    | (?:(?:{_PREFIXES})-)?{_LETTERS}(?:'(?!(?:s|m|d|re|ve|ll)\b)\w+)*
     | {_RUNS} | {_SIGN}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# Python's \w leaves out combining marks, which Arabic and the scripts of India need, and joiners.
-_MARKS = "".join(c for c in map(chr, range(0x300, 0x3100)) if unicodedata.category(c)[0] == "M")
-_LETTERS = rf"[\w{_MARKS}\u200c\u200d]+"
 _OTHER = rf"{_ADDRESS}|{_NUMBER}|{_LETTERS}(?:[-'’]{_LETTERS})*|{_RUNS}|{_SIGN}"
 _ELIDED = r"(?i:\w{1,2}|\w*qu|\w+ll|quest)['’](?=\w)"  # l'homme, dell'arte
 _PATTERNS = {"English": _ENGLISH} | dict.fromkeys(

@@ -79,12 +79,15 @@ _Block = list[tuple[int, str]]
 
 def read(source: Source, *, max_bytes: int | None = None) -> list[Sentence]:
     """Every sentence of a CoNLL-U file: a path, perhaps gzipped, "-" or an open binary file."""
-    sentences = []
-    for item in stream(source, max_bytes):
+    return list(strictly(stream(source, max_bytes)))
+
+
+def strictly(items: Iterable[Sentence | Invalid]) -> Iterator[Sentence]:
+    """The sentences, as far as the first invalid one, whose error is raised."""
+    for item in items:
         if isinstance(item, Invalid):
             raise item.error
-        sentences.append(item)
-    return sentences
+        yield item
 
 
 def screened(
@@ -255,7 +258,8 @@ def _sentence(block: _Block, source: str, count: int) -> Sentence:
     word_rows, word_lines = [], []
     for index, (number, line) in enumerate(block):
         if line.startswith("#"):
-            meta = dict(parse_comment_line(line)) | meta
+            if not words:  # The nearest wins: those before may be of a sentence that was deleted.
+                meta |= dict(parse_comment_line(line))
             continue
         try:
             row = _word(line, len(words) + 1)
@@ -296,7 +300,7 @@ def _sentence(block: _Block, source: str, count: int) -> Sentence:
 def _word(line: str, expected_id: int) -> list[str] | None:
     """The columns of a word's row; None for a multiword token or an empty node."""
     row = line.split("\t", 10)
-    if line.startswith('"#') or row[min(FORM, len(row) - 1)] == '""""':
+    if line.startswith('"#') or row[min(FORM, len(row) - 1)] in ('""""', '","'):
         raise InputError("The line is quoted as a spreadsheet saves it. Save it without quoting")
     if len(row) == 1:
         raise InputError("Columns must be separated by tabs, and this line has none")

@@ -19,8 +19,8 @@ from tremula.treebank import UNIVERSAL_TAGS, Invalid, Sentence
 
 # Control characters, and what pasting brings along unseen. Joiners are left: Persian needs them.
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-_CLOSING = ".,;:!?)\"'”’"
-_SLASHED = re.compile(rf"(.+)/([^/](?:[^/]*[^/{_CLOSING}])?)([{_CLOSING}]*)")
+_OPENED = re.compile(r"""([(\[{"“„‘«¿¡]+)(\w(?:.*[\w.])?)""")
+_SLASHED = re.compile(r"""(.+)/([^/]{1,40}?)((?:['’]s)?[.,;:!?…)\]}"'”’»]*)""")
 _CYCLE = 12
 
 
@@ -55,9 +55,13 @@ def read(text: str, language: str = "English", tags: Sequence[str] = UNIVERSAL_T
         raise InputError(f"The sentence is over the limit of {MAX_TYPED_CHARACTERS:,} characters")
     chunks = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split()
     slashed = [_SLASHED.fullmatch(chunk) for chunk in chunks]
+    spelled = {tag.upper(): tag for tag in tags} | {tag: tag for tag in tags}
+    typed = [match[2] for match in slashed if match]
     # In a sentence that is tagged throughout, even "duck/verb" is meant as a tag.
-    throughout = len(chunks) > 1 and all(slashed)
-    meant = throughout or any(match and match[2] in tags for match in slashed)
+    throughout = 1 < len(chunks) == len(typed) and any(
+        tag.isupper() or tag.upper() in spelled for tag in typed
+    )
+    meant = throughout or any(tag in tags for tag in typed)
     words: list[tuple[str, str]] = []
     plain: list[str] = []
     for chunk, match in zip(chunks, slashed, strict=True):
@@ -65,11 +69,14 @@ def read(text: str, language: str = "English", tags: Sequence[str] = UNIVERSAL_T
             plain.append(chunk)
             continue
         form, tag, after = match.groups()
-        if tag.upper() not in tags:
+        if tag.upper() not in spelled:
             raise InputError(f"In “{chunk}”, {tag} is not a tag. The tags are {' '.join(tags)}")
+        if opened := _OPENED.fullmatch(form):
+            before, form = opened.groups()
+            plain.append(before)
         # The x keeps an abbreviation's full stop from being taken for the sentence's last.
         words += [(word, "_") for word in _split([*plain, "x"], language)[:-1]]
-        words.append((form, tag.upper()))
+        words.append((form, spelled.get(tag) or spelled[tag.upper()]))
         plain = [after]
     words += [(word, "_") for word in _split(plain, language)]
     if not words:
@@ -83,15 +90,18 @@ def _split(chunks: Sequence[str], language: str) -> list[str]:
     return tokenise(" ".join(chunks), language, MAX_WORDS + 2)
 
 
-def stream(source: Source, language: str, tags: Sequence[str]) -> Iterator[Sentence | Invalid]:
-    """Each line of a file as a sentence, with the tags that are typed in it."""
+def stream(
+    source: Source, language: str, tags: Sequence[str], column: int = treebank.UPOS
+) -> Iterator[Sentence | Invalid]:
+    """Each line of a file as a sentence, with the tags that are typed in it in `column`."""
     lines = enumerate(read_lines(source), 1)
     written = ((number, line) for number, line in lines if _UNSEEN.sub("", line).strip())
     count = 0
     for count, (number, line) in enumerate(written, 1):
         try:
             words = read(line, language, tags)
-            yield treebank.from_words(words.forms, words.given, str(count))
+            untagged = treebank.from_words(words.forms, ["_"] * len(words.forms), str(count))
+            yield treebank.with_tags(untagged, words.given, column)
         except InputError as error:
             yield Invalid(InputError(error.cause, name_of(source), number), ())
     if not count:

@@ -21,6 +21,13 @@ def test_train_parse_evaluate(run, tmp_path, demo):
     assert result["f1"] == const.evaluate(demo, trees).f1
 
 
+def test_tagged_words_are_not_scored_as_trees(run, tmp_path):
+    (tmp_path / "gold").write_text("(S (NNS Dogs) (VBP bark))")
+    (tmp_path / "words").write_text("Dogs/NNS bark/VBP")
+    ran = run("const", "evaluate", tmp_path / "gold", tmp_path / "words")
+    assert ran.status == 1 and "no bracketed phrases" in ran.err
+
+
 def test_tagged_lines_with_the_shipped_model(run, tmp_path):
     path = tmp_path / "in.txt"
     path.write_text("The/DT dogs/NNS barked/VBD ./.\nThe/DET end/NN\n")

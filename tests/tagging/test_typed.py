@@ -73,6 +73,11 @@ def test_tokens_match_those_of_ewt(treebanks):
         ("Dr. Lee/PROPN and/or me", "Dr. Lee and / or me", "_ PROPN _ _ _ _"),
         ("1/2/NUM //SYM", "1/2 /", "NUM SYM"),
         ("It’s – “so” — odd…", 'It \'s - " so " -- odd ...', "_ _ _ _ _ _ _ _ _"),
+        ('I (really/ADV) saw "duck/NOUN"', 'I ( really ) saw " duck "', "_ _ ADV _ _ _ NOUN _"),
+        ("[a duck/NOUN's] quack/VERB…", "[ a duck 's ] quack ...", "_ _ NOUN _ _ VERB _"),
+        ("(a)/X (/PUNCT 's/PART", "(a) ( 's", "X PUNCT PART"),
+        ("12/25 and/or", "12/25 and / or", "_ _ _ _"),
+        ("हिन्दी x\u0303y", "हिन्दी x\u0303y", "_ _"),
         ("AC/DC rock", "AC / DC rock", "_ _ _ _"),
         ("\ufeffI\u00a0saw\u200b\tit\r\n", "I saw it", "_ _ _"),
         ("cafe\u0301 # _", "café # _", "_ _ _"),
@@ -98,6 +103,21 @@ def test_words_and_their_typed_tags(text, forms, tags):
 def test_bad_text_is_named(text, message):
     with pytest.raises(InputError, match=message):
         typed.read(text)
+
+
+def test_tags_keep_the_spelling_of_their_tag_set():
+    assert typed.read("dogs/n bark/Vi loudly/ADV", tags=("n", "Vi", "adv")).given == (
+        "n",
+        "Vi",
+        "adv",
+    )
+
+
+def test_typed_xpos_tags_stay_out_of_upos(run, tmp_path):
+    english.penn_tagger().save(tmp_path / "penn.npz")
+    (tmp_path / "text").write_text("I saw her duck/VB")
+    out = run("tagger", "tag", tmp_path / "text", "--text", "-m", tmp_path / "penn.npz").out
+    assert "4\tduck\t_\t_\tVB\t" in out
 
 
 def test_the_tree_follows_a_corrected_tag():
@@ -136,5 +156,8 @@ def test_typed_english_gets_penn_tags():
     assert remark.tags[:1] + remark.tags[2:] == ("-LRB-", "-RRB-", "PRP", "MD", "RB", "VB", ".")
     assert (partly.tags[:2], partly.tags[3], whole.tags) == (("PRP", "VBD"), "VB", ("NNS", "ODD"))
     assert read_typed("(S (NP (NNS Dogs))\n(VP (VBP bark)))", "typed")[0].spans
+    assert read_typed("\ufeff# mine\n(S\n  (NP (NNS Dogs)) (VBP bark))", "typed")[0].spans
+    for text in ("(1) Dogs bark (loudly).", "(I think) it works (well)."):
+        assert read_typed(text, "typed")[0].tags[0] == "-LRB-"
     with pytest.raises(InputError, match=r"line 2: .*NOUN is not a tag"):
         read_typed("Dogs bark\nthe dogs/NOUN bark/VBP", "typed")

@@ -119,6 +119,6 @@ def evaluate(
     from tremula.const.brackets import read_parsed
 
     trees = read_parsed(gold)
-    score = const.evaluate(trees, const.read(predicted))
+    score = const.evaluate(trees, read_parsed(predicted))
     scores = {"recall": score.recall, "precision": score.precision, "f1": score.f1}
     console.report({"sentences": len(trees), **score._asdict(), **scores}, _LABELS, as_json)

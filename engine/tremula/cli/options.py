@@ -18,7 +18,7 @@ MethodName = Annotated[
 NoiseName = Annotated[str, Option("--noise", help="multiplicative or additive.")]
 Sigma = Annotated[
     float | None,
-    Option("--sigma", help="The noise's standard deviation.", show_default="learned, or else 0.5"),
+    Option("--sigma", help="The strength of the noise.", show_default="learned, or the usual one"),
 ]
 K = Annotated[int, Option("-k", help="The length of each list.")]
 Seed = Annotated[int, Option("--seed", help="The same seed gives the same result.")]

@@ -42,18 +42,23 @@ def opened(
     items: Items, model: Path | None, scores: Path | None, lists: Path | None
 ) -> tuple["Model", Items]:
     """The model, and the items, which given scores or lists are paired with as they pass."""
-    from tremula import english, shipped
+    from tremula import shipped
     from tremula.given.model import GivenLists, GivenModel, GivenScores
-    from tremula.model import load
 
     if sum(path is not None for path in (model, scores, lists)) > 1:
         raise InputError("Give only one of -m, --scores and --lists")
     if source := scores or lists:
         given = GivenModel.empty(GivenScores if scores else GivenLists)
         return given, given.paired(source, items)
-    if str(model) == "english":
-        return english.parser(), items
-    return load(model) if model else shipped.all_languages(), items
+    return named(model) if model else shipped.all_languages(), items
+
+
+def named(model: Path) -> "Model":
+    """The model in this file, or the shipped one called "english"."""
+    from tremula import english
+    from tremula.model import load
+
+    return english.parser() if str(model) == "english" else load(model)
 
 
 def method(

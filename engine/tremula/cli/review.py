@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tremula.cli import console, options
+from tremula.cli import console, options, origin
 
 
 def review(
@@ -29,7 +29,7 @@ def review(
     """
     from tremula import treebank
     from tremula.figures.csv import safe_csv
-    from tremula.model import DEFAULT_PARSER, load
+    from tremula.model import DEFAULT_PARSER
     from tremula.review import judge
     from tremula.review.report import check_top
 
@@ -39,7 +39,7 @@ def review(
     with console.progress_bar("Reviewing") as progress:
         found = judge.review(
             treebank.stream(file),
-            load(model) if model else None,
+            origin.named(model) if model else None,
             parser=parser or DEFAULT_PARSER,
             seed=seed,
             threads=threads,

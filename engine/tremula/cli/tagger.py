@@ -63,7 +63,9 @@ def tag(
     text: Annotated[
         bool, Option("--text", help="The file is plain text, with a sentence on each line.")
     ] = False,
-    language: Annotated[str, Option(help="Whose rules split --text into words.")] = "English",
+    language: Annotated[
+        str, Option(help="The language of --text, by name: French, not fr.")
+    ] = "English",
     method: MethodName = "perturb",
     noise: options.NoiseName = "multiplicative",
     sigma: Sigma = 0.5,
@@ -85,10 +87,13 @@ def tag(
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
         if isinstance(item, treebank.Invalid):
             return item.error, item.unchanged()
-        given = item.tags if text else ()
+        given = () if not text else treebank.xpos_of(item) if loaded.xpos else item.tags
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
-    items = typed.stream(file, language.title(), loaded.tags) if text else treebank.stream(file)
+    column = treebank.XPOS if loaded.xpos else treebank.UPOS
+    items = (
+        typed.stream(file, language.title(), loaded.tags, column) if text else treebank.stream(file)
+    )
     with console.output(output) as stream, console.progress_bar("Tagging") as progress:
         for error, lines in ordered_map(run, items, threads, progress if output else None):
             if error:

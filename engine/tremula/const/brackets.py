@@ -9,13 +9,13 @@ from itertools import chain, dropwhile, islice
 from tremula.const.tree import TOKEN, TOP, Span, Tree, unparsed
 from tremula.errors import InputError
 from tremula.files import Source, name_of, read_lines
-from tremula.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS
+from tremula.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS, within_upload_limit
 
 Numbered = Iterable[tuple[int, str]]
 
 _PIECE = re.compile(r"[()]|[^\s()]+", re.ASCII)
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
-_COMMENT = re.compile(r"\s*(\*x\*|#(?!\S*/)|$)")  # The Penn Treebank's banner starts with *x*.
+COMMENT = re.compile(r"\s*(\*x\*|#(?!\S*/)|$)")  # The Penn Treebank's banner starts with *x*.
 _ROOTS = {"", TOP, "ROOT", "S1", "VROOT"}
 _EMPTY = "-NONE-"
 
@@ -37,13 +37,14 @@ def read_parsed(source: Source) -> list[Tree]:
 
 
 def stream(source: Source, max_bytes: int | None = None) -> Iterator[Tree]:
-    """`read`, a sentence at a time."""
-    return from_lines(read_lines(source, max_bytes), name_of(source))
+    """`read`, a sentence at a time. `max_bytes` is for uploads, and caps their sentences too."""
+    trees = from_lines(read_lines(source, max_bytes), name_of(source))
+    return trees if max_bytes is None else within_upload_limit(trees, name_of(source))
 
 
 def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
     """The first line that is neither blank nor a comment decides which format this is."""
-    numbered = dropwhile(lambda item: _COMMENT.match(item[1]), enumerate(lines, 1))
+    numbered = dropwhile(lambda item: COMMENT.match(item[1]), enumerate(lines, 1))
     first = next(numbered, None)
     if first is None:
         raise InputError("There are no sentences", name)
@@ -64,7 +65,7 @@ def _items(line: str) -> list[str]:
 
 def _tagged(lines: Numbered) -> Iterator[Tree]:
     for number, line in lines:
-        if _COMMENT.match(line):
+        if COMMENT.match(line):
             continue
         pairs = []
         for item in _items(line):
@@ -100,7 +101,7 @@ def _bracketed(lines: Numbered) -> Iterator[Tree]:
         return InputError(cause, line=began)
 
     for number, line in lines:
-        if not path and _COMMENT.match(line):
+        if not path and COMMENT.match(line):
             continue
         for match in _PIECE.finditer(line):
             token = match[0]

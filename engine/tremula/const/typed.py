@@ -1,19 +1,23 @@
 """Typed English for the constituency parser, which needs a Penn tag on every word."""
 
+import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from tremula import english, typed
-from tremula.const.brackets import from_lines
+from tremula.const.brackets import COMMENT, from_lines
 from tremula.const.tree import Tree
 from tremula.errors import InputError
+
+# A tree opens two brackets, with at most a label between. A remark or an example's number does not.
+_OPENING = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+\(")
 
 
 def read_typed(text: str, name: str) -> list[Tree]:
     """Bracketed trees, or a sentence a line. Words that are not written as word/TAG get tagged."""
-    lines = text.split("\n")
-    # A tree opens with a label or a second bracket, and a remark in brackets with a word.
-    first = "".join(text.replace("(", "( ").split()[:2])
-    bracketed = first.startswith("(") and first == first.upper() and text.count("(") > 1
+    lines = text.removeprefix("\ufeff").split("\n")
+    opening = _OPENING.match(" ".join(dropwhile(COMMENT.match, lines)))
+    bracketed = opening and opening[0] == opening[0].upper()
     return list(from_lines(lines if bracketed else _tagged(lines, name), name))
 
 

@@ -32,8 +32,9 @@ _UD1 = {
 
 @lru_cache(1024)
 def universal(deprel: str) -> str:
-    """The relation without its subtype, as LAS compares it."""
-    return deprel.partition(":")[0].strip().lower()
+    """The relation without its subtype and by its UD 2 name, as LAS compares it."""
+    name = deprel.partition(":")[0].strip().lower()
+    return _UD1.get(name, name)
 
 
 @lru_cache(1024)
@@ -44,7 +45,6 @@ def number_of(deprel: str) -> int:
     with UD would teach that every word is a determiner.
     """
     name = universal(deprel)
-    name = _UD1.get(name, name)
     if name in ("_", "root"):
         return UNLABELLED
     return RELATIONS.index(name) if name in RELATIONS else 0

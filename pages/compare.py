@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts import background, lists, navigation, subset, url
 from pages.parts.compare import panels
 from pages.parts.settings import Settings, sidebar
+from pages.parts.text import counted
 from tremula.comparison import Comparison, compare
 from tremula.methods import Method
 
@@ -53,7 +54,7 @@ def _comparison(
         lambda progress: compare(
             settings.model, part.sentences, methods, background.THREADS, progress, known
         ),
-        f"Making lists for {len(part.places):,} sentences",
+        f"Making lists for {counted(len(part.places))}",
     )
 
 

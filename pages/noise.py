@@ -10,6 +10,7 @@ from pages.parts import background, charts, controls, lists, navigation, subset,
 from pages.parts.glossary import TERMS, explain
 from pages.parts.noise import learning
 from pages.parts.settings import Settings, sidebar
+from pages.parts.text import counted
 from tremula import sweeps
 from tremula.figures import sweeps as plots
 from tremula.figures.marks import Looks
@@ -75,7 +76,7 @@ def _sigma_sweep(settings: Settings, part: subset.Subset) -> pd.DataFrame | None
             threads=background.THREADS,
             progress=progress,
         ),
-        f"Trying each sigma on {len(part.places):,} sentences",
+        f"Trying each sigma on {counted(len(part.places))}",
     )
 
 
@@ -107,7 +108,7 @@ def _by_k(settings: Settings, part: subset.Subset, measures: list[str]) -> None:
             threads=background.THREADS,
             progress=progress,
         ),
-        f"Making lists of {ks[-1]:,} trees for {len(part.places):,} sentences",
+        f"Making lists of {ks[-1]:,} trees for {counted(len(part.places))}",
     )
     if sweep is None:
         return

@@ -85,6 +85,7 @@ def _review(corpus: Corpus, chosen: models.Obtained | None, seed: int) -> Review
             progress=progress,
         ),
         "Judging every arc",
+        kept=1,  # Each holds a copy of the file.
     )
 
 

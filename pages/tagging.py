@@ -17,7 +17,7 @@ from pages.parts import (
 )
 from pages.parts.kinds import Kind
 from pages.parts.tagging import panels
-from pages.parts.text import plain
+from pages.parts.text import counted, plain
 from tremula import typed as typing
 from tremula.corpora import Corpus
 from tremula.figures.tags import doubtful_sentence
@@ -71,7 +71,7 @@ def _page(corpus: Corpus, teacher: Corpus, tagger: Tagger, listed: Sequence[Kind
         card = kinds.sentence_card("scores", bool(gold), corpus.model_labelled, "tags")
     found = {kind: scores([sequences], [gold]) for kind, sequences in tagged.lists.items()}
     panels.scores(card, "sentence-tag-scores", scores([best], [gold]), found)
-    title = f"All {len(sentences):,} sentences of {plain(corpus.label)}"
+    title = f"{plain(corpus.label)}, {counted(len(sentences))}"
     card = grid.card(title + ", against model-labelled tags" * corpus.model_labelled)
     with card:
         whole = [_evaluated(corpus, teacher, tagger, sentences, m) for m in _methods(listed)]

@@ -19,7 +19,6 @@ Result = TypeVar("Result")
 THREADS = max(1, default_threads() // 2)
 """For one job. The other cores are left to draw pages."""
 
-_KEPT = 4  # finished results, for each visitor and name
 _QUICK = 0.05  # seconds to wait before showing progress at all
 _POLL = 0.4  # seconds between looks at a job's progress
 _POLLS_A_SECOND = 10  # for the whole server: each is a small run of a page
@@ -75,12 +74,13 @@ def run(
     label: str,
     *,
     button: str | None = None,
+    kept: int = 4,
 ) -> Result | None:
     """The result of `work(progress)`, or None while it is not there. The page never waits for it.
 
     `name` is the place on the page. `key` holds all that the result depends on: a new key stops
     the old work. With a `button`, work starts only once that is pressed. Results belong to the
-    visitor, and the last few are kept. `work` must not call Streamlit.
+    visitor, and the last few are `kept`. `work` must not call Streamlit.
     """
     results = st.session_state.setdefault(f"results of {name}", OrderedDict())
     job: _Job | None = st.session_state.get(f"job {name}")
@@ -117,7 +117,7 @@ def run(
         st.button("Try again", key=f"start {name}", on_click=start)
         return None
     st.session_state[f"job {name}"] = None
-    if len(results) > _KEPT:
+    if len(results) > kept:
         results.popitem(last=False)
     return results[key]
 

@@ -1,6 +1,7 @@
 """Showing progress while numba compiles, which it does once after installation."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
@@ -9,6 +10,8 @@ import streamlit as st
 from numba.core import event
 
 Result = TypeVar("Result")
+
+_SLOW = 2  # seconds
 
 
 class _Counter(event.Listener):
@@ -33,7 +36,7 @@ def steps() -> int:
 
 
 def watch(work: Callable[[], Result]) -> Result:
-    """Call `work`, and count the kernels on the page if it has to compile. It is waited for.
+    """Call `work` and wait for it, saying so on the page if it compiles or is slow.
 
     `work` must not call Streamlit.
     """
@@ -48,11 +51,14 @@ def watch(work: Callable[[], Result]) -> Result:
     before = steps()
     threading.Thread(target=run, daemon=True).start()
     place = st.empty()
+    began = time.monotonic()
     while not wait([future], 0.25).done:
         if count := steps() - before:
             place.status(
                 f"Compiling for this computer, which happens only once: step {count}",
                 state="running",
             )
+        elif (seconds := time.monotonic() - began) > _SLOW:
+            place.status(f"Working: {seconds:.0f} s", state="running")
     place.empty()
     return future.result()

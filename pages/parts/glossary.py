@@ -17,7 +17,7 @@ TERMS = {
     "exact": "Each arc’s true probability under the parser, summed over every possible tree. "
     "The Gibbs list approaches it as K grows.",
     "given": "The trees of the uploaded file, in its order.",
-    "sigma": "The standard deviation of the noise. At 0 every sample is the parser’s best tree, "
+    "sigma": "The strength of the noise. At 0 every sample is the parser’s best tree, "
     "or, in a mixed list, that of one of its three parsers.",
     "model": "What the parser learned from. A cross-lingual model never saw the language shown.",
     "parser": "Shift-reduce, the paper’s parser, builds a tree word by word. Graph scores every "

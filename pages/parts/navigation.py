@@ -58,6 +58,7 @@ def link_to_page(name: str, label: str) -> None:
 
 def open_sentence(number: int, **parameters: object) -> None:
     """Go there at once, as after a click on a table's row. Not for use in a callback."""
+    url.forget("text", "tags", "word")  # A typed sentence would be shown in its place.
     st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
 
 

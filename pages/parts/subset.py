@@ -7,6 +7,7 @@ import streamlit as st
 from pages.parts import controls, url
 from pages.parts.glossary import term
 from pages.parts.settings import Settings
+from pages.parts.text import counted
 from tremula import protocols
 from tremula.figures.text import escape_xml
 from tremula.treebank import Sentence
@@ -48,7 +49,7 @@ def describe(settings: Settings, subset: Subset, with_k: bool = True) -> None:
         facts.append(f"{term('model-labelled')} trees")
     elif corpus.upload is None:
         facts.append(f"{corpus.shown_split} set")
-    count = f"{total:,} sentence{'s' * (total != 1)}"
+    count = counted(total)
     facts.append(count if size == total else f"a random {size:,} of {count}")
     if 0 < subset.scored < size:
         facts.append(f"accuracy on the {subset.scored:,} with a {term('gold')} tree")

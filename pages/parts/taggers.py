@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from pages.parts import background, url
-from pages.parts.text import plain
+from pages.parts.text import counted, plain
 from tremula import corpora, english, tagger
 from tremula.corpora import Corpus
 from tremula.errors import InputError
@@ -56,13 +56,13 @@ def obtain(teacher: Corpus, shown: Corpus) -> Obtained | None:
     """None while it is being trained, which the page shows."""
     if teacher.language == "English":
         ready = english.tagger()
-        return Obtained(ready, f"A tagger trained on {ready.sentences:,} sentences of English EWT.")
+        return Obtained(ready, f"A tagger trained on {counted(ready.sentences)} of English EWT.")
     trained = background.run(
         "tagger", teacher.id, lambda progress: _train(teacher, progress), "Training a tagger"
     )
     if trained is None:
         return None
-    note = f"A tagger trained here on {trained.sentences:,} sentences of {plain(teacher.label)}."
+    note = f"A tagger trained here on {counted(trained.sentences)} of {plain(teacher.label)}."
     if teacher == shown and (shown.shown_split == "train" or not shown.has("train")):
         note += " **They are this corpus’s own, so it does worse on any other sentence.**"
     return Obtained(trained, note)
@@ -91,7 +91,9 @@ def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
         name = upload.label[:-3] if upload.label.lower().endswith(".gz") else upload.label
         return corpora.uploaded(name, text.encode())
 
-    tagged = background.run("tags", (upload.id, teacher.id), work, "Tagging", button="Tag the file")
+    tagged = background.run(
+        "tags", (upload.id, teacher.id), work, "Tagging", button="Tag the file", kept=1
+    )
     if tagged is None or tagged.upload is None:
         return upload
     st.download_button(

@@ -12,3 +12,7 @@ def plain(text: str) -> str:
     """Markdown that shows `text` as it is, on one line."""
     joined = _PATTERN_STARTS.sub(rf"\1{_WORD_JOINER}", " ".join(text.split()))
     return _PUNCTUATION.sub(r"\\\1", joined)
+
+
+def counted(count: int, noun: str = "sentence") -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -14,10 +14,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import launch, serve, settle
+from tests.browser.driver import COMPILING_MS, launch, serve, settle
 from tests.conftest import need
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=COMPILING_MS)
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,9 @@ def browser():
 @pytest.fixture(scope="session")
 def context(browser):
     """Tabs share its cache of Streamlit's scripts. To the server, each is another visitor."""
-    return browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
+    tabs = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
+    tabs.set_default_timeout(COMPILING_MS)
+    return tabs
 
 
 @pytest.fixture(scope="session")

@@ -21,15 +21,19 @@ COMPILING_MS = 240_000  # the first page on a cold numba cache
 
 # A page looks idle from when it asks for a run until the server, which may be busy, begins one.
 _WATCH_REQUESTS = """() => {
-    window.busyAt = performance.now();
+    window.rest = { ms: 0, at: performance.now() };
     if (window.requests !== undefined) return;
     window.requests = 0;
     const send = WebSocket.prototype.send;
     const RERUN = 11;  // its field in Streamlit's BackMsg
-    const answered = () => Object.assign(window, { unanswered: false, busyAt: performance.now() });
+    const answered = () => {
+        window.unanswered = false;
+        rest.at = performance.now();
+    };
     WebSocket.prototype.send = function (message) {
         if (message[0] >> 3 === RERUN) {
             Object.assign(window, { unanswered: true, requests: window.requests + 1 });
+            if (!document.querySelector('[data-testid="stProgress"]')) rest.ms = 0;
             this.addEventListener("message", answered, { once: true });
         }
         send.call(this, message);
@@ -100,8 +104,12 @@ def settle(page: Page) -> None:
                 && document.querySelector('[data-test-script-state="notRunning"]')
                 && document.querySelector('.stMain .stElementContainer')
                 && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
-            if (!idle) window.busyAt = performance.now();
-            return performance.now() - window.busyAt > 250;
+            // A job's progress bar asks for a run so often that rest comes only in snatches.
+            const polling = document.querySelector('[data-testid="stProgress"]');
+            const now = performance.now();
+            rest.ms = idle ? rest.ms + now - rest.at : polling ? rest.ms : 0;
+            rest.at = now;
+            return idle && rest.ms > 250;
         }""",
         polling=25,
         timeout=COMPILING_MS,
@@ -151,10 +159,13 @@ def click_grid(page: Page, key: str, x: int, y: int) -> None:
 def upload(page: Page, label: str, name: str, content: bytes) -> None:
     """Put a file in the box with this label."""
     box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    settle(page)
+    before = page.evaluate("window.requests")
     box.locator("input[type=file]").set_input_files(
         {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     )
     expect(box.get_by_title(name, exact=True)).to_be_visible()
+    page.wait_for_function("before => window.requests > before", arg=before)
     settle(page)
 
 

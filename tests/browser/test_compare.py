@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import COMPILING_MS, card_data, click_grid, parameters, press, settle
+from tests.browser.driver import card_data, click_grid, parameters, press, settle
 from tremula import corpora, shipped, treebank
 from tremula.evaluation import evaluate
 from tremula.methods import Method
@@ -14,7 +14,7 @@ SETTINGS = {"parser": "shift-reduce", "k": 10, "sigma": 0.5}
 
 
 def scores(page):
-    expect(page.locator(".st-key-scores table")).to_be_visible(timeout=COMPILING_MS)
+    expect(page.locator(".st-key-scores table")).to_be_visible()
     return card_data(page, "scores").set_index("list")
 
 
@@ -25,7 +25,7 @@ def test_lists_are_added_measured_and_opened_in_explore(visit, treebanks):
     press(page, "button", "Add a setting")
     page.get_by_role("spinbutton", name="Its sigma").fill("1.5")
     page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.locator(".st-key-significance")).to_contain_text("σ 1.5", timeout=COMPILING_MS)
+    expect(page.locator(".st-key-significance")).to_contain_text("σ 1.5")
     page.keyboard.press("Escape")
     table = scores(page)
     assert table.index.tolist() == ["Multiplicative, σ 0.5", "K-best", "Multiplicative, σ 1.5"]

@@ -111,7 +111,7 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     page = visit(parser="shift-reduce", k=50)
     choose(page, "Language", "Danish")
     choose(page, "Model", "300 sentences")
-    expect(page.get_by_text("300 sentences of Danish")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("300 sentences of Danish")).to_be_visible()
     danish = corpora.available(treebanks / "ud")["Danish-DDT"]
     model = tremula.train(protocols.light_sample(danish.read("train")), parser="shift-reduce")
     sentences = danish.read()
@@ -185,11 +185,20 @@ def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
 
     press(page, "tab", "Heatmaps")
     dot = page.locator(".st-key-perturbed-marginals .scatterlayer .trace").nth(1).locator(".point")
+    expect(page.locator(".js-plotly-plot .hm")).to_have_count(2)
     dot.nth(4).scroll_into_view_if_needed()
+    settle(page)
     dot.nth(4).hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("goat depends on")
     dot.nth(4).click(force=True)
     expect(page.get_by_role("combobox", name="Word")).to_have_value("5 · goat")
+
+
+def test_a_row_of_the_corpus_opens_in_place_of_a_typed_sentence(visit, demo):
+    page = visit(text="dogs/NOUN bark/VERB", tab="Corpus", k=5)
+    assert words(page) == ["dogs", "bark"]
+    click_grid(page, "sentences", 200, 50)
+    expect(page.locator(".st-key-arcs .form")).to_have_text(demo[0].forms)
 
 
 def test_an_upload_stays_text_and_stays_private(visit):
@@ -227,7 +236,7 @@ def test_a_model_is_trained_here_once_there_is_a_sound_file_to_train_on(visit):
     upload(page, "File to train on", "bad.conllu", conllu("ab", [0, 1]) + conllu("ab", [2, 1]))
     expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"line 4: .*cycle"))
     upload(page, "File to train on", "chain.conllu", conllu("abcde", [0, 1, 2, 3, 4]) * 12)
-    expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible()
     expect(page).to_have_url(re.compile("sentence=2&word="))
 
 
@@ -250,7 +259,7 @@ def test_corpus_work_leaves_the_sentence_free_and_can_be_stopped(visit):
     page = visit(corpus="English-EWT", k=1000, sigma=2, tab="Corpus", sentence=1)
     first = words(page)
     press(page, "button", "Next sentence")
-    assert words(page) != first
+    expect(page.locator(".st-key-arcs .form")).not_to_have_text(first)
     for left in (2, 1):
         expect(page.get_by_role("button", name="Stop").locator("visible=true")).to_have_count(left)
         page.locator(".stMain").get_by_role("button", name="Stop").first.click()

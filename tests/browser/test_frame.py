@@ -4,14 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import COMPILING_MS, choose, parameters, press, settle, slide
+from tests.browser.driver import choose, parameters, press, settle, slide
 
 
 def test_a_first_start_shows_that_it_is_compiling(context, start_server, tmp_path):
     with context.new_page() as page:
         page.goto(start_server(NUMBA_CACHE_DIR=str(tmp_path)).url)
         status = page.get_by_text(re.compile(r"Compiling .* step \d+"))
-        expect(status).to_be_visible(timeout=COMPILING_MS)
+        expect(status).to_be_visible()
 
 
 def test_bad_links_are_named_and_one_press_of_back_undoes_each_step(visit):

@@ -2,11 +2,12 @@
 
 import io
 import json
+import re
 
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, parameters, press, upload
+from tests.browser.driver import choose, press, upload
 
 TEXT = "".join(
     f"{i}\t{form}\t_\t{{tag}}\t_\t_\t{head}\t_\t_\t_\n"
@@ -39,7 +40,7 @@ def test_scores_give_exact_marginals_and_reach_review(visit):
     )
     expect(heads(page).locator("tbody td:last-child")).to_have_text(["75%", "25%"])
     expect(page.locator("table.scores thead")).to_contain_text("Gibbs")
-    assert parameters(page)["noise"] == "gumbel"
+    expect(page).to_have_url(re.compile("noise=gumbel"))
     press(page, "tab", "Heatmaps")
     expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)
     press(page, "link", "Review")

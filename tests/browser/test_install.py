@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pages.parts.navigation import PAGES
-from tests.browser.driver import COMPILING_MS, settle
+from tests.browser.driver import settle
 from tests.conftest import ROOT
 
 
@@ -68,5 +68,5 @@ def test_the_installed_app_serves_every_page(installed, start_server, visit, mon
         expect(page).to_have_title(re.compile(title))
         settle(page)
         figure = page.locator(".stMain .js-plotly-plot, .stMain svg .word, .stMain table")
-        expect(figure.first).to_be_attached(timeout=COMPILING_MS)
+        expect(figure.first).to_be_attached()
         assert not page.get_by_test_id("stException").count(), title

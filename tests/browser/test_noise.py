@@ -3,13 +3,13 @@
 from playwright.sync_api import expect
 
 import tremula
-from tests.browser.driver import COMPILING_MS, card_data, parameters, press, save
+from tests.browser.driver import card_data, parameters, press, save
 
 
 def test_sweeps_agree_and_a_learned_sigma_is_adopted_and_saved(visit):
     page = visit("noise", parser="shift-reduce", k=10, sigma=0.5)
     plots = page.locator(".js-plotly-plot")
-    expect(plots).to_have_count(3, timeout=COMPILING_MS)
+    expect(plots).to_have_count(3)
     by_sigma = card_data(page, "oracle_uas-by-sigma-card").set_index(["list", "sigma"])
     assert set(by_sigma.index.get_level_values("list")) == {"multiplicative", "additive", "K-best"}
     press(page, "tab", "Quality against diversity")

@@ -5,13 +5,13 @@ import csv
 from playwright.sync_api import expect
 
 import tremula
-from tests.browser.driver import COMPILING_MS, click_grid, parameters, press, save, settle, slide
+from tests.browser.driver import click_grid, parameters, press, save, settle, slide
 from tremula import treebank
 
 
 def reviewed(page):
     heading = page.get_by_role("heading", name="arcs to check")
-    expect(heading).to_be_visible(timeout=COMPILING_MS)
+    expect(heading).to_be_visible()
     settle(page)
     return heading
 

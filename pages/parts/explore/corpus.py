@@ -9,7 +9,7 @@ from pages.parts.explore.view import kinds_of
 from pages.parts.glossary import TERMS
 from pages.parts.kinds import Kind
 from pages.parts.settings import Settings
-from pages.parts.text import plain
+from pages.parts.text import counted, plain
 from tremula.annotate import annotated
 from tremula.evaluation import Evaluation, evaluate
 from tremula.figures.oracle_curves import oracle_curves
@@ -34,7 +34,7 @@ def evaluation(settings: Settings, kind: Kind) -> Evaluation | None:
         lambda progress: evaluate(
             settings.model, settings.sentences, kind.method, background.THREADS, progress
         ),
-        f"{kind.label} lists for {len(settings.sentences):,} sentences",
+        f"{kind.label} lists for {counted(len(settings.sentences))}",
     )
 
 
@@ -44,7 +44,7 @@ def show(settings: Settings, perturbed: Evaluation | None) -> None:
     if perturbed is None:
         return
     corpus = settings.corpus
-    facts = [f"{len(settings.sentences):,} sentences"]
+    facts = [counted(len(settings.sentences))]
     if corpus.model_labelled:
         facts.append("model-labelled trees")
     elif corpus.upload is None:
@@ -78,6 +78,7 @@ def _offer_parsed(settings: Settings) -> None:
         ),
         "Writing the MOM trees",
         button="Write the MOM trees as CoNLL-U",
+        kept=1,
     ):
         st.download_button(
             "Save parsed.conllu",
@@ -103,6 +104,7 @@ def _sentences(settings: Settings, perturbed: Evaluation) -> None:
 
     def open_row() -> None:
         for row, _ in st.session_state["sentences"]["selection"]["cells"]:
+            url.forget("text", "tags")
             url.put("sentence", numbers[row])
 
     with card:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts import charts, legend, trees, url
 from pages.parts.legend import swatch
-from pages.parts.text import plain
+from pages.parts.text import counted, plain
 from tremula.corpora import Corpus
 from tremula.figures.arcs import percent
 from tremula.figures.csv import safe_csv
@@ -44,10 +44,10 @@ def heading(corpus: Corpus, found: Review, top: float) -> None:
     name = corpus.label
     if corpus.upload is None:
         name += ", model-labelled" if corpus.model_labelled else f", {corpus.shown_split} set"
-    kinds = [_sentences(counts[k], f"{k} ") for k in ("annotated", "parsed") if counts[k]]
+    kinds = [counted(counts[k], f"{k} sentence") for k in ("annotated", "parsed") if counts[k]]
     st.caption(plain(f"{name}: {' and '.join(kinds)}. {found.plan}"))
     if counts["problems"]:
-        title = f"{_sentences(counts['problems'])} could not be judged"
+        title = f"{counted(counts['problems'])} could not be judged"
         with st.expander(title, icon=":material/warning:"):
             st.caption("The CoNLL-U download keeps every one of them, unchanged.")
             cause = st.column_config.TextColumn("Cause", width=800)
@@ -82,10 +82,6 @@ def arcs(found: Review, top: float) -> None:
     _list(table, rank)
     if len(table) < len(found.top(top)):
         st.caption(f"These are the first {len(table):,}. The downloads hold them all.")
-
-
-def _sentences(count: int, kind: str = "") -> str:
-    return f"{count:,} {kind}sentence{'s' * (count != 1)}"
 
 
 def _keys(verdict: Verdict, word: int) -> list[str]:

@@ -50,6 +50,13 @@ class Network(NamedTuple):
     labels: int
 
 
+class Products(NamedTuple):
+    """What a step passes on through a link, direct-mapped. In a search, many read the same."""
+
+    rows: np.ndarray  # (lines, hidden)
+    keys: np.ndarray  # (lines,): step * LINKS + link
+
+
 FIRST_LABEL = PROJECT + 1  # In `choices`, the four kinds come first.
 
 
@@ -58,6 +65,10 @@ def aligned(*shape: int) -> np.ndarray:
     size = math.prod(shape)
     block = np.zeros(size + 16, np.float32)
     return block[-block.ctypes.data % 64 // 4 :][:size].reshape(shape)
+
+
+def new_products(net: Network, lines: int) -> Products:
+    return Products(aligned(lines, net.words.shape[1]), np.empty(lines, np.int64))
 
 
 def blank(vocabulary: Vocabulary, hidden: int, ablation: str) -> Network:
@@ -128,9 +139,14 @@ def exp(x: np.float32) -> np.float32:
 
 
 @kernel(fastmath=FAST)
-def activate(net: Network, steps: np.ndarray, history: np.ndarray, step: int) -> None:
+def activate(
+    net: Network, steps: np.ndarray, history: np.ndarray, step: int, products: Products
+) -> None:
     """Compute `history[step]` from the step's symbols and the history of its links."""
     hidden = history.shape[1]
+    if step == 0:
+        for line in range(len(products.keys)):
+            products.keys[line] = NONE
     for j in range(hidden):
         history[step, j] = 0
     for column in range(LINKS, COLUMNS):
@@ -141,11 +157,17 @@ def activate(net: Network, steps: np.ndarray, history: np.ndarray, step: int) ->
     for link in range(LINKS):
         other = steps[step, link]
         if net.reads[link] != NONE and other != NONE:
+            key = other * LINKS + link
+            line = key % len(products.keys)
+            if products.keys[line] != key:
+                products.keys[line] = key
+                for i in range(hidden):
+                    total = np.float32(0)
+                    for j in range(hidden):
+                        total += net.links[link, i, j] * history[other, j]
+                    products.rows[line, i] = total
             for i in range(hidden):
-                total = np.float32(0)
-                for j in range(hidden):
-                    total += net.links[link, i, j] * history[other, j]
-                history[step, i] += total
+                history[step, i] += products.rows[line, i]
     for j in range(hidden):
         grown = exp(min(np.float32(2) * history[step, j], np.float32(20)))
         history[step, j] = (grown - np.float32(1)) / (grown + np.float32(1))  # tanh
@@ -190,13 +212,13 @@ def unroll(net: Network, sentence: np.ndarray, decisions: np.ndarray) -> np.ndar
 
 
 @kernel
-def _forward(net: Network, steps: np.ndarray, history: np.ndarray) -> None:
+def _forward(net: Network, steps: np.ndarray, history: np.ndarray, products: Products) -> None:
     for step in range(len(steps)):
-        activate(net, steps, history, step)
+        activate(net, steps, history, step, products)
 
 
 def forward(net: Network, steps: np.ndarray) -> np.ndarray:
     """(len(steps), hidden): the history features of every step."""
     history = aligned(len(steps), net.words.shape[1])
-    _forward(net, steps, history)
+    _forward(net, steps, history, new_products(net, 1))
     return history

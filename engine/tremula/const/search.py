@@ -19,11 +19,13 @@ from tremula.const.network import (
     PAIR,
     TAG,
     Network,
+    Products,
     activate,
     advance,
     aligned,
     begin,
     log_softmax,
+    new_products,
 )
 from tremula.jit import kernel
 
@@ -32,6 +34,7 @@ BRANCHING = 10
 MAX_BEAM = 1_000
 MAX_PROJECTIONS = 5  # In a row. Heavy noise can make an endless unary chain look certain.
 MAX_STEPS = 500_000  # Bounds the memory of one search.
+_PRODUCTS = 8_192  # Those of about two words' steps, at the usual beam.
 
 FIRST_SUCCESSOR, NEXT_SIBLING = range(2)
 
@@ -49,6 +52,7 @@ class Trie(NamedTuple):
     history: np.ndarray
     family: np.ndarray  # (capacity, 2): FIRST_SUCCESSOR, NEXT_SIBLING
     word_scores: np.ndarray  # log P(next word | its tag, step), or NaN until it is needed
+    products: Products
     size: np.ndarray  # (1,)
 
 
@@ -77,6 +81,7 @@ class Search:
             aligned(capacity, net.words.shape[1]),
             np.empty((capacity, 2), np.int32),
             np.empty(capacity, np.float32),
+            new_products(net, _PRODUCTS),
             np.zeros(1, np.int64),
         )
         scores = np.empty(max(len(net.choices), len(net.words)), np.float32)
@@ -247,7 +252,7 @@ def _successor(net: Network, trie: Trie, step: int, decision: int, tag: int, pai
 @kernel
 def _add(net: Network, trie: Trie) -> None:
     new = trie.size[0]
-    activate(net, trie.steps, trie.history, new)
+    activate(net, trie.steps, trie.history, new, trie.products)
     trie.family[new, FIRST_SUCCESSOR] = NONE
     trie.word_scores[new] = np.nan
     trie.size[0] += 1

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts import compiling, url
 from tremula.corpora import Corpus
-from tremula.figures.text import isolate, shorten
+from tremula.figures.text import isolate, right_to_left, shorten
 
 _LISTED = 3000  # sentences in the box at once
 
@@ -33,6 +33,9 @@ def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
             on_click=url.put,
             args=(name, numbers[(place + by) % len(numbers)]),
         )
+    # Or the box would show the end of a long sentence, and hide its beginning.
+    direction = "rtl" if right_to_left([text(chosen)]) else "ltr"
+    st.html(f"<style>.st-key-{name} input {{ direction: {direction} }}</style>")
     first = place // _LISTED * _LISTED
     st.selectbox(
         "Sentence",

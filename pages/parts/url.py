@@ -34,6 +34,8 @@ class _State:
     notice: DeltaGenerator | None = None  # the place to say so, until the visitor moves on
     drawn: list[str] = field(default_factory=list)  # by this page's last whole run
     moved: set[str] = field(default_factory=set)  # by the visitor, on this page
+    appearing: set[str] = field(default_factory=set)  # in this run
+    appeared: set[str] = field(default_factory=set)  # in the last whole run
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
@@ -64,6 +66,17 @@ def held(name: str) -> Any:
 def put(name: str, value: object) -> None:
     """Change a value, in a callback or before its widget is made."""
     _state().values[name] = st.session_state[name] = value
+
+
+def appear(name: str) -> None:
+    """Call this before a widget that some runs leave out although they bind its name.
+
+    The browser would otherwise build it afresh at its default, and send that back.
+    """
+    state = _state()
+    state.appearing.add(name)
+    if name not in state.appeared:
+        st.session_state[name] = state.values[name]
 
 
 def forget(*names: str) -> None:
@@ -100,7 +113,7 @@ def begin(page: str) -> None:
     else:
         moved = {name for name in state.bound if held(name) != state.values.get(name)}
         state.moved = moved | state.moved.intersection(state.drawn or state.moved)
-    state.bound = []
+    state.bound, state.appearing = [], set()
     state.notice = st.empty()
 
 
@@ -110,7 +123,7 @@ def publish() -> None:
     if state.notice and state.refused and not state.moved:
         message = " ".join(["Part of the link was left out.", *state.refused])
         state.notice.warning(plain(message), icon=":material/link_off:")
-    state.drawn = state.bound
+    state.drawn, state.appeared = state.bound, state.appearing
     st.query_params.from_dict(link() | state.unread)
 
 

@@ -194,9 +194,12 @@ def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
     expect(page.get_by_role("combobox", name="Word")).to_have_value("5 · goat")
 
 
-def test_a_row_of_the_corpus_opens_in_place_of_a_typed_sentence(visit, demo):
-    page = visit(text="dogs/NOUN bark/VERB", tab="Corpus", k=5)
+def test_a_typed_sentence_keeps_its_word_across_tabs_and_gives_way_to_a_row(visit, demo):
+    page = visit(text="dogs/NOUN bark/VERB", word=2, k=5)
     assert words(page) == ["dogs", "bark"]
+    for tab in ("Trees", "Samples", "Heatmaps", "Corpus"):
+        press(page, "tab", tab)
+    assert parameters(page)["word"] == "2"
     click_grid(page, "sentences", 200, 50)
     expect(page.locator(".st-key-arcs .form")).to_have_text(demo[0].forms)
 

@@ -24,3 +24,7 @@ def test_the_tables_and_verdicts_come_from_the_shipped_scores(visit):
     assert table["mom_mean"]["K-best"] == pytest.approx(means["K-best"])
     expect(page.locator(".st-key-languages g.xtick")).to_have_count(scores["language"].nunique())
     expect(page.locator(".js-plotly-plot")).to_have_count(5)
+
+    press(page, "tab", "Constituency")
+    first = card_data(page, "constituency-vocabularies").iloc[0]
+    expect(page.get_by_role("row", name="Tags")).to_contain_text(f"{first['Test F1']:.1f}")

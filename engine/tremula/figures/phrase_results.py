@@ -3,6 +3,7 @@
 import pandas as pd
 
 from tremula.experiments.runner import Results
+from tremula.figures.text import figure
 from tremula.noise import WEIGHT_NOISES
 
 # Model: its name, and Henderson's (NAACL 2003) recall and precision on the test set.
@@ -57,7 +58,7 @@ def ablation_verdict(results: Results) -> str:
 def lists(results: Results) -> pd.DataFrame:
     rows = results.tables["lists"]
     interval = [
-        f"{low:+.1f} to {high:+.1f}" if method != "1-best" else ""
+        f"{figure(low, '+.1f')} to {figure(high, '+.1f')}" if method != "1-best" else ""
         for method, low, high in rows[["method", "gain_low", "gain_high"]].to_numpy()
     ]
     return pd.DataFrame(

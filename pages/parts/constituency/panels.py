@@ -77,14 +77,19 @@ def _scores(view: View) -> None:
                 row_height=30,
                 column_order=["label", "words", "marginal", "in MOM", "in gold"],
                 column_config={
-                    "words": st.column_config.TextColumn(width=190),
-                    "marginal": st.column_config.NumberColumn(format="percent"),
+                    "label": "Label",
+                    "words": st.column_config.TextColumn("Words", width=190),
+                    "marginal": st.column_config.NumberColumn("Marginal", format="percent"),
+                    "in MOM": "In MOM",
+                    "in gold": "In gold",
                 },
             )
 
 
 def members(view: View) -> None:
     """A browser of each list's trees."""
+    tenths = st.column_config.NumberColumn(format="%.1f")
+    formats = {"F1": tenths, "F1 against 1-best": tenths}
     with _grid(view):
         for (label, _, colour, _), found in view.lists.items():
             distinct, counts = found.distinct()
@@ -95,7 +100,7 @@ def members(view: View) -> None:
             table["Brackets"] = list(map(str, distinct.trees))
             name = f"{label.lower()}-phrase-trees"
             with st.card(f"{label} · {len(distinct)} distinct of {len(found)}") as card:
-                tree = distinct[charts.browser(table, name)]
+                tree = distinct[charts.browser(table, name, column_config=formats)]
                 _draw(
                     label.lower(), tree_svg(tree, colour, gold=view.gold), tree, card.header_extras
                 )

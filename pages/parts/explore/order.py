@@ -39,6 +39,7 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.show("sentence", numbers, lambda n: sentences[n - 1].text)
         typed.box(settings)
+        url.appear("order")
         st.selectbox(
             "Order",
             ORDERS,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from pages.parts import kinds, legend, trees
+from pages.parts import kinds, legend, trees, url
 from pages.parts.explore.view import Listed, View, distributions
 from pages.parts.glossary import term
 from pages.parts.kinds import Kind
@@ -66,6 +66,7 @@ def heads(view: View, word: int) -> None:
     card = st.card(
         "Heads of the word", key="heads", help="Click a word in the drawing to choose it."
     )
+    url.appear("word")
     card.header_extras.selectbox(
         "Word",
         range(1, len(forms) + 1),

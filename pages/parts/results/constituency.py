@@ -1,10 +1,9 @@
 """The constituency experiment's tables, beside Henderson's figures."""
 
-import pandas as pd
 import streamlit as st
 
-from pages.parts import charts
 from pages.parts.glossary import TERMS
+from pages.parts.results import cards
 from tremula.experiments.runner import read_results
 from tremula.figures import phrase_results
 from tremula.shipped import DATA
@@ -21,26 +20,21 @@ def show() -> None:
         f"On {size} sentences, a difference of less than a point may be chance."
     )
     with st.grid(2, min_column_width=480):
-        with st.card("Vocabularies", help=TERMS["F1"]):
-            _table(phrase_results.vocabularies(results), "constituency-vocabularies")
+        table = phrase_results.vocabularies(results)
+        with cards.table("Vocabularies", table, "constituency-vocabularies", TERMS["F1"]):
             st.caption(
                 "Freq ≥ n keeps the tag-word pairs seen n times or more. The paper’s figures "
                 "are test scores from its companion (NAACL 2003)."
             )
-        with st.card("Ablations", help="A node gives only its label, not its history features."):
-            _table(phrase_results.ablations(results), "constituency-ablations")
+        table = phrase_results.ablations(results)
+        about = "A node gives only its label, not its history features."
+        with cards.table("Ablations", table, "constituency-ablations", about):
             st.caption(phrase_results.ablation_verdict(results))
-    with st.card("Perturbed lists, which the paper does not have", help=TERMS["phrase MOM"]):
-        _table(phrase_results.lists(results), "constituency-lists")
+    title, table = "Perturbed lists, which the paper does not have", phrase_results.lists(results)
+    with cards.table(title, table, "constituency-lists", TERMS["phrase MOM"]):
         st.caption(
             f"{phrase_results.list_verdict(results)} K is {results.settings['k']}, and sigma was "
             "chosen on development data. The model is Freq ≥ 20. Each sample has the narrow "
             f"beam of {results.settings['sample_beam']}, and the rest a beam of at least "
             f"{results.settings['beam']}."
         )
-
-
-def _table(table: pd.DataFrame, name: str) -> None:
-    scores = table.select_dtypes("float").columns.drop("Sigma", errors="ignore")
-    formats = {column: st.column_config.NumberColumn(format="%.1f") for column in scores}
-    charts.table(table, name, column_config=formats, height="content", placeholder="")

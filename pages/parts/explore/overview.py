@@ -11,9 +11,8 @@ from pages.parts.glossary import term
 from pages.parts.kinds import Kind
 from pages.parts.settings import Settings
 from pages.parts.text import plain
-from tremula import treebank
+from tremula import metrics, treebank
 from tremula.annotate import annotated
-from tremula.evaluation import Evaluation, outcome
 from tremula.figures.arcs import marginal_diagram, percent
 from tremula.figures.palette import COLOURS
 from tremula.figures.text import escape_xml, shorten
@@ -113,9 +112,13 @@ def _bars(lists: Sequence[Kind], shares: np.ndarray) -> list[str]:
 def scores(view: View) -> None:
     labelled = view.settings.corpus.model_labelled
     card = kinds.sentence_card("scores", view.gold is not None, labelled, "tree")
-    model, sentence = view.settings.model, view.sentence
-    summaries = {
-        kind: Evaluation([sentence], [outcome(model, sentence, klist)]).summary()
-        for kind, klist, _ in view.lists
-    }
+    summaries = {kind: klist.diversity()._asdict() for kind, klist, _ in view.lists}
+    if (gold := view.gold) is not None:
+        for kind, klist, mom in view.lists:
+            summaries[kind] = {
+                "best_uas": metrics.uas(view.best, gold),
+                "mom_uas": metrics.uas(mom, gold),
+                "oracle_uas": klist.oracle_uas(gold),
+                **summaries[kind],
+            }
     kinds.scores(card, "sentence-scores", summaries, SCORES)

@@ -1,7 +1,7 @@
 """Waits that must not end by themselves are made an hour long, so no test depends on speed."""
 
 import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 import pytest
 
@@ -75,3 +75,11 @@ def test_a_job_goes_on_though_pages_never_stop(monkeypatch):
     job = turns.Turn()
     with turns.drawing():
         assert comes(asks(job)) and comes(asks(job))
+
+
+def test_a_job_may_report_from_several_threads():
+    job, crowd = turns.Turn(), ThreadPoolExecutor(4)
+    waits = [crowd.submit(job.wait) for _ in range(2000)]
+    assert all(each.result(60) is None for each in waits)
+    job.end()
+    assert comes(asks(turns.Turn()))

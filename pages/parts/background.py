@@ -24,7 +24,6 @@ _POLL = 0.4  # seconds between looks at a job's progress
 _POLLS_A_SECOND = 10  # for the whole server: each is a small run of a page
 _ABANDONED = 90  # seconds unwatched; a hidden browser tab still polls once a minute
 
-
 _running: set["_Job"] = set()
 
 

@@ -39,14 +39,19 @@ def drawing() -> Iterator[None]:
 class Turn:
     """One job's place in the round. The job calls `wait` between its steps, and then `end`."""
 
-    _slot: _Slot | None = None
+    def __init__(self) -> None:
+        self._slot: _Slot | None = None
+        self._asking = threading.Lock()  # A job may report from several threads.
 
     def wait(self) -> None:
         """Return at once while this turn lasts, and otherwise when the job's next one begins."""
+        with self._asking:
+            if not self._slot or monotonic() >= self._slot.began.result() + SECONDS:
+                self._queue()
+
+    def _queue(self) -> None:
         global _last
         previous = self._slot
-        if previous and monotonic() < previous.began.result() + SECONDS:
-            return
         self.end()
         with _changed:
             ahead, self._slot = _last, _Slot()

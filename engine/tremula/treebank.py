@@ -153,6 +153,11 @@ def xpos_of(sentence: Sentence) -> tuple[str, ...]:
     return tuple(origin.lines[row].split("\t")[XPOS].strip() for row in origin.word_rows)
 
 
+def tags_in(sentence: Sentence, column: int) -> tuple[str, ...]:
+    """The tags in UPOS or XPOS."""
+    return sentence.tags if column == UPOS else xpos_of(sentence)
+
+
 def with_tags(sentence: Sentence, tags: Sequence[str], column: int = UPOS) -> Sentence:
     """The sentence as if its file had these tags, in UPOS or XPOS."""
     lines = list(sentence._origin.lines)

@@ -87,12 +87,13 @@ def tag(
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
         if isinstance(item, treebank.Invalid):
             return item.error, item.unchanged()
-        given = () if not text else treebank.xpos_of(item) if loaded.xpos else item.tags
+        given = treebank.tags_in(item, loaded.column) if text else ()
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
-    column = treebank.XPOS if loaded.xpos else treebank.UPOS
     items = (
-        typed.stream(file, language.title(), loaded.tags, column) if text else treebank.stream(file)
+        typed.stream(file, language.title(), loaded.tags, loaded.column)
+        if text
+        else treebank.stream(file)
     )
     with console.output(output) as stream, console.progress_bar("Tagging") as progress:
         for error, lines in ordered_map(run, items, threads, progress if output else None):

@@ -6,12 +6,12 @@ from tremula import treebank
 from tremula.parallel import Progress, ordered_map
 from tremula.tagger.model import Tagger
 from tremula.tagger.taglist import TagList
-from tremula.treebank import UPOS, XPOS, Invalid, Sentence
+from tremula.treebank import Invalid, Sentence
 
 
 def annotated(tagger: Tagger, sentence: Sentence, sequences: TagList) -> str:
     """The sentence with the list's vote in the tagger's column, and `TagProb` in MISC."""
-    tagged = treebank.with_tags(sentence, sequences.vote(), XPOS if tagger.xpos else UPOS)
+    tagged = treebank.with_tags(sentence, sequences.vote(), tagger.column)
     # A single sequence says nothing about doubt.
     shares = [f"{p:.2f}" if len(sequences) > 1 else None for p in sequences.support().tolist()]
     return treebank.write(tagged, misc={"TagProb": shares})

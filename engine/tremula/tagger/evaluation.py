@@ -48,5 +48,5 @@ def evaluate(
     progress: Progress | None = None,
 ) -> Scores:
     lists = ordered_map(lambda s: tagger.taglist(s.forms, method), sentences, threads, progress)
-    golds = (treebank.xpos_of(s) if tagger.xpos else s.tags for s in sentences)
+    golds = (treebank.tags_in(s, tagger.column) for s in sentences)
     return scores(lists, (None if "_" in gold else gold for gold in golds))

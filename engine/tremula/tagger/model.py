@@ -35,6 +35,10 @@ class Tagger:
     seed: int
     weights: Weights = field(repr=False)
 
+    @property
+    def column(self) -> int:
+        return treebank.XPOS if self.xpos else treebank.UPOS
+
     def tag(self, forms: Sequence[str], *, given: Sequence[str] = ()) -> Tags:
         """The best sequence."""
         return self._decode(forms, given, 1, Shake())[0]

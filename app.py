@@ -1,5 +1,5 @@
 """Tremula's app: `streamlit run app.py`."""
 
-from pages.parts import navigation
+from pages.parts.runtime import navigation
 
 navigation.run()

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks import stopwatch
 from benchmarks.timing import Figure
 from tests.browser.driver import COMPILING_MS, Server, choose, launch, parameters, serve, settle
-from tremula import corpora
+from tremula.models import corpora
 
 WORDS, MOVES = 25, 15
 

@@ -14,12 +14,15 @@ import typer
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from tremula import KList, Sentence, corpora, metrics, protocols, train
-from tremula.mixed.mix import turns
-from tremula.mixed.parser import Mixed
-from tremula.mom import max_over_marginals
-from tremula.sigma import METHODS, Loss, learn_sigma
-from tremula.spanning import best_tree
+from tremula import KList, Sentence, train
+from tremula.experiments import protocols
+from tremula.lists import metrics
+from tremula.lists.mom import max_over_marginals
+from tremula.lists.spanning import best_tree
+from tremula.measure.sigma import METHODS, Loss, learn_sigma
+from tremula.models import corpora
+from tremula.parsers.mixed.mix import schedule
+from tremula.parsers.mixed.parser import Mixed
 
 Corpus = tuple[list[Sentence], list[Sentence]]
 
@@ -40,8 +43,8 @@ def main(
 
 def sigma(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
     """Each way's sigma, and its loss on the same sentences under fresh noise."""
-    for lesson, dev in light:
-        model = train(lesson, parser="shift-reduce")
+    for data, dev in light:
+        model = train(data, parser="shift-reduce")
         for noise in model.parser.noises:
             for method in METHODS:
                 start = time.process_time()
@@ -54,8 +57,8 @@ def sigma(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
 def distillation(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
     """The UAS of each way to make one tree of a mixed list."""
     lists, ways = [], dict[str, Callable[[KList], np.ndarray]]()
-    for lesson, dev in light:
-        model = train(lesson, parser="mixed")
+    for data, dev in light:
+        model = train(data, parser="mixed")
         assert isinstance(model.parser, Mixed)
         shares = model.parser.mix.shares
         lists.append([(model.sample(sentence, 99), sentence.gold()) for sentence in dev])
@@ -63,7 +66,9 @@ def distillation(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
     ways["Sum of marginals"] = lambda trees: best_tree(trees.marginals)
     ways["Each distinct tree votes once"] = lambda trees: trees.distinct()[0].mom()
     for member, name in enumerate(("forward", "backward", "graph")):
-        ways[f"The {name} member's votes doubled"] = partial(_doubled, turns(shares, 99) == member)
+        ways[f"The {name} member's votes doubled"] = partial(
+            _doubled, schedule(shares, 99) == member
+        )
     for name, way in ways.items():
         for corpus in lists:
             right = sum(metrics.correct(way(trees), gold) for trees, gold in corpus)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.timing import Figure, fastest
 from tremula import const
+from tremula.base.parallel import ordered_map
 from tremula.experiments.constituency import SAMPLE, sample
-from tremula.parallel import ordered_map
 
 
 def measure(data: Path) -> Iterator[Figure]:

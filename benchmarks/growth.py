@@ -13,14 +13,15 @@ from pathlib import Path
 import psutil
 
 from benchmarks.timing import Figure, danish, fastest
-from tremula import Sentence, train, treebank
+from tremula import Sentence, train
+from tremula.text import treebank
 
 WORDS = 4000
 
 
 def measure(treebanks: Path) -> Iterator[Figure]:
-    lesson, test = danish(treebanks)
-    model = train(lesson, parser="shift-reduce")
+    data, test = danish(treebanks)
+    model = train(data, parser="shift-reduce")
 
     def sample(sentences: Sequence[Sentence], k: int) -> None:
         seed = next(seeds)  # No round inherits the noise that an earlier one drew.

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 import typer
 
-from tremula import corpora, protocols
-from tremula.labeller.labeller import Labeller
-from tremula.labeller.relations import universal
-from tremula.treebank import Sentence
+from tremula.experiments import protocols
+from tremula.models import corpora
+from tremula.parsers.labeller.labeller import Labeller
+from tremula.parsers.labeller.relations import universal
+from tremula.text.treebank import Sentence
 
 
 def main(data: Annotated[Path, typer.Argument(help="The folder with ud/ and ud-full/.")]) -> None:

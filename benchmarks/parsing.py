@@ -16,27 +16,27 @@ import numpy as np
 from benchmarks import udpipe
 from benchmarks.timing import Figure, danish, fastest
 from tremula import KList, Model, Sentence, train
-from tremula.noise import normals
-from tremula.parallel import ordered_map
-from tremula.shift_reduce.lanes import LANES
-from tremula.shift_reduce.noisy_weights import Samples, add_up
-from tremula.shift_reduce.parser import ShiftReduce
-from tremula.shift_reduce.sampler import new_cache
-from tremula.shift_reduce.weights import MAX_WEIGHT, table_of
+from tremula.base.parallel import ordered_map
+from tremula.lists.noise import normals
+from tremula.parsers.shift_reduce.lanes import LANES
+from tremula.parsers.shift_reduce.noisy_weights import Samples, add_up
+from tremula.parsers.shift_reduce.parser import ShiftReduce
+from tremula.parsers.shift_reduce.sampler import new_cache
+from tremula.parsers.shift_reduce.weights import MAX_WEIGHT, table_of
 
 K = 100
 
 
 def measure(treebanks: Path) -> Iterator[Figure]:
-    lesson, test = danish(treebanks)
-    models = {name: train(lesson, parser=name) for name in ("shift-reduce", "graph", "mixed")}
+    data, test = danish(treebanks)
+    models = {name: train(data, parser=name) for name in ("shift-reduce", "graph", "mixed")}
     model = models["shift-reduce"]
 
     start = time.perf_counter()
-    stored = udpipe.train(udpipe.converted(lesson))
+    stored = udpipe.train(udpipe.converted(data))
     theirs = time.perf_counter() - start
     yield "Training on 300 sentences, UDPipe", theirs, "s"
-    ours = fastest({name: partial(train, lesson, parser=name) for name in models}, rounds=2)
+    ours = fastest({name: partial(train, data, parser=name) for name in models}, rounds=2)
     for name, seconds in ours.items():
         yield f"Training, {name}", seconds, f"s: {theirs / seconds:.0f} times faster"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tremula.treebank import Sentence
+from tremula.text.treebank import Sentence
 
 KINDS = ("random", "plausible")
 _USUAL = 0.05

@@ -10,12 +10,12 @@ import pandas as pd
 import typer
 
 from benchmarks.planting import KINDS, planted
-from tremula import treebank
-from tremula.model import DEFAULT_PARSER
+from tremula.models.model import DEFAULT_PARSER
+from tremula.review.arc_prior import ArcPrior
 from tremula.review.folds import folds
-from tremula.review.habits import Habits
 from tremula.review.judge import review
-from tremula.treebank import Sentence
+from tremula.text import treebank
+from tremula.text.treebank import Sentence
 
 CHANGED, TOP = 0.02, 0.05
 
@@ -61,10 +61,10 @@ def measure(original: Sequence[Sentence], kind: str, parser: str, seed: int) -> 
 def _usualness(sentences: Sequence[Sentence], seed: int) -> np.ndarray:
     shares = {}
     for fold in folds(sentences, seed):
-        habits = Habits(fold.teachers)
+        prior = ArcPrior(fold.training_set)
         for place in fold.judged:
             heads = sentences[place].gold()
-            shares[place] = habits.of(sentences[place])[heads, np.arange(1, len(heads) + 1)]
+            shares[place] = prior.of(sentences[place])[heads, np.arange(1, len(heads) + 1)]
     return np.concatenate([shares[place] for place in sorted(shares)])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 from benchmarks.timing import Figure, fastest
-from tremula.spanning import best_tree
+from tremula.lists.spanning import best_tree
 
 BATCH = 200
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from tremula import corpora, protocols
-from tremula.treebank import Sentence
+from tremula.experiments import protocols
+from tremula.models import corpora
+from tremula.text.treebank import Sentence
 
 Name = TypeVar("Name")
 Figure = tuple[str, float, str]

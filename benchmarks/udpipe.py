@@ -7,7 +7,7 @@ from typing import Any
 
 from ufal import udpipe
 
-from tremula.treebank import Sentence
+from tremula.text.treebank import Sentence
 
 
 def converted(sentences: Sequence[Sentence]) -> Any:

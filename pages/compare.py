@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from pages.parts import background, lists, navigation, subset, url
 from pages.parts.compare import panels
-from pages.parts.settings import Settings, sidebar
-from pages.parts.text import counted
-from tremula.comparison import Comparison, compare
-from tremula.methods import Method
+from pages.parts.measuring import lists, subset
+from pages.parts.runtime import background, navigation, url
+from pages.parts.runtime.text import counted
+from pages.parts.sidebar.settings import Settings, sidebar
+from tremula.lists.methods import Method
+from tremula.measure.comparison import Comparison, compare
 
 _TABS = ("Scores", "Whole lists", "Gains", "Confidence", "Sentences")
 _WITHOUT_GOLD = ("Scores", "Sentences")

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.parts import navigation, url
 from pages.parts.constituency import panels, steps
 from pages.parts.constituency.view import view
+from pages.parts.runtime import navigation, url
 
 _TABS = {
     "Marginals": panels.marginals,

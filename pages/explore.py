@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import navigation, url
-from pages.parts.explore import corpus, drawings, heatmaps, order, overview, typed
+from pages.parts.explore import corpus, drawings, heatmaps, order, overview, raw_text
 from pages.parts.explore.view import kinds_of, listed, view_of
-from pages.parts.settings import sidebar
+from pages.parts.runtime import navigation, url
+from pages.parts.sidebar.settings import sidebar
 from tremula.figures.showcase import ambiguous_word
 
 _TABS = ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")
@@ -25,9 +25,9 @@ def show() -> None:
         with waiting:
             evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
     with top:
-        if not (text := typed.text(settings)):
+        if not (text := raw_text.text(settings)):
             sentence = settings.sentences[order.pick(settings, by, evaluation) - 1]
-        elif tagged := typed.tagged(settings, text):
+        elif tagged := raw_text.tagged(settings, text):
             settings, sentence = tagged.settings, tagged.sentence
         else:
             return
@@ -37,7 +37,7 @@ def show() -> None:
     with drawing:  # first, so that it waits for no other list
         overview.arcs(settings, sentence, perturbed, word, _choose_word)
         if tagged:
-            typed.correction(tagged, word)
+            raw_text.correction(tagged, word)
     with waiting:
         view = view_of(settings, sentence)
 

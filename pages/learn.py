@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts import compiling, navigation, url
 from pages.parts.learn.steps import STEPS
-from tremula import toy
+from pages.parts.runtime import compiling, navigation, url
+from tremula.parsers import toy
 
 
 def show() -> None:

@@ -6,14 +6,16 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import background, charts, controls, lists, navigation, subset, url
-from pages.parts.glossary import TERMS, explain
+from pages.parts.measuring import lists, subset
 from pages.parts.noise import learning
-from pages.parts.settings import Settings, sidebar
-from pages.parts.text import counted
-from tremula import sweeps
+from pages.parts.runtime import background, navigation, url
+from pages.parts.runtime.text import counted
+from pages.parts.sidebar.settings import Settings, sidebar
+from pages.parts.widgets import charts, controls
+from pages.parts.widgets.glossary import TERMS, explain
 from tremula.figures import sweeps as plots
 from tremula.figures.marks import Looks
+from tremula.measure import sweeps
 
 _TABS = ("Against sigma", "Against K", "Quality against diversity", "Learn sigma")
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import navigation, url
 from pages.parts.results import constituency, dependency, tagging
+from pages.parts.runtime import navigation, url
+from tremula.base.folders import DATA
 from tremula.experiments.report import EXPERIMENTS, Report, read_report
-from tremula.shipped import DATA
 
 _VERDICTS = "Against the paper"
 # Tab: the experiment that it needs, and what shows it.

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from pages.parts import background, controls, given, languages, models, navigation, url
 from pages.parts.review import panels
-from tremula.corpora import Corpus
+from pages.parts.runtime import background, navigation, url
+from pages.parts.sidebar import given, languages, models
+from pages.parts.widgets import controls
+from tremula.models.corpora import Corpus
 from tremula.review import judge
 from tremula.review.report import DEFAULT_TOP, Review
-from tremula.treebank import Sentence, fault_of
+from tremula.text.treebank import Sentence, fault_of
 
 _JUDGES = {"own": "Tremula’s parsers", **given.SOURCES}
 _TOPS = (0.5, 1.0, 2.0, DEFAULT_TOP, 10.0, 20.0, 50.0, 100.0)

@@ -4,28 +4,19 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.parts import (
-    background,
-    compiling,
-    controls,
-    kinds,
-    languages,
-    navigation,
-    picker,
-    taggers,
-    typed,
-)
-from pages.parts.kinds import Kind
+from pages.parts.runtime import background, compiling, navigation
+from pages.parts.runtime.text import counted, plain
+from pages.parts.sidebar import languages, taggers
 from pages.parts.tagging import panels
-from pages.parts.text import counted, plain
-from tremula import typed as typing
-from tremula.corpora import Corpus
+from pages.parts.widgets import controls, kinds, picker, text_box
+from pages.parts.widgets.kinds import Kind
 from tremula.figures.tags import doubtful_sentence
-from tremula.methods import KBEST, ONE_BEST, PERTURB, Method
-from tremula.model import DEFAULT_SIGMA
+from tremula.lists.methods import DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
+from tremula.measure.tags import Scores, evaluate, scores
+from tremula.models.corpora import Corpus
 from tremula.tagger import Tagger
-from tremula.tagger.evaluation import Scores, evaluate, scores
-from tremula.treebank import Sentence
+from tremula.text import pretagged
+from tremula.text.treebank import Sentence
 
 _SEARCHED = 30  # sentences, for one to open with
 
@@ -49,12 +40,12 @@ def show() -> None:
 
 def _page(corpus: Corpus, teacher: Corpus, tagger: Tagger, listed: Sequence[Kind]) -> None:
     sentences = languages.read(corpus)
-    text = typed.text(corpus)
+    text = text_box.text(corpus)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sentence = None if text else _pick(corpus, sentences, tagger)
-        typed.box()
+        text_box.box()
     if sentence is None:
-        words = typing.read(text, teacher.language)
+        words = pretagged.read(text, teacher.language)
         forms, given, gold = words.forms, words.given, None
     else:
         forms, given = sentence.forms, ()

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 import tremula
-from tremula import treebank
 from tremula.cli import main
+from tremula.text import treebank
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "stored"

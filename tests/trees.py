@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from tremula.treebank import from_words
+from tremula.text.treebank import from_words
 
 
 def ancestors(heads, word):

@@ -3,30 +3,37 @@
 The names here are the public API, as docs/commands.md lists it. Modules inside may change.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from tremula.renamed import RENAMED, Redirect
+
 if TYPE_CHECKING:
-    from tremula.errors import InputError
-    from tremula.klist import KList
-    from tremula.model import Model, load, train
-    from tremula.treebank import Sentence, read
+    from tremula.base.errors import InputError
+    from tremula.lists.klist import KList
+    from tremula.models.model import Model, load, train
+    from tremula.text.treebank import Sentence, read
 
 __all__ = ["InputError", "KList", "Model", "Sentence", "load", "read", "train"]
 
 # Imported on first use, so that `tremula --help` does not wait for numba.
 _HOMES = {
-    "InputError": "errors",
-    "KList": "klist",
-    "Model": "model",
-    "Sentence": "treebank",
-    "load": "model",
-    "read": "treebank",
-    "train": "model",
+    "InputError": "base.errors",
+    "KList": "lists.klist",
+    "Model": "models.model",
+    "Sentence": "text.treebank",
+    "load": "models.model",
+    "read": "text.treebank",
+    "train": "models.model",
 }
+
+sys.meta_path.insert(0, Redirect())
 
 
 def __getattr__(name: str) -> Any:
+    if f"tremula.{name}" in RENAMED:
+        return import_module(f"tremula.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'tremula' has no attribute {name!r}")
     return getattr(import_module(f"tremula.{_HOMES[name]}"), name)

@@ -11,8 +11,10 @@ from urllib.parse import urlencode
 from playwright.sync_api import BrowserContext, Page, expect
 
 from tests.browser.driver import COMPILING_MS, Server, settle
-from tremula import Model, Sentence, corpora, shipped, treebank
+from tremula import Model, Sentence
 from tremula.figures.arcs import percent
+from tremula.models import corpora, shipped
+from tremula.text import treebank
 
 LONG_JOB = "corpus=English-EWT&k=1000&tab=Corpus"
 

@@ -6,9 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import card_data, click_grid, parameters, press, settle
-from tremula import corpora, shipped, treebank
-from tremula.evaluation import evaluate
-from tremula.methods import Method
+from tremula.lists.methods import Method
+from tremula.measure.evaluation import evaluate
+from tremula.models import corpora, shipped
+from tremula.text import treebank
 
 SETTINGS = {"parser": "shift-reduce", "k": 10, "sigma": 0.5}
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import parameters, press, save, slide, upload
 from tremula import const
-from tremula.shipped import DATA
+from tremula.base.folders import DATA
 
 
 def phrases(page):

@@ -22,10 +22,12 @@ from tests.browser.driver import (
     upload,
 )
 from tests.mirror import mirror
-from tremula import corpora, download, metrics, protocols, shipped
-from tremula.evaluation import evaluate
+from tremula.experiments import protocols
 from tremula.figures.arcs import percent
-from tremula.methods import Method
+from tremula.lists import metrics
+from tremula.lists.methods import Method
+from tremula.measure.evaluation import evaluate
+from tremula.models import corpora, download, shipped
 
 AWKWARD = ["<script>", "=1+1", "$x$", "**a**", r"\input", "<img src=x>"]
 NAME = "**mine** $x$ -> `a` www.b.example @c.conllu"
@@ -126,7 +128,7 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     assert_shows(page, model.sample(sentence, 50, noise="additive", sigma=sigma))
     slide(page, "K, the number", -1)
     method = Method(k=20, noise="additive", sigma=sigma)
-    trees, kbest = method.klist(model, sentence), model.kbest(sentence, 20)
+    trees, kbest = model.klist(sentence, method), model.kbest(sentence, 20)
     assert_shows(page, trees)
     summary = scores(page)
     assert summary["Oracle UAS"] == [f"{each.oracle_uas(gold):.1f}" for each in (trees, kbest)]

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from pages.parts.navigation import PAGES
+from pages.parts.runtime.navigation import PAGES
 from tests.browser.driver import settle
 from tests.conftest import ROOT
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import card_data, press
-from tremula.shipped import DATA
+from tremula.base.folders import DATA
 
 
 def test_the_tables_and_verdicts_come_from_the_shipped_scores(visit):

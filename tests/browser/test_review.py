@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import tremula
 from tests.browser.driver import click_grid, parameters, press, save, settle, slide
-from tremula import treebank
+from tremula.text import treebank
 
 
 def reviewed(page):

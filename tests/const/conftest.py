@@ -2,8 +2,8 @@ import pytest
 from hypothesis import strategies as st
 
 from tremula import const
+from tremula.base.folders import DATA
 from tremula.const import brackets
-from tremula.shipped import DATA
 
 DEMO = DATA / "demo" / "en.mrg"
 

@@ -5,10 +5,10 @@ import pytest
 
 from tests.const.conftest import DEMO
 from tremula import InputError, const
+from tremula.base.folders import DATA
 from tremula.experiments import constituency
 from tremula.experiments.runner import read_results
 from tremula.figures import phrase_results
-from tremula.shipped import DATA
 
 
 def test_train_parse_evaluate(run, tmp_path, demo):

@@ -2,8 +2,8 @@ import pytest
 
 from tests.const.conftest import tree_of
 from tremula import InputError, const
-from tremula.const.evaluation import gain_interval
 from tremula.const.scoring import Score, score
+from tremula.measure.phrases import gain_interval
 
 # Gold, predicted, and the matched, gold and predicted brackets that evalb counts with COLLINS.prm.
 CASES = {

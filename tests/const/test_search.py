@@ -9,7 +9,7 @@ from tremula import InputError, const
 from tremula.const.derivation import ATTACH, MODIFY, PREDICT, PROJECT
 from tremula.const.search import MAX_PROJECTIONS, Search
 from tremula.experiments.constituency import sample
-from tremula.noise import WEIGHT_NOISES, Noise, perturb
+from tremula.lists.noise import WEIGHT_NOISES, Noise, perturb
 
 
 def derivations(n, labels, done=(), depth=0, run=0):

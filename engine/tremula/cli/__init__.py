@@ -5,8 +5,8 @@ import sys
 
 import typer
 
+from tremula.base.errors import InputError
 from tremula.cli import app, const, experiment, learn_sigma, parse, rebuild, review, tagger, train
-from tremula.errors import InputError
 
 cli = typer.Typer(
     help="See a parser's uncertainty: sampled trees, arc marginals and K-best lists.",

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from tremula.errors import InputError
+from tremula.base.errors import InputError
 
 
 def app(
@@ -21,8 +21,8 @@ def app(
     """Start the explorer, and open it in a browser."""
     from streamlit.web.cli import main as streamlit
 
-    from tremula.corpora import in_folder
-    from tremula.shipped import DATA
+    from tremula.base.folders import DATA
+    from tremula.models.corpora import in_folder
 
     if treebanks:
         if not in_folder(treebanks):

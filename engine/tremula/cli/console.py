@@ -13,9 +13,9 @@ from typing import IO, cast
 from rich import progress as rich
 from rich.console import Console
 
-from tremula.errors import InputError
-from tremula.files import FilePath, atomic_write, check_writable
-from tremula.parallel import Progress
+from tremula.base.errors import InputError
+from tremula.base.files import FilePath, atomic_write, check_writable
+from tremula.base.parallel import Progress
 
 
 def note(text: str) -> None:

@@ -77,12 +77,12 @@ def parse(
 ) -> None:
     """Write one tree a line, under a TOP root. Only the input's words and tags are used."""
     from tremula import const
+    from tremula.base.parallel import ordered_map
     from tremula.const import brackets
     from tremula.const.model import SAMPLE_BEAM
     from tremula.const.search import BEAM
-    from tremula.methods import KBEST, PERTURB, Method
-    from tremula.noise import check_kind
-    from tremula.parallel import ordered_map
+    from tremula.lists.methods import KBEST, PERTURB, Method
+    from tremula.lists.noise import check_kind
 
     Method(method, k, noise, sigma, seed)  # Refuses a bad setting even where it goes unused.
     check_kind(noise)

@@ -38,8 +38,9 @@ def learn_sigma(
     as_json: options.Json = False,
 ) -> None:
     """Learn the sigma that gives the best trees on dev data, and store it in the model."""
-    from tremula import sigma, treebank
-    from tremula.model import load
+    from tremula.measure import sigma
+    from tremula.models.model import load
+    from tremula.text import treebank
 
     console.check_model_output(output or model, dev)
     loaded, skipped = load(model), console.Skipped(skip_invalid)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tremula.errors import InputError
-from tremula.limits import MAX_K
+from tremula.base.errors import InputError
+from tremula.base.limits import MAX_K
 
 if TYPE_CHECKING:
-    from tremula.methods import Method
-    from tremula.model import Model
-    from tremula.treebank import Invalid, Sentence
+    from tremula.lists.methods import Method
+    from tremula.models.model import Model
+    from tremula.text.treebank import Invalid, Sentence
 
 Items = Iterator["Sentence | Invalid"]
 
@@ -42,8 +42,8 @@ def opened(
     items: Items, model: Path | None, scores: Path | None, lists: Path | None
 ) -> tuple["Model", Items]:
     """The model, and the items, which given scores or lists are paired with as they pass."""
-    from tremula import shipped
-    from tremula.given.model import GivenLists, GivenModel, GivenScores
+    from tremula.models import shipped
+    from tremula.models.given import GivenLists, GivenModel, GivenScores
 
     if sum(path is not None for path in (model, scores, lists)) > 1:
         raise InputError("Give only one of -m, --scores and --lists")
@@ -55,8 +55,8 @@ def opened(
 
 def named(model: Path) -> "Model":
     """The model in this file, or the shipped one called "english"."""
-    from tremula import english
-    from tremula.model import load
+    from tremula.models import english
+    from tremula.models.model import load
 
     return english.parser() if str(model) == "english" else load(model)
 
@@ -65,9 +65,9 @@ def method(
     model: "Model", kind: str, k: int | None, noise: str | None, sigma: float | None, seed: int
 ) -> "Method":
     """The method, with the model's own defaults for what was left out."""
-    from tremula.methods import Method
-    from tremula.noise import check_kind
-    from tremula.parser import NO_NOISE
+    from tremula.lists.methods import Method
+    from tremula.lists.noise import check_kind
+    from tremula.parsers.parser import NO_NOISE
 
     own = model.parser.noises[0]
     if own == NO_NOISE and (noise or sigma is not None):

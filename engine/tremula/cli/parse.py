@@ -6,9 +6,9 @@ from typing import IO, Annotated
 
 from typer import Argument, Option
 
+from tremula.base.errors import InputError
 from tremula.cli import console, options, origin
 from tremula.cli.tagger import named
-from tremula.errors import InputError
 
 SaveLists = Annotated[
     Path | None, Option("--save-lists", help="Write each sentence's trees as a line of JSON.")
@@ -53,9 +53,9 @@ def parse(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write the file back with each list's MOM tree, and each head's probability in MISC."""
-    from tremula import treebank
-    from tremula.annotate import Texts, Writer
-    from tremula.parallel import ordered_map
+    from tremula.base.parallel import ordered_map
+    from tremula.models.annotate import Texts, Writer
+    from tremula.text import treebank
 
     console.check_outputs([output or Path("-"), save_lists], [model, scores, lists, tagger])
     console.check_outputs([save_lists], [file])
@@ -74,7 +74,7 @@ def parse(
         def run(item: treebank.Sentence | treebank.Invalid) -> tuple[InputError | None, Texts]:
             if isinstance(item, treebank.Invalid):
                 return item.error, writer.unchanged(item)
-            return None, writer.texts(item, chosen.klist(parser, item))
+            return None, writer.texts(item, parser.klist(item, chosen))
 
         for error, texts in ordered_map(run, items, threads, progress):
             if error:
@@ -103,10 +103,10 @@ def evaluate(
 
     -o and --save-lists write the trees and lists that were scored.
     """
-    from tremula import treebank
-    from tremula.annotate import Texts, Writer
-    from tremula.evaluation import Evaluation, Outcome, outcome
-    from tremula.parallel import ordered_map
+    from tremula.base.parallel import ordered_map
+    from tremula.measure.evaluation import Evaluation, Outcome, outcome
+    from tremula.models.annotate import Texts, Writer
+    from tremula.text import treebank
 
     console.check_outputs([output, save_lists], [gold, model, scores, lists])
     parser, items = origin.opened(treebank.stream(gold), model, scores, lists)
@@ -127,17 +127,17 @@ def evaluate(
         progress = stack.enter_context(console.progress_bar("Scoring"))
 
         def run(sentence: treebank.Sentence) -> tuple[Outcome, Texts]:
-            trees = chosen.klist(parser, sentence)
+            trees = parser.klist(sentence, chosen)
             return outcome(parser, sentence, trees), writer.texts(sentence, trees)
 
         for result, texts in ordered_map(run, sentences, threads, progress):
             outcomes.append(result)
             writer.write(texts)
     summary = Evaluation(sentences, outcomes).summary()
-    settings = chosen.settings(parser) | {"skipped": skipped.count}
+    settings = parser.settings(chosen) | {"skipped": skipped.count}
     if lists:  # They were not made here, and may be shorter than K.
         settings |= {"method": "given" if method == "perturb" else method}
-        settings |= {"k": max(len(chosen.klist(parser, sentence)) for sentence in sentences)}
+        settings |= {"k": max(len(parser.klist(sentence, chosen)) for sentence in sentences)}
     console.report(summary | settings, _LABELS, as_json)
 
 

@@ -27,11 +27,11 @@ def review(
 
     The highlights are comments that ConlluEditor reads. With --csv, CoNLL-U is written only to -o.
     """
-    from tremula import treebank
     from tremula.figures.csv import safe_csv
-    from tremula.model import DEFAULT_PARSER
+    from tremula.models.model import DEFAULT_PARSER
     from tremula.review import judge
     from tremula.review.report import check_top
+    from tremula.text import treebank
 
     check_top(top)
     console.check_outputs([output, csv], [model])

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from tremula.base.errors import InputError
 from tremula.cli import console, options
-from tremula.errors import InputError
 
 if TYPE_CHECKING:
-    from tremula.methods import Method
+    from tremula.lists.methods import Method
     from tremula.tagger import Tagger
-    from tremula.treebank import Invalid, Sentence
+    from tremula.text.treebank import Invalid, Sentence
 
 tagger = Typer(help="Train and run a part-of-speech tagger.", no_args_is_help=True)
 
@@ -43,8 +43,8 @@ def train(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Train a tagger. The sentences need tags, but no trees."""
-    from tremula import treebank
     from tremula.tagger import model
+    from tremula.text import treebank
 
     console.check_model_output(output, files)
     skipped = console.Skipped(skip_invalid)
@@ -76,9 +76,9 @@ def tag(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write the file as CoNLL-U with each list's vote as its tags, and TagProb in MISC."""
-    from tremula import treebank, typed
-    from tremula.parallel import ordered_map
+    from tremula.base.parallel import ordered_map
     from tremula.tagger.annotate import annotated
+    from tremula.text import pretagged, treebank
 
     console.check_outputs([output], [model, file if text else None])
     chosen, loaded = _method(method, k, noise, sigma, seed), named(model)
@@ -91,7 +91,7 @@ def tag(
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
     items = (
-        typed.stream(file, language.title(), loaded.tags, loaded.column)
+        pretagged.stream(file, language.title(), loaded.tags, loaded.column)
         if text
         else treebank.stream(file)
     )
@@ -117,10 +117,10 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score the lists against gold tags: 1-best, vote and oracle accuracy, and diversity."""
-    from tremula import treebank
-    from tremula.methods import ONE_BEST, Method
-    from tremula.tagger import evaluation
+    from tremula.lists.methods import ONE_BEST, Method
+    from tremula.measure import tags as evaluation
     from tremula.tagger.model import gold_tags
+    from tremula.text import treebank
 
     chosen, loaded = _method(method, k, noise, sigma, seed), named(model)
     skipped = console.Skipped(skip_invalid)
@@ -138,15 +138,15 @@ def evaluate(
 
 def named(name: str) -> "Tagger":
     """The shipped English tagger, or the one in a file."""
-    from tremula import english
+    from tremula.models import english
     from tremula.tagger import load
 
     return english.tagger() if name == "english" else load(name)
 
 
 def _method(kind: str, k: int, noise: str, sigma: float, seed: int) -> "Method":
-    from tremula.methods import Method
-    from tremula.noise import check_kind
+    from tremula.lists.methods import Method
+    from tremula.lists.noise import check_kind
 
     check_kind(noise)
     return Method(kind, k, noise, sigma, seed)

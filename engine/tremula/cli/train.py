@@ -19,7 +19,8 @@ def train(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Train a dependency parser."""
-    from tremula import model, treebank
+    from tremula.models import model
+    from tremula.text import treebank
 
     console.check_model_output(output, [*files, dev])
     skipped = console.Skipped(skip_invalid)

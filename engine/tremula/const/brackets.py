@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
 
+from tremula.base.errors import InputError
+from tremula.base.files import Source, name_of, read_lines
+from tremula.base.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS, within_upload_limit
 from tremula.const.tree import TOKEN, TOP, Span, Tree, unparsed
-from tremula.errors import InputError
-from tremula.files import Source, name_of, read_lines
-from tremula.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS, within_upload_limit
 
 Numbered = Iterable[tuple[int, str]]
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tremula.base.errors import InputError
 from tremula.const.derivation import (
     KINDS,
     PREDICT,
@@ -15,7 +16,6 @@ from tremula.const.derivation import (
 from tremula.const.model import Model
 from tremula.const.network import FIRST_LABEL, forward, log_softmax, unroll
 from tremula.const.tree import Tree
-from tremula.errors import InputError
 
 
 class Step(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tremula.base.jit import kernel
 from tremula.const.derivation import PREDICT, PROJECT
 from tremula.const.network import (
     COLUMNS,
@@ -21,7 +22,6 @@ from tremula.const.network import (
     aligned,
     forward,
 )
-from tremula.jit import kernel
 
 
 class Batch(NamedTuple):

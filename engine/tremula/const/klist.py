@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula import metrics
 from tremula.const.mom import Bracket, brackets, max_over_marginals
 from tremula.const.scoring import score
 from tremula.const.tree import Span, Tree
+from tremula.lists import metrics
 
 
 class Diversity(NamedTuple):

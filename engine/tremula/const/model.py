@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from tremula import archive
+from tremula.base import archive
+from tremula.base.errors import InputError
+from tremula.base.files import FilePath, Source
+from tremula.base.folders import MODELS
+from tremula.base.limits import MAX_MODEL_BYTES, check_epochs, check_k, check_seed, check_whole
+from tremula.base.parallel import Progress
 from tremula.const.derivation import build
 from tremula.const.klist import TreeList
 from tremula.const.network import ABLATIONS, Network, aligned, blank
 from tremula.const.search import BEAM, MAX_BEAM, Search
 from tremula.const.tree import Tagged, Tree, unparsed
 from tremula.const.vocabulary import Vocabulary
-from tremula.errors import InputError
-from tremula.files import FilePath, Source
-from tremula.limits import MAX_MODEL_BYTES, check_epochs, check_k, check_seed, check_whole
-from tremula.model import DEFAULT_K
-from tremula.noise import ADDITIVE, MULTIPLICATIVE, Noise, check_kind, checked_sigma, perturb
-from tremula.parallel import Progress
-from tremula.shipped import MODELS
+from tremula.lists.methods import DEFAULT_K
+from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, Noise, check_kind, checked_sigma, perturb
 
 KIND = "constituency model"
 VERSION = 1

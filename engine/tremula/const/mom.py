@@ -6,9 +6,9 @@ from itertools import groupby
 
 import numpy as np
 
+from tremula.base.jit import kernel
 from tremula.const.derivation import Label
 from tremula.const.tree import Span, Tree
-from tremula.jit import kernel
 
 COST = 0.45
 """What a phrase's marginal must exceed to earn its place.

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tremula.base.jit import kernel
 from tremula.const.derivation import PREDICT, PROJECT
 from tremula.const.vocabulary import Vocabulary
-from tremula.jit import kernel
 
 # The latest step of: the top node, the node below it, its first child and its most recent child.
 OWN, ANCESTOR, CORNER, CHILD = range(4)

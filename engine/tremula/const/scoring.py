@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from tremula.base.errors import InputError
 from tremula.const.tree import Span, Tree, escape
-from tremula.errors import InputError
 
 PUNCTUATION = frozenset({",", ":", "``", "''", "."})
 SAME_LABEL = {"PRT": "ADVP"}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tremula.base.jit import kernel
 from tremula.const.derivation import ATTACH, MODIFY, PREDICT, PROJECT
 from tremula.const.network import (
     ANCESTOR,
@@ -27,7 +28,6 @@ from tremula.const.network import (
     log_softmax,
     new_products,
 )
-from tremula.jit import kernel
 
 BEAM = 100
 BRANCHING = 10

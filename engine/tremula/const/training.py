@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tremula.base.errors import InputError
+from tremula.base.jit import kernel
+from tremula.base.parallel import Progress
 from tremula.const.gradient import Batch, backpropagate, join
 from tremula.const.model import Model, Recipe
 from tremula.const.network import FAST, FIRST_PAIR, LAST_PAIR, NONE, Network, blank, unroll
 from tremula.const.scoring import evaluate
 from tremula.const.tree import Tree
 from tremula.const.vocabulary import Vocabulary
-from tremula.errors import InputError
-from tremula.jit import kernel
-from tremula.parallel import Progress
 
 BATCH = 16
 RATE = 4e-3

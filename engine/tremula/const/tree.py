@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tremula.errors import InputError
-from tremula.limits import MAX_CONST_WORDS
+from tremula.base.errors import InputError
+from tremula.base.limits import MAX_CONST_WORDS
 
 TOP = "TOP"
 TOKEN = re.compile(r"\S+", re.ASCII)  # CRAFT has words with a no-break space inside.

@@ -15,14 +15,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from tremula import const
-from tremula.const.evaluation import gain_interval, summarise
+from tremula.base.errors import InputError
 from tremula.const.model import SAMPLE_BEAM
 from tremula.const.network import ABLATIONS
 from tremula.const.scoring import score
 from tremula.const.search import BEAM
-from tremula.errors import InputError
 from tremula.experiments.runner import Job, Results, Runner, Tables
-from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
+from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
+from tremula.measure.phrases import gain_interval, summarise
 
 SAMPLE = 500
 SIGMA_SAMPLE = 100

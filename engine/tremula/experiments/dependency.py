@@ -10,17 +10,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tremula import protocols
-from tremula.corpora import Corpus, in_folder
-from tremula.errors import InputError
-from tremula.evaluation import Evaluation, outcome
+from tremula.base.errors import InputError
+from tremula.experiments import protocols
 from tremula.experiments.runner import Job, Results, Runner, Tables
-from tremula.klist import KList
-from tremula.methods import KBEST, ONE_BEST, Method
-from tremula.model import DEFAULT_K, Model, train
-from tremula.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
-from tremula.sigma import learn_sigma
-from tremula.treebank import Sentence
+from tremula.lists.klist import KList
+from tremula.lists.methods import DEFAULT_K, KBEST, ONE_BEST, Method
+from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
+from tremula.measure.evaluation import Evaluation, outcome
+from tremula.measure.sigma import learn_sigma
+from tremula.models.corpora import Corpus, in_folder
+from tremula.models.model import Model, train
+from tremula.text.treebank import Sentence
 
 PAPERS_PARSER, MIXED = "shift-reduce", "mixed"
 
@@ -204,13 +204,13 @@ def _test(experiment: str, corpora: Iterable[Corpus], systems: Sequence[_System]
         sentences = corpus.read("test") if corpus.has("test") else []
         for name, model, method, ks in systems if sentences else []:
             longest = replace(method, k=max(ks))
-            lists = [longest.klist(model, sentence).heads for sentence in sentences]
+            lists = [model.klist(sentence, longest).heads for sentence in sentences]
             for k in ks:
                 cut = (KList(heads[:k]) for heads in lists)
                 result = Evaluation(sentences, list(map(partial(outcome, model), sentences, cut)))
                 tables["scores"].append(
                     {"experiment": experiment, "corpus": corpus.id, "language": corpus.language}
-                    | {"system": name, "k": k, "sigma": method.settings(model)["sigma"]}
+                    | {"system": name, "k": k, "sigma": model.settings(method)["sigma"]}
                     | result.summary()
                 )
                 if k == DEFAULT_K:

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tremula import neural, protocols
-from tremula.corpora import Corpus, in_folder
-from tremula.errors import InputError
+from tremula.base.errors import InputError
+from tremula.experiments import neural, protocols
 from tremula.experiments.runner import Job, Results, Runner, Tables
-from tremula.treebank import Sentence
+from tremula.models.corpora import Corpus, in_folder
+from tremula.text.treebank import Sentence
 
 RECIPES: dict[str, dict[str, Any]] = {
     "light": {"delex": False, "epochs": 20, "batch_words": 200, "rate": 3e-3, "dropout": 0.33},
@@ -59,7 +59,7 @@ def _measure(
 ) -> Tables:
     import torch
 
-    from tremula.neural import kg
+    from tremula.experiments.neural import kg
 
     language = ", ".join(sorted({corpus.language for corpus in tests}))
     if not train or not dev:

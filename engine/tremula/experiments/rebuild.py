@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tremula import english, protocols, shipped
-from tremula.corpora import in_folder
-from tremula.experiments import constituency, dependency
+from tremula.base.files import atomic_write
+from tremula.experiments import constituency, dependency, english, protocols
 from tremula.experiments.runner import Runner
-from tremula.files import atomic_write
+from tremula.models import shipped
+from tremula.models.corpora import in_folder
 
 
 def rebuild(data: Path, runner: Runner, output: Path) -> None:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from tremula.bootstrap import paired_bootstrap
-from tremula.errors import InputError
+from tremula.base.errors import InputError
 from tremula.experiments import paper
 from tremula.experiments.runner import Results, read_results
-from tremula.model import DEFAULT_K
+from tremula.lists.methods import DEFAULT_K
+from tremula.measure.bootstrap import paired_bootstrap
 
 EXPERIMENTS = {"cross": "Cross-lingual", "light": "Lightly supervised", "full": "Whole treebanks"}
 SYSTEMS = paper.SYSTEMS | {

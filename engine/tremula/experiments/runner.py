@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from tremula.errors import InputError
-from tremula.files import atomic_write, read_lines
-from tremula.limits import check_version, check_whole
-from tremula.parallel import Progress, default_threads
+from tremula.base.errors import InputError
+from tremula.base.files import atomic_write, read_lines
+from tremula.base.limits import check_version, check_whole
+from tremula.base.parallel import Progress, default_threads
 
 VERSION = 1
 _SETTINGS = "settings.json"

@@ -13,20 +13,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tremula import archive, neural, shipped, treebank
-from tremula.corpora import Corpus, Split, in_folder
-from tremula.errors import InputError
-from tremula.evaluation import evaluate
+from tremula.base import archive
+from tremula.base.errors import InputError
+from tremula.base.files import atomic_write
+from tremula.experiments import neural
 from tremula.experiments.runner import Job, Results, Runner, Tables
-from tremula.files import atomic_write
-from tremula.methods import KBEST, ONE_BEST, PERTURB, Method
-from tremula.model import Model
-from tremula.tagger.evaluation import scores
+from tremula.lists.methods import KBEST, ONE_BEST, PERTURB, Method
+from tremula.measure.evaluation import evaluate
+from tremula.measure.tags import scores
+from tremula.models import shipped
+from tremula.models.corpora import Corpus, Split, in_folder
+from tremula.models.model import Model
 from tremula.tagger.model import gold_tags
 from tremula.tagger.taglist import Tags
+from tremula.text import treebank
 
 if TYPE_CHECKING:
-    from tremula.neural.tagger import Output, Tagged
+    from tremula.experiments.neural.tagger import Output, Tagged
 
 SOURCE = "English-EWT"
 LANGUAGES = ("Italian", "Portuguese", "Hebrew", "Arabic", "Chinese", "Japanese")
@@ -99,7 +102,7 @@ class _Study:
 
     def fasttext_files(self, corpora: Sequence[Corpus]) -> dict[str, int] | None:
         """The size of each file that will be read. A missing one is found before any work."""
-        from tremula.neural.vectors import fasttext_file
+        from tremula.experiments.neural.vectors import fasttext_file
 
         if self.vectors is None:
             return None
@@ -108,7 +111,7 @@ class _Study:
 
     def train(self, source: Corpus) -> Tables:
         """Train the tagger, and choose its epoch and its sigma on the source's dev set."""
-        from tremula.neural.tagger import train
+        from tremula.experiments.neural.tagger import train
 
         start = time.process_time()
         data, dev = self._tagged(source, "train"), self._tagged(source, "dev")
@@ -167,7 +170,7 @@ class _Study:
             ("predicted", predicted, "MLN", Method(PERTURB, K)),
         ):
             summary = evaluate(model, sentences, method, threads=1).summary()
-            row = _row(corpus, system, method.k, method.settings(model)["sigma"]) | {"tags": tags}
+            row = _row(corpus, system, method.k, model.settings(method)["sigma"]) | {"tags": tags}
             rows.append(row | {name: summary[name] for name in ("mom_uas", "oracle_uas")})
         return {"parsing": rows, "runs": [_cost("parse", corpus, start)]}
 
@@ -175,7 +178,7 @@ class _Study:
         """The test set's hidden vectors, the last layer, the gold tags and the chosen sigma."""
         import torch
 
-        from tremula.neural.tagger import BiLSTMTagger
+        from tremula.experiments.neural.tagger import BiLSTMTagger
 
         with archive.opened(self.models / "tagger.npz", _KIND, _VERSION) as (meta, arrays):
             tagger, sigma = BiLSTMTagger(meta["size"], tuple(meta["tags"])), meta["sigma"]
@@ -192,8 +195,8 @@ class _Study:
     def _tagged(self, corpus: Corpus, split: Split) -> "Tagged":
         import torch
 
-        from tremula.neural import vectors
-        from tremula.neural.tagger import Tagged
+        from tremula.experiments.neural import vectors
+        from tremula.experiments.neural.tagger import Tagged
 
         torch.set_num_threads(1)
         sentences = corpus.read(split)

@@ -4,7 +4,7 @@ import pandas as pd
 
 from tremula.experiments.runner import Results
 from tremula.figures.text import figure
-from tremula.noise import WEIGHT_NOISES
+from tremula.lists.noise import WEIGHT_NOISES
 
 # Model: its name, and Henderson's (NAACL 2003) recall and precision on the test set.
 _VOCABULARIES = {

@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from tremula.errors import InputError
+from tremula.base.errors import InputError
+from tremula.base.folders import DATA
 from tremula.experiments.report import EXPERIMENTS, VERDICTS, Report, read_report
 from tremula.figures import marks
 from tremula.figures.palette import COLOURS, NEUTRAL
 from tremula.figures.text import escape_plotly, figure
-from tremula.shipped import DATA
 
 GROUPS = {"mom": "MOM", "oracle": "Oracle", "trees": "Distinct trees"}
 _KINDS = {"mean": ".1f", "gain": "+.1f", "median": ".1f", "won": ".0f"}

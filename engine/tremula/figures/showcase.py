@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tremula.klist import KList
-from tremula.methods import Method
-from tremula.model import Model
-from tremula.treebank import Sentence
+from tremula.lists.klist import KList
+from tremula.lists.methods import Method
+from tremula.models.model import Model
+from tremula.text.treebank import Sentence
 
 _LENGTHS = range(10, 16)  # long enough for doubt, and short enough for a screen
 _CANDIDATES = 12
@@ -22,7 +22,7 @@ def ambiguous_sentence(model: Model, sentences: Sequence[Sentence], method: Meth
     fitting = [index for index, sentence in enumerate(sentences) if len(sentence) in _LENGTHS]
 
     def contest(index: int) -> float:
-        trees = method.klist(model, sentences[index])
+        trees = model.klist(sentences[index], method)
         doubt = 1 - trees.support(trees.mom()).mean()
         return _runners_up(sentences[index], trees).max() - doubt
 

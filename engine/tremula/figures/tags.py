@@ -10,7 +10,7 @@ from tremula.figures import heatmap
 from tremula.figures.arcs import CROSS
 from tremula.figures.palette import WRONG, translucent
 from tremula.figures.text import escape_xml, right_to_left, shorten
-from tremula.tagger.evaluation import accuracy
+from tremula.measure.tags import accuracy
 from tremula.tagger.taglist import TagList, Tags
 
 

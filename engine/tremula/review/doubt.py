@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.treebank import Sentence
+from tremula.text.treebank import Sentence
 
 RIVALS = 3
 
@@ -36,7 +36,7 @@ def of_parse(sentence: Sentence, confidence: np.ndarray) -> Verdict:
     return Verdict(sentence, True, 1 - own, own, rivals, shares)
 
 
-def of_annotation(sentence: Sentence, confidence: np.ndarray, habits: np.ndarray) -> Verdict:
+def of_annotation(sentence: Sentence, confidence: np.ndarray, prior: np.ndarray) -> Verdict:
     """Bayes' rule, roughly, on two accounts of how a head came to be in the file.
 
     Either the likeliest rival is right, and the annotator took a usual-looking head or slipped;
@@ -44,7 +44,7 @@ def of_annotation(sentence: Sentence, confidence: np.ndarray, habits: np.ndarray
     """
     heads = sentence.gold()
     own, rivals, shares = _split(confidence, heads)
-    usual = habits[heads, np.arange(1, len(heads) + 1)]
+    usual = prior[heads, np.arange(1, len(heads) + 1)]
     wrong = _PRIOR_ODDS * shares[:, 0] * (usual + _SLIP)
     right = own + _BLIND_SPOT * usual
     return Verdict(sentence, False, wrong / (wrong + right), own, rivals, shares)

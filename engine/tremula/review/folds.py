@@ -4,17 +4,17 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tremula.attributes import attributes
-from tremula.treebank import Sentence
+from tremula.text.attributes import attributes
+from tremula.text.treebank import Sentence
 
 FOLDS = 5
-MAX_TEACHERS = 4_000
+MAX_TRAINING_SENTENCES = 4_000
 """The most sentences that one fold's model trains on, which bounds the time for a large file."""
 
 
 class Fold(NamedTuple):
     judged: list[int]  # Places in the file.
-    teachers: list[Sentence]  # Annotated sentences of the other folds.
+    training_set: list[Sentence]  # Annotated sentences of the other folds.
 
 
 def folds(sentences: Sequence[Sentence], seed: int) -> list[Fold]:
@@ -31,7 +31,11 @@ def folds(sentences: Sequence[Sentence], seed: int) -> list[Fold]:
         others = [
             sentences[p] for i, group in enumerate(groups) if i % FOLDS != fold for p in group
         ]
-        teachers = [sentence for sentence in others if sentence.heads is not None]
+        training_set = [sentence for sentence in others if sentence.heads is not None]
         judged = sorted(place for group in groups[fold::FOLDS] for place in group)
-        result.append(Fold(judged, chance.sample(teachers, min(len(teachers), MAX_TEACHERS))))
+        result.append(
+            Fold(
+                judged, chance.sample(training_set, min(len(training_set), MAX_TRAINING_SENTENCES))
+            )
+        )
     return result

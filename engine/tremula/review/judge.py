@@ -4,18 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from tremula import shipped, treebank
-from tremula.annotate import annotated
-from tremula.errors import InputError
-from tremula.limits import check_seed
-from tremula.model import DEFAULT_PARSER, Model, check_tagged, train
-from tremula.parallel import Progress, ordered_map
+from tremula.base.errors import InputError
+from tremula.base.limits import check_seed
+from tremula.base.parallel import Progress, ordered_map
+from tremula.models import shipped
+from tremula.models.annotate import annotated
+from tremula.models.model import DEFAULT_PARSER, Model, check_tagged, train
 from tremula.review import doubt
+from tremula.review.arc_prior import ArcPrior
 from tremula.review.doubt import Verdict
-from tremula.review.folds import MAX_TEACHERS, Fold, folds
-from tremula.review.habits import Habits
+from tremula.review.folds import MAX_TRAINING_SENTENCES, Fold, folds
 from tremula.review.report import Review
-from tremula.treebank import Invalid, Sentence
+from tremula.text import treebank
+from tremula.text.treebank import Invalid, Sentence
 
 MIN_WORDS = 1_000
 """With fewer annotated words for a fold to train on, a shipped model judges instead."""
@@ -45,7 +46,7 @@ def review(
     parts = folds(list(sound.values()), seed)
     if model:
         plan = "Judged by the model that you chose, without cross-validation."
-    elif parts and all(sum(map(len, fold.teachers)) >= MIN_WORDS for fold in parts):
+    elif parts and all(sum(map(len, fold.training_set)) >= MIN_WORDS for fold in parts):
         plan = _cross_validation_plan(parts, parser)
     else:
         model = shipped.cross_lingual(language, parser)
@@ -59,9 +60,9 @@ def review(
     trained = 0 if model else _TRAINING_STEPS
     for i, fold in enumerate(parts):
         training = partial(report, i, 0, trained)
-        judge = model or train(fold.teachers, parser=parser, seed=seed, progress=training)
+        judge = model or train(fold.training_set, parser=parser, seed=seed, progress=training)
         verdicts = ordered_map(
-            partial(_verdict, judge, Habits(fold.teachers), seed),
+            partial(_verdict, judge, ArcPrior(fold.training_set), seed),
             [sound[places[member]] for member in fold.judged],
             threads,
             partial(report, i, trained, _STEPS),
@@ -83,22 +84,22 @@ def _check(sentence: Sentence) -> None:
         raise fault
 
 
-def _verdict(model: Model, habits: Habits, seed: int, sentence: Sentence) -> Verdict | Invalid:
+def _verdict(model: Model, prior: ArcPrior, seed: int, sentence: Sentence) -> Verdict | Invalid:
     (item,) = treebank.screened([sentence], model.check)
     if isinstance(item, Invalid):
         return item
     trees = model.sample(sentence, noise=model.parser.noises[0], seed=seed)
     confidence = model.confidence(sentence, trees)
     if sentence.heads is not None:
-        return doubt.of_annotation(sentence, confidence, habits.of(sentence))
+        return doubt.of_annotation(sentence, confidence, prior.of(sentence))
     (parsed,) = treebank.from_lines(annotated(model, sentence, trees).split("\n"), "")
     assert isinstance(parsed, Sentence)
     return doubt.of_parse(replace(parsed, id=sentence.id), confidence)
 
 
 def _cross_validation_plan(parts: Sequence[Fold], parser: str) -> str:
-    most = max(len(fold.teachers) for fold in parts)
-    share = f"{most:,} sentences from" if most == MAX_TEACHERS else "the trees in"
+    most = max(len(fold.training_set) for fold in parts)
+    share = f"{most:,} sentences from" if most == MAX_TRAINING_SENTENCES else "the trees in"
     return (
         f"Cross-validated in {len(parts)} parts: each is judged by a {parser} parser "
         f"trained on {share} the others. None judges a sentence that it saw."

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tremula import treebank
-from tremula.errors import InputError
+from tremula.base.errors import InputError
 from tremula.review.doubt import Verdict
-from tremula.treebank import Invalid, Sentence
+from tremula.text import treebank
+from tremula.text.treebank import Invalid, Sentence
 
 DEFAULT_TOP = 5.0
 

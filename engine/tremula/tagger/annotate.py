@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tremula import treebank
-from tremula.parallel import Progress, ordered_map
+from tremula.base.parallel import Progress, ordered_map
 from tremula.tagger.model import Tagger
 from tremula.tagger.taglist import TagList
-from tremula.treebank import Invalid, Sentence
+from tremula.text import treebank
+from tremula.text.treebank import Invalid, Sentence
 
 
 def annotated(tagger: Tagger, sentence: Sentence, sequences: TagList) -> str:

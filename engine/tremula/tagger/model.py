@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tremula import archive, treebank
-from tremula.errors import InputError
-from tremula.files import FilePath, Source
-from tremula.limits import MAX_TAGS, MAX_WORDS, check_epochs, check_k, check_seed, check_whole
-from tremula.methods import KBEST, ONE_BEST, PERTURB, Method
-from tremula.model import DEFAULT_K, DEFAULT_SIGMA
-from tremula.noise import MULTIPLICATIVE, Noise, check_kind
-from tremula.parallel import Progress
+from tremula.base import archive
+from tremula.base.errors import InputError
+from tremula.base.files import FilePath, Source
+from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_epochs, check_k, check_seed, check_whole
+from tremula.base.parallel import Progress
+from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
+from tremula.lists.noise import MULTIPLICATIVE, Noise, check_kind
 from tremula.tagger import features, perceptron, viterbi
 from tremula.tagger.taglist import TagList, Tags
-from tremula.tagger.weights import Lattice, Shake, Weights, decode, score, sparse
-from tremula.treebank import Sentence
+from tremula.tagger.weights import Lattice, WeightNoise, Weights, decode, score, sparse
+from tremula.text import treebank
+from tremula.text.treebank import Sentence
 
 EPOCHS = 12
 _KIND, _VERSION = "tagger", 1
@@ -41,7 +41,7 @@ class Tagger:
 
     def tag(self, forms: Sequence[str], *, given: Sequence[str] = ()) -> Tags:
         """The best sequence."""
-        return self._decode(forms, given, 1, Shake())[0]
+        return self._decode(forms, given, 1, WeightNoise())[0]
 
     def sample(
         self,
@@ -58,7 +58,7 @@ class Tagger:
         check_kind(noise)
         spread = float(Noise(noise, sigma, seed).sigmas(1)[0])
         spreads = (0.0, spread) if noise == MULTIPLICATIVE else (spread, 0.0)
-        return self._decode(forms, given, k, Shake(*spreads, int(seed)))
+        return self._decode(forms, given, k, WeightNoise(*spreads, int(seed)))
 
     def kbest(
         self, forms: Sequence[str], k: int = DEFAULT_K, *, given: Sequence[str] = ()
@@ -66,7 +66,7 @@ class Tagger:
         """Exactly the k best sequences, best first; fewer if the sentence has no more."""
         check_k(k)
         lattice = self._lattice(forms, given)
-        score(self.weights, lattice, Shake(), 0)
+        score(self.weights, lattice, WeightNoise(), 0)
         transitions, emissions = np.split(lattice.scores, [len(self.tags) + 1])
         return TagList(viterbi.kbest(emissions, transitions, k), self.tags)
 
@@ -75,7 +75,7 @@ class Tagger:
     ) -> TagList:
         """The list that a `Method` describes."""
         if method.kind == ONE_BEST:
-            return self._decode(forms, given, 1, Shake())
+            return self._decode(forms, given, 1, WeightNoise())
         if method.kind == KBEST:
             return self.kbest(forms, method.k, given=given)
         if method.kind != PERTURB or isinstance(method.sigma, tuple):
@@ -126,9 +126,11 @@ class Tagger:
                 raise InputError(f"The tagger was not trained on the tag {tag!r}")
         return Lattice(rows, base, np.empty_like(base))
 
-    def _decode(self, forms: Sequence[str], given: Sequence[str], k: int, shake: Shake) -> TagList:
+    def _decode(
+        self, forms: Sequence[str], given: Sequence[str], k: int, noise: WeightNoise
+    ) -> TagList:
         paths = np.empty((k, len(forms)), np.int32)
-        decode(self.weights, self._lattice(forms, given), shake, paths)
+        decode(self.weights, self._lattice(forms, given), noise, paths)
         return TagList(paths, self.tags)
 
 

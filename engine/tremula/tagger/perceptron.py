@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.jit import kernel
+from tremula.base.jit import kernel
 from tremula.tagger.viterbi import best
 
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tremula import metrics
-from tremula.errors import InputError
+from tremula.base.errors import InputError
+from tremula.lists import metrics
 
 Tags = tuple[str, ...]
 

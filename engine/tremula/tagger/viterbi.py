@@ -6,7 +6,7 @@ for the first word. An emission of -inf bars a tag.
 
 import numpy as np
 
-from tremula.jit import kernel
+from tremula.base.jit import kernel
 
 
 @kernel

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.jit import kernel
-from tremula.noise import gaussian, stream
+from tremula.base.jit import kernel
+from tremula.lists.noise import gaussian, stream
 from tremula.tagger.viterbi import best
 
 _MOST = 200_000  # weights. On English-EWT, the others would triple the file for 0.3 points.
@@ -62,7 +62,7 @@ class Lattice(NamedTuple):
     scores: np.ndarray  # (…, T): where `score` writes.
 
 
-class Shake(NamedTuple):
+class WeightNoise(NamedTuple):
     """A weight w becomes w + (additive + multiplicative * w) * z."""
 
     additive: float = 0.0
@@ -71,10 +71,10 @@ class Shake(NamedTuple):
 
 
 @kernel
-def score(weights: Weights, lattice: Lattice, shake: Shake, k: int) -> None:
+def score(weights: Weights, lattice: Lattice, noise: WeightNoise, k: int) -> None:
     """Score the lattice under sample k of the noise."""
     rows, base, scores = lattice
-    noisy = shake.additive > 0 or shake.multiplicative > 0
+    noisy = noise.additive > 0 or noise.multiplicative > 0
     for i in range(len(rows)):
         for tag in range(scores.shape[1]):
             scores[i, tag] = base[i, tag]
@@ -84,16 +84,16 @@ def score(weights: Weights, lattice: Lattice, shake: Shake, k: int) -> None:
             for place in range(weights.starts[row], weights.starts[row + 1]):
                 value = weights.values[place]
                 if noisy:
-                    spread = np.float32(shake.additive + shake.multiplicative * value)
-                    value += spread * gaussian(stream(shake.seed, place), k)
+                    spread = np.float32(noise.additive + noise.multiplicative * value)
+                    value += spread * gaussian(stream(noise.seed, place), k)
                 scores[i, weights.tags[place]] += value
 
 
 @kernel
-def decode(weights: Weights, lattice: Lattice, shake: Shake, paths: np.ndarray) -> None:
+def decode(weights: Weights, lattice: Lattice, noise: WeightNoise, paths: np.ndarray) -> None:
     """Write the best sequence under each sample to `paths` (K, n)."""
     scores = lattice.scores
     before = scores.shape[1] + 1
     for k in range(len(paths)):
-        score(weights, lattice, shake, k)
+        score(weights, lattice, noise, k)
         best(scores[before:], scores[:before], paths[k])

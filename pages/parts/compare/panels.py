@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from pages.parts import charts, controls, html_table, legend, navigation, shapes, url
-from pages.parts.glossary import TERMS, explain, term
-from tremula.comparison import BASELINE, Comparison, verdict
+from pages.parts.measuring import shapes
+from pages.parts.runtime import navigation, url
+from pages.parts.widgets import charts, controls, html_table, legend
+from pages.parts.widgets.glossary import TERMS, explain, term
 from tremula.figures import comparison as plots
 from tremula.figures.marks import Looks
 from tremula.figures.text import figure
-from tremula.methods import PERTURB, Method
+from tremula.lists.methods import PERTURB, Method
+from tremula.measure.comparison import BASELINE, Comparison, verdict
 
 # Column of the scores: heading, format.
 _ACCURACY = {

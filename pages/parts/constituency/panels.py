@@ -4,16 +4,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import charts, kinds, legend, trees
 from pages.parts.constituency.view import View
-from pages.parts.glossary import TERMS, term
-from pages.parts.legend import swatch
+from pages.parts.widgets import charts, kinds, legend, trees
+from pages.parts.widgets.glossary import TERMS, term
+from pages.parts.widgets.legend import swatch
 from tremula.const import Tree
-from tremula.const.evaluation import describe
 from tremula.const.scoring import score
 from tremula.figures.palette import COLOURS
 from tremula.figures.phrases import to_forest, tree_svg, word_row
 from tremula.figures.spans import span_chart, span_table
+from tremula.measure.phrases import describe
 
 # Key of a description: label, decimals.
 _SCORES = {

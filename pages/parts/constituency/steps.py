@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import charts, controls, trees, url
 from pages.parts.constituency.view import View
-from pages.parts.text import plain
+from pages.parts.runtime import url
+from pages.parts.runtime.text import plain
+from pages.parts.widgets import charts, controls, trees
 from tremula.const.explain import explain
 from tremula.figures import phrase_steps
 from tremula.figures.arcs import percent

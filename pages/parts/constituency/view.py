@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import background, controls, given, kinds, picker, session, uploads, url
-from pages.parts.kinds import Kind
-from pages.parts.text import plain
+from pages.parts.runtime import background, session, url
+from pages.parts.runtime.text import plain
+from pages.parts.sidebar import given
+from pages.parts.widgets import controls, kinds, picker, uploads
+from pages.parts.widgets.kinds import Kind
 from tremula import const
-from tremula.const.typed import read_typed
+from tremula.base.folders import DATA
+from tremula.base.limits import MAX_UPLOAD_BYTES
+from tremula.base.parallel import Progress
 from tremula.figures.text import shorten
-from tremula.limits import MAX_UPLOAD_BYTES
-from tremula.methods import PERTURB, Method
-from tremula.parallel import Progress
-from tremula.shipped import DATA
+from tremula.lists.methods import PERTURB, Method
+from tremula.models.phrase_input import read_typed
 
 _SOURCES = {"demo": "Demo", "typed": "Typed", "upload": "Upload"}
 _MODELS = {"english": "English", "upload": "Your own"}

@@ -3,18 +3,19 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts import background, charts, kinds, url
 from pages.parts.explore.overview import SCORES
 from pages.parts.explore.view import kinds_of
-from pages.parts.glossary import TERMS
-from pages.parts.kinds import Kind
-from pages.parts.settings import Settings
-from pages.parts.text import counted, plain
-from tremula.annotate import annotated
-from tremula.evaluation import Evaluation, evaluate
+from pages.parts.runtime import background, url
+from pages.parts.runtime.text import counted, plain
+from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets import charts, kinds
+from pages.parts.widgets.glossary import TERMS
+from pages.parts.widgets.kinds import Kind
+from tremula.base.parallel import ordered_map
 from tremula.figures.oracle_curves import oracle_curves
-from tremula.parallel import ordered_map
-from tremula.treebank import Sentence
+from tremula.measure.evaluation import Evaluation, evaluate
+from tremula.models.annotate import annotated
+from tremula.text.treebank import Sentence
 
 # Column of the evaluation's table: label, term, format.
 _COLUMNS = {
@@ -68,7 +69,7 @@ def _offer_parsed(settings: Settings) -> None:
     model, method = settings.model, settings.perturbed
 
     def text(sentence: Sentence) -> str:
-        return annotated(model, sentence, method.klist(model, sentence))
+        return annotated(model, sentence, model.klist(sentence, method))
 
     if parsed := background.run(
         "parsed corpus",

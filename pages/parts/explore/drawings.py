@@ -7,13 +7,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import charts, trees
 from pages.parts.explore.view import Listed, View
-from pages.parts.glossary import TERMS
-from tremula import metrics, treebank
+from pages.parts.widgets import charts, trees
+from pages.parts.widgets.glossary import TERMS
 from tremula.figures.arcs import Diagram, tree_diagram
 from tremula.figures.layout import lay_out
 from tremula.figures.palette import COLOURS
+from tremula.lists import metrics
+from tremula.text import treebank
 
 
 def final_trees(view: View) -> None:

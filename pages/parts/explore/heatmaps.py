@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import charts, url
 from pages.parts.explore.view import View, distributions
-from pages.parts.glossary import explain
+from pages.parts.runtime import url
+from pages.parts.widgets import charts
+from pages.parts.widgets.glossary import explain
 from tremula.figures.heatmap import arc_table, marginal_heatmap
 
 _LONGEST = 150  # words

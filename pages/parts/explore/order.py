@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.parts import picker, url
-from pages.parts.explore import typed
-from pages.parts.settings import Settings
-from tremula.evaluation import Evaluation
+from pages.parts.explore import raw_text
+from pages.parts.runtime import url
+from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets import picker
 from tremula.figures.showcase import ambiguous_sentence
+from tremula.measure.evaluation import Evaluation
 
 # In the URL: label, column of the evaluation's table.
 ORDERS = {
@@ -38,7 +39,7 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.show("sentence", numbers, lambda n: sentences[n - 1].text)
-        typed.box(settings)
+        raw_text.box(settings)
         url.appear("order")
         st.selectbox(
             "Order",

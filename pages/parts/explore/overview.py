@@ -5,18 +5,20 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from pages.parts import kinds, legend, trees, url
 from pages.parts.explore.view import Listed, View, distributions
-from pages.parts.glossary import term
-from pages.parts.kinds import Kind
-from pages.parts.settings import Settings
-from pages.parts.text import plain
-from tremula import metrics, treebank
-from tremula.annotate import annotated
+from pages.parts.runtime import url
+from pages.parts.runtime.text import plain
+from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets import kinds, legend, trees
+from pages.parts.widgets.glossary import term
+from pages.parts.widgets.kinds import Kind
 from tremula.figures.arcs import marginal_diagram, percent
 from tremula.figures.palette import COLOURS
 from tremula.figures.text import escape_xml, shorten
-from tremula.treebank import Sentence
+from tremula.lists import metrics
+from tremula.models.annotate import annotated
+from tremula.text import treebank
+from tremula.text.treebank import Sentence
 
 # Key of a summary: label, decimals.
 SCORES = {

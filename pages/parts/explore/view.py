@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pages.parts import compiling, session
-from pages.parts.kinds import Kind, pair
-from pages.parts.settings import Settings
+from pages.parts.runtime import compiling, session
+from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets.kinds import Kind, pair
 from tremula.figures.palette import COLOURS
-from tremula.klist import KList
-from tremula.methods import GIBBS, Method
-from tremula.mom import max_over_marginals
-from tremula.parser import NO_NOISE
-from tremula.treebank import Sentence
-from tremula.typed import with_tag_doubt
+from tremula.lists.klist import KList
+from tremula.lists.methods import GIBBS, Method
+from tremula.lists.mom import max_over_marginals
+from tremula.models.tag_doubt import with_tag_doubt
+from tremula.parsers.parser import NO_NOISE
+from tremula.text.treebank import Sentence
 
 
 class Listed(NamedTuple):
@@ -78,7 +78,7 @@ def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:
 
     def make() -> Listed:
         if tags is None:
-            trees = kind.method.klist(settings.model, sentence)
+            trees = settings.model.klist(sentence, kind.method)
         else:
             trees = with_tag_doubt(settings.model, sentence, tags, kind.method)
         return Listed(kind, trees, trees.mom())

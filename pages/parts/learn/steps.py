@@ -6,15 +6,16 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import controls, trees, url
-from tremula import toy
+from pages.parts.runtime import url
+from pages.parts.widgets import controls, trees
 from tremula.figures.arcs import percent
 from tremula.figures.gallery import gallery
 from tremula.figures.matrix import Pair, matrix_diagram, matrix_table, pairs, signed
 from tremula.figures.palette import COLOURS
-from tremula.graph.enumeration import tree_scores
-from tremula.spanning import best_tree
-from tremula.toy import FORMS, HER, SAW, SCORES
+from tremula.lists.spanning import best_tree
+from tremula.parsers import toy
+from tremula.parsers.graph.enumeration import tree_scores
+from tremula.parsers.toy import FORMS, HER, SAW, SCORES
 
 _MANY = 1000  # samples
 _LAST_DRAW = 1000

@@ -7,16 +7,18 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from pages.parts import background, charts, controls, lists, url
-from pages.parts.settings import Settings
-from pages.parts.text import plain
+from pages.parts.measuring import lists
+from pages.parts.runtime import background, url
+from pages.parts.runtime.text import plain
+from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets import charts, controls
+from tremula.base.parallel import Progress
 from tremula.figures import sweeps as plots
-from tremula.given.model import GivenModel
-from tremula.model import Model
-from tremula.parallel import Progress
-from tremula.parser import Parser
-from tremula.sigma import Learned, learn_sigma
-from tremula.treebank import Sentence
+from tremula.measure.sigma import Learned, learn_sigma
+from tremula.models.given import GivenModel
+from tremula.models.model import Model
+from tremula.parsers.parser import Parser
+from tremula.text.treebank import Sentence
 
 _SENTENCES = 200
 _PASSES = 7  # over the sentences, roughly: a search cannot know how many sigmas it will try

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pandas as pd
 import streamlit as st
 
-from pages.parts import charts, html_table
+from pages.parts.widgets import charts, html_table
 from tremula.figures.text import escape_xml, figure
 
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.parts.glossary import TERMS
 from pages.parts.results import cards
+from pages.parts.widgets.glossary import TERMS
+from tremula.base.folders import DATA
 from tremula.experiments.runner import read_results
 from tremula.figures import phrase_results
-from tremula.shipped import DATA
 
 
 def show() -> None:

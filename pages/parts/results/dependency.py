@@ -4,9 +4,10 @@ from itertools import groupby
 
 import streamlit as st
 
-from pages.parts import charts, controls, html_table, shapes
-from pages.parts.glossary import TERMS, term
-from tremula import protocols
+from pages.parts.measuring import shapes
+from pages.parts.widgets import charts, controls, html_table
+from pages.parts.widgets.glossary import TERMS, term
+from tremula.experiments import protocols
 from tremula.experiments.report import (
     CONFIRMED,
     EXPERIMENTS,

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.glossary import explain
 from pages.parts.results import cards
-from pages.parts.text import plain
+from pages.parts.runtime.text import plain
+from pages.parts.widgets.glossary import explain
+from tremula.base.folders import DATA
 from tremula.experiments.runner import read_results
 from tremula.figures import tagging_results as figures
-from tremula.shipped import DATA
 
 
 def show() -> None:

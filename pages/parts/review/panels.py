@@ -5,14 +5,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts import charts, legend, trees, url
-from pages.parts.legend import swatch
-from pages.parts.text import counted, plain
-from tremula.corpora import Corpus
+from pages.parts.runtime import url
+from pages.parts.runtime.text import counted, plain
+from pages.parts.widgets import charts, legend, trees
+from pages.parts.widgets.legend import swatch
 from tremula.figures.arcs import percent
 from tremula.figures.csv import safe_csv
 from tremula.figures.rivals import QUESTIONED, RIVAL, rivals_diagram
 from tremula.figures.text import escape_xml, shorten
+from tremula.models.corpora import Corpus
 from tremula.review.doubt import Verdict
 from tremula.review.report import Review
 

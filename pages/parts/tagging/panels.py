@@ -7,12 +7,12 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.elements.lib.card_container import CardContainer
 
-from pages.parts import charts, controls, kinds
-from pages.parts.glossary import TERMS, term
-from pages.parts.kinds import Kind
+from pages.parts.widgets import charts, controls, kinds
+from pages.parts.widgets.glossary import TERMS, term
+from pages.parts.widgets.kinds import Kind
 from tremula.figures import tags as figures
 from tremula.figures.arcs import CROSS
-from tremula.tagger.evaluation import Scores
+from tremula.measure.tags import Scores
 from tremula.tagger.taglist import TagList, Tags
 
 _SHOWN = 7  # sequences

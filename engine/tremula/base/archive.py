@@ -1,0 +1,67 @@
+"""Model files: an .npz of plain arrays, with a JSON header that names its kind and version."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from tremula.base import npz
+from tremula.base.errors import InputError
+from tremula.base.files import FilePath, Source, atomic_write, name_of
+from tremula.base.limits import MAX_HEADER_BYTES, MAX_MODEL_BYTES, check_version, megabytes
+
+Arrays = dict[str, np.ndarray]
+
+
+def save(path: FilePath, kind: str, version: int, meta: Mapping[str, Any], arrays: Arrays) -> None:
+    """Write `arrays` and the JSON-able `meta`. `kind` is a phrase such as "dependency model"."""
+    header = json.dumps({"kind": kind, "version": version, "meta": meta}).encode()
+    with atomic_write(path) as stream:
+        np.savez_compressed(
+            stream, allow_pickle=False, header=np.frombuffer(header, np.uint8), **arrays
+        )
+
+
+@contextmanager
+def opened(
+    source: Source, kind: str, version: int, max_bytes: int = MAX_MODEL_BYTES
+) -> Iterator[tuple[dict[str, Any], Arrays]]:
+    """The meta and arrays of a file of this `kind`, at most as new as `version`.
+
+    Build the model inside the block: a missing key or a ValueError there names the file as damaged.
+    """
+    name = name_of(source)
+    try:
+        with npz.opened(source) as file:
+            meta = _meta(file, kind, version)
+            if sum(file.sizes.values()) > max_bytes:
+                raise InputError(f"The model is over the limit of {megabytes(max_bytes)} unpacked")
+            arrays = {key: file.array(key) for key in file.sizes if key != "header"}
+        yield meta, arrays
+    except npz.Damaged:
+        raise InputError(f"The {kind} is cut short or damaged", name) from None
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RuntimeError,
+    ) as error:
+        if type(error) is InputError:
+            raise InputError(error.cause, name) from None
+        raise InputError(f"This is not a Tremula {kind}, or it is damaged", name) from None
+    except MemoryError:
+        raise InputError(f"The {kind} is damaged, or too large for the memory here", name) from None
+
+
+def _meta(file: npz.Npz, kind: str, version: int) -> dict[str, Any]:
+    if file.sizes["header"] > MAX_HEADER_BYTES:
+        raise InputError(f"The model's header is over the limit of {megabytes(MAX_HEADER_BYTES)}")
+    header = json.loads(file.array("header").tobytes())
+    if header["kind"] != kind:
+        raise InputError(f"This is a {header['kind']:.40s}, not a {kind}")
+    check_version(kind, header["version"], version)
+    return header["meta"]

@@ -1,0 +1,73 @@
+"""Reading an .npz file that anyone may have made. `np.load` unpacks whatever the file asks for."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from tokenize import TokenError
+
+import numpy as np
+
+from tremula.base.errors import InputError
+from tremula.base.files import Source, binary, name_of
+
+_SIGNATURE = b"PK"
+# With any other method, zipfile unpacks a whole block at once, however large it turns out.
+_BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(ValueError, TypeError, SyntaxError, TokenError, OverflowError, MemoryError),
+)
+
+
+class Foreign(InputError):
+    """The file is of another kind, or an array in it is pickled."""
+
+
+class Damaged(InputError):
+    """The file starts as an .npz does, but cannot be read."""
+
+
+class Npz:
+    """`sizes` has the unpacked bytes of each array. No more than that is ever unpacked."""
+
+    def __init__(self, file: zipfile.ZipFile) -> None:
+        self._file = file
+        self.sizes = {m.filename.removesuffix(".npy"): m.file_size for m in file.infolist()}
+
+    def array(self, key: str) -> np.ndarray:
+        size = self.sizes[key]
+        try:
+            with self._file.open(f"{key}.npy") as stream:
+                content = io.BytesIO(stream.read(size))
+            array = np.lib.format.read_array(content, allow_pickle=False)
+        except _DAMAGE as error:
+            if "Object arrays" in str(error):
+                raise Foreign("The array is pickled") from None
+            raise Damaged("The array is damaged") from None
+        if array.size > size:  # Items of no bytes, of which a header can claim any number.
+            raise Damaged("The array is damaged")
+        return array
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Npz]:
+    name = name_of(source)
+    with ExitStack() as stack:
+        try:
+            stream = stack.enter_context(binary(source))
+            stream.seek(0)
+            start = stream.read(len(_SIGNATURE))
+        except OSError as error:
+            raise InputError(error.strerror or str(error), name) from None
+        if not _SIGNATURE.startswith(start):
+            raise Foreign("This is not an .npz file", name)
+        try:
+            file = stack.enter_context(zipfile.ZipFile(stream))
+        except _DAMAGE:
+            raise Damaged("The file is cut short or damaged", name) from None
+        plain = [m.filename.endswith(".npy") and m.compress_type in _BOUNDED for m in file.filelist]
+        if not plain or not all(plain):
+            raise Foreign("The file does not hold NumPy arrays alone", name)
+        yield Npz(file)

@@ -1,0 +1,1 @@
+"""Scoring and comparing on a corpus, and learning sigma from such scores."""

@@ -1,0 +1,56 @@
+"""Writing what was parsed: a sentence's final tree as CoNLL-U, and its whole list as JSON."""
+
+import json
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from tremula.lists.klist import KList
+from tremula.models.model import Model
+from tremula.text import treebank
+from tremula.text.treebank import Invalid, Sentence
+
+
+def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
+    """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
+    heads = trees.mom()
+    confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
+    # A single tree says nothing about doubt, unless it is the only one there is.
+    known = len(trees) > 1 or len(sentence) == 1
+    probabilities = [f"{p:.2f}" if known else None for p in confidence.tolist()]
+    deprels = model.label(sentence, heads)
+    return treebank.write(sentence, heads.tolist(), deprels, misc={"HeadProb": probabilities})
+
+
+def saved_list(sentence: Sentence, trees: KList) -> str:
+    record = {"sent_id": sentence.id, "heads": trees.heads.tolist(), "version": 1}
+    return json.dumps(record, separators=(",", ":")) + "\n"
+
+
+class Texts(NamedTuple):
+    conllu: str
+    saved_list: str
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Makes the texts that its streams need, in any thread, to be written later in order."""
+
+    model: Model
+    trees: IO[bytes] | None
+    lists: IO[bytes] | None
+
+    def texts(self, sentence: Sentence, trees: KList) -> Texts:
+        return Texts(
+            annotated(self.model, sentence, trees) if self.trees else "",
+            saved_list(sentence, trees) if self.lists else "",
+        )
+
+    def unchanged(self, skipped: Invalid) -> Texts:
+        return Texts(skipped.unchanged(), "")
+
+    def write(self, texts: Texts) -> None:
+        for stream, text in zip((self.trees, self.lists), texts, strict=True):
+            if stream:
+                stream.write(text.encode())

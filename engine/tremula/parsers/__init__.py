@@ -1,0 +1,1 @@
+"""The dependency parsers, a folder each. `parser.py` says what one has to offer."""

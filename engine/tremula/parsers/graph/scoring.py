@@ -1,0 +1,59 @@
+"""Arc scores from the weights, as they are and under weight noise."""
+
+import numpy as np
+
+from tremula.base.jit import kernel
+from tremula.lists.noise import gaussian, stream
+from tremula.parsers.graph.features import Features, Layout, Words, find_slots, offsets
+
+LANES = 16
+"""Samples come in multiples of this, so that no loop over them has a slow remainder."""
+
+
+@kernel
+def fill_scores(
+    features: Features, words: Words, layout: Layout, weights: np.ndarray, scores: np.ndarray
+) -> None:
+    """Write the sum of each arc's weights into `scores`, [head, dependent]."""
+    for head in range(len(scores)):
+        scores[head, 0] = scores[head, head] = -np.inf
+        for word in range(1, len(scores)):
+            if word != head:
+                direction, length = offsets(head, word)
+                total = 0
+                for i in range(find_slots(features, words, layout, head, word)):
+                    slot = layout.slots[i]
+                    total += weights[slot] + weights[slot + direction] + weights[slot + length]
+                scores[head, word] = total
+
+
+@kernel
+def fill_noise(
+    features: Features,
+    words: Words,
+    layout: Layout,
+    weights: np.ndarray,
+    noise: tuple[bool, np.ndarray, int, int],
+    sums: np.ndarray,
+) -> None:
+    """Add to `sums` [head, dependent, sample] the noise on each arc's weights.
+
+    `noise` is (multiplicative, each template's sigma, seed, first sample). An arc's features are
+    found once for all the samples, which lie along the vector lanes.
+    """
+    multiplicative, sigmas, seed, first = noise
+    for head in range(len(sums)):
+        for word in range(1, len(sums)):
+            if word == head:
+                continue
+            direction, length = offsets(head, word)
+            row = sums[head, word]
+            for i in range(find_slots(features, words, layout, head, word)):
+                sigma = sigmas[layout.owners[i]]
+                for offset in (np.uint32(0), direction, length):
+                    slot = layout.slots[i] + offset
+                    if weights[slot] and sigma:
+                        spread = sigma * np.float32(weights[slot]) if multiplicative else sigma
+                        key = stream(seed, slot)
+                        for k in range(len(row)):
+                            row[k] += spread * gaussian(key, first + k)

@@ -1,0 +1,126 @@
+"""The mixed parser: a forward and a backward shift-reduce parser, and a graph parser."""
+
+from dataclasses import asdict, replace
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+
+from tremula.base.archive import Arrays
+from tremula.base.limits import MAX_SEED, MAX_SIGMA
+from tremula.lists.calibration import Calibration
+from tremula.lists.klist import KList, arc_counts
+from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
+from tremula.lists.spanning import best_tree
+from tremula.parsers.graph.arc_noise import GUMBEL
+from tremula.parsers.graph.kbest import best_trees
+from tremula.parsers.graph.parser import Graph
+from tremula.parsers.mixed.members import train_member
+from tremula.parsers.mixed.mix import Mix, interleave, schedule, tuned
+from tremula.parsers.parser import Parser, TrainingSet
+from tremula.parsers.shift_reduce.parser import ShiftReduce
+from tremula.text.treebank import Sentence
+
+# Chosen on the dev sets of the light and cross experiments; by `delex`.
+_START = {
+    False: Mix((2, 2, 1), sigma=1.0, gumbel=0.7),
+    True: Mix((1, 1, 1), sigma=0.7, gumbel=0.7),
+}
+_VOTE = 0.7  # What a shift-reduce member's best tree adds to the scores of its arcs.
+_EXACT_VOTES = 10_000  # Exact marginals are worth a very long list.
+_MEMBERS = ("forward", "backward", "graph")
+
+
+class Mixed(Parser):
+    """The members take turns in a list. Its 1-best and K-best trees are those of `scores`.
+
+    Sigma is that of the shift-reduce members. The Gumbel noise on the graph member's arcs grows in
+    step with it, so at sigma 0 a list holds just each member's best tree.
+    """
+
+    noises = WEIGHT_NOISES
+    sigmas = MappingProxyType({MULTIPLICATIVE: _START[False].sigma, ADDITIVE: 4.0})
+    learns_sigma = True
+    calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
+
+    def __init__(self, forward: ShiftReduce, backward: ShiftReduce, graph: Graph, mix: Mix) -> None:
+        self.forward, self.backward, self.graph, self.mix = forward, backward, graph, mix
+        self.sigmas = MappingProxyType(self.sigmas | {MULTIPLICATIVE: mix.sigma})
+
+    @classmethod
+    def train(cls, data: TrainingSet) -> Self:
+        """Dev sentences choose the shares and the sigmas."""
+
+        def third(place: int) -> TrainingSet:
+            def progress(done: int, total: int) -> None:
+                data.progress(100 * (place * total + done) // (3 * total), 100)
+
+            return replace(data, dev=(), progress=progress)
+
+        members = train_member(third(0), False), train_member(third(1), True), Graph.train(third(2))
+        parser = cls(*members, _START[data.delex])
+        if not data.dev:
+            return parser
+
+        def sample(member: int, scale: float, count: int) -> list[np.ndarray]:
+            data.progress(100, 100)
+            noise = Noise(MULTIPLICATIVE, scale, data.seed)
+            return [parser._draw(member, sentence, count, noise) for sentence in data.dev]
+
+        return cls(*members, tuned(parser.mix, [s.gold() for s in data.dev], sample))
+
+    def scores(self, sentence: Sentence) -> np.ndarray:
+        """The graph member's arc scores, with the votes of the other two members' best trees."""
+        scores = self.graph.scores(sentence)
+        for member in (self.forward, self.backward):
+            scores[member.parse(sentence), np.arange(1, len(scores))] += _VOTE
+        return scores
+
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        return best_tree(self.scores(sentence))
+
+    def kbest(self, sentence: Sentence, k: int) -> np.ndarray:
+        return best_trees(self.scores(sentence), k)
+
+    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        gumbel = float(noise.sigmas(1)[0]) * self.mix.gumbel / self.sigmas[noise.kind]
+        noises = (noise, noise, replace(noise, sigma=min(gumbel, MAX_SIGMA)))
+        return interleave(
+            self.mix.shares, k, lambda i, count: self._draw(i, sentence, count, noises[i])
+        )
+
+    def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
+        """Each member's own. The graph member's exact marginals rank even arcs that never lost."""
+        order = schedule(self.mix.shares, len(trees))
+        counts = [arc_counts(trees.heads[order == member]) for member in (0, 1)]
+        return np.array([*counts, _EXACT_VOTES * self.graph.marginals(sentence)])
+
+    def _draw(self, member: int, sentence: Sentence, count: int, noise: Noise) -> np.ndarray:
+        if member == 0:
+            return self.forward.sample(sentence, count, noise)
+        if member == 1:  # It has the forward parser's feature keys, and so needs another seed.
+            return self.backward.sample(sentence, count, replace(noise, seed=MAX_SEED - noise.seed))
+        return self.graph.sample(sentence, count, replace(noise, kind=GUMBEL))
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        meta, arrays = {"mix": asdict(self.mix)}, Arrays()
+        for name in _MEMBERS:
+            meta[name], own = getattr(self, name).stored()
+            arrays |= {f"{name}.{key}": array for key, array in own.items()}
+        return meta, arrays
+
+    @classmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
+        def own(name: str) -> Arrays:
+            return {
+                key.removeprefix(f"{name}."): a
+                for key, a in arrays.items()
+                if key.startswith(f"{name}.")
+            }
+
+        return cls(
+            ShiftReduce.restore(meta["forward"], own("forward")),
+            ShiftReduce.restore(meta["backward"], own("backward")),
+            Graph.restore(meta["graph"], own("graph")),
+            Mix(**meta["mix"] | {"shares": tuple(map(int, meta["mix"]["shares"]))}),
+        )

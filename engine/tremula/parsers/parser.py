@@ -1,0 +1,123 @@
+"""What a dependency parser has to offer. `Model` checks the input and wraps the output."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from tremula.base.archive import Arrays
+from tremula.base.errors import InputError
+from tremula.base.parallel import Progress
+from tremula.lists import metrics
+from tremula.lists.calibration import Calibration
+from tremula.lists.klist import KList
+from tremula.lists.noise import Noise
+from tremula.text.treebank import Sentence
+
+NO_NOISE = "none"
+"""The one kind of noise of a parser whose lists are fixed."""
+
+Trained = TypeVar("Trained", bound="Parser")
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """What to train on, and how. Every sentence has tags and a gold tree."""
+
+    sentences: Sequence[Sentence]
+    dev: Sequence[Sentence] = ()
+    delex: bool = False
+    seed: int = 0
+    epochs: int | None = None
+    progress: Progress = lambda done, total: None
+
+    def run_epochs(
+        self,
+        epochs: int,
+        learn: Callable[[np.ndarray], Iterable[int]],
+        snapshot: Callable[[], Trained],
+    ) -> Trained:
+        """The `snapshot` after the epoch that parses the dev sentences best, or after the last.
+
+        `learn` visits the sentences in the order given, yielding how many more it has done.
+        """
+        epochs, count = self.epochs or epochs, len(self.sentences)
+        random = np.random.default_rng(self.seed)
+        done, best, most = 0, None, -1
+        for _ in range(epochs):
+            for more in learn(random.permutation(count)):
+                done += more
+                self.progress(done, epochs * count)
+            if self.dev:
+                parser = snapshot()
+                right = sum(int(metrics.correct(parser.parse(s), s.gold())) for s in self.dev)
+                if right >= most:
+                    best, most = parser, right
+        return best or snapshot()
+
+
+class Parser(ABC):
+    """Trees are int32 arrays of heads: (n,) for one, and (K, n) for a list."""
+
+    noises: ClassVar[tuple[str, ...]]
+    """The kinds of noise that `sample` takes."""
+
+    sigmas: Mapping[str, float] = MappingProxyType({})
+    """The sigma to start from, for each kind of noise for which the usual one is far off."""
+
+    learns_sigma: ClassVar[bool] = False
+    """Whether training with dev sentences learns the sigma of its first kind of noise."""
+
+    calibration: ClassVar[Calibration] = Calibration((0.95,), prior=0.1)
+    """For a model that has had no dev data: what is typical of the light corpora's dev sets."""
+
+    has_gibbs: ClassVar[bool] = False
+
+    templates: tuple[str, ...] = ()
+    """The names of the groups of weights that can each have a sigma of their own."""
+
+    @classmethod
+    @abstractmethod
+    def train(cls, data: TrainingSet) -> Self: ...
+
+    @abstractmethod
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        """The best tree."""
+
+    @abstractmethod
+    def kbest(self, sentence: Sentence, k: int) -> np.ndarray:
+        """Up to k distinct trees, best first."""
+
+    @abstractmethod
+    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        """The best tree under each of the first k samples of the noise."""
+
+    def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
+        """(sources, n+1, n+1): the evidence for each arc, which `calibration` weighs."""
+        return trees.counts[None]
+
+    def sample_with_score(
+        self, sentence: Sentence, k: int, noise: Noise
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`sample`, and for each template d log density / d log sigma of the noise that it read."""
+        raise InputError("The gradient of sigma needs the shift-reduce parser. Use the search")
+
+    def gibbs(self, sentence: Sentence, k: int, seed: int) -> np.ndarray:
+        """k trees drawn with probability proportional to exp(score), if it `has_gibbs`."""
+        raise InputError("Gibbs sampling needs the graph parser, or arc scores")
+
+    def marginals(self, sentence: Sentence) -> np.ndarray:
+        """(n+1, n+1), [head, dependent]: each arc's exact probability, if it `has_gibbs`."""
+        raise InputError("Exact marginals need the graph parser, or arc scores")
+
+    @abstractmethod
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Settings that JSON can hold, and arrays: what `restore` needs."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
+        """Raises ValueError if they do not fit: kernels do not check their indices."""

@@ -1,0 +1,148 @@
+"""The parser that the rest of Tremula sees."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+from uuid import uuid4
+
+import numpy as np
+
+from tremula.base.archive import Arrays
+from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
+from tremula.parsers.parser import Parser, TrainingSet
+from tremula.parsers.shift_reduce.decode import decode
+from tremula.parsers.shift_reduce.features import compile_templates, template_of
+from tremula.parsers.shift_reduce.kbest import best_trees
+from tremula.parsers.shift_reduce.lanes import LANES
+from tremula.parsers.shift_reduce.noisy_weights import Samples
+from tremula.parsers.shift_reduce.perceptron import Perceptron
+from tremula.parsers.shift_reduce.sampler import new_cache, sample
+from tremula.parsers.shift_reduce.score_function import add_score
+from tremula.parsers.shift_reduce.templates import DELEXICALISED, LEXICALISED
+from tremula.parsers.shift_reduce.weights import table_of
+from tremula.parsers.shift_reduce.workspace import Workspace, for_thread, new_workspace
+from tremula.text.attributes import attributes
+from tremula.text.treebank import Sentence
+
+BEAM = 8
+KBEST_BEAM = 64
+# Past so many words the samples' beams share few states, and wide vectors are mostly dead lanes.
+_LONG, _NARROW = 150, 32
+
+
+class ShiftReduce(Parser):
+    """`weights` (F, 3) belong to the hashed features `keys` (F,).
+
+    A `backward` parser reads each sentence from its last word to its first.
+    """
+
+    noises = WEIGHT_NOISES
+
+    def __init__(
+        self, templates: Sequence[str], keys: np.ndarray, weights: np.ndarray, backward: bool
+    ) -> None:
+        self.templates = tuple(templates)
+        self.keys, self.weights, self.backward = keys, weights, backward
+        self._features, self._letters = compile_templates(self.templates)
+        self._table = table_of(keys, weights)
+        self._serial = uuid4().int
+
+    @classmethod
+    def train(cls, data: TrainingSet) -> Self:
+        return cls.train_with(DELEXICALISED if data.delex else LEXICALISED, data)
+
+    @classmethod
+    def train_with(
+        cls, templates: Sequence[str], data: TrainingSet, backward: bool = False
+    ) -> Self:
+        features, letters = compile_templates(templates)
+        examples = [
+            (_values(sentence, letters, backward), _turned(sentence.gold(), backward))
+            for sentence in data.sentences
+        ]
+        perceptron = Perceptron(features, examples, BEAM)
+        return data.run_epochs(
+            default_epochs(len(examples)),
+            perceptron.learn,
+            lambda: cls(templates, *perceptron.averaged(), backward),
+        )
+
+    def parse(self, sentence: Sentence) -> np.ndarray:
+        heads = np.empty(len(sentence), np.int32)
+        values = _values(sentence, self._letters, self.backward)
+        decode(self._features, self._table, values, for_thread(new_workspace, BEAM, 1), heads)
+        return _turned(heads, self.backward)
+
+    def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:
+        work = for_thread(new_workspace, beam, 1)
+        values = _values(sentence, self._letters, self.backward)
+        if not decode(self._features, self._table, values, work, np.empty(len(values), np.int32)):
+            return self.kbest(sentence, k, beam // 2)
+        return _turned(best_trees(work, len(sentence), k), self.backward)
+
+    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        heads = np.empty((k, len(sentence)), np.int32)
+        width = _NARROW if len(sentence) > _LONG else LANES
+        for _ in self._fill(heads, sentence, noise, width, width):
+            pass
+        return _turned(heads, self.backward)
+
+    def sample_with_score(
+        self, sentence: Sentence, k: int, noise: Noise
+    ) -> tuple[np.ndarray, np.ndarray]:
+        heads, score = np.empty((k, len(sentence)), np.int32), np.zeros(len(self.templates))
+        for work, samples in self._fill(heads, sentence, noise, 64, LANES):
+            read, steps = np.zeros(len(self._table), np.int64), 2 * len(sentence) - 2
+            add_score(self._features, self._table, work, steps, samples, read, score)
+        return _turned(heads, self.backward), score
+
+    def _fill(
+        self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int, width: int
+    ) -> Iterator[tuple[Workspace, Samples]]:
+        """Sample into `heads`, in so many `lanes` of vectors of this `width`. Yields each chart."""
+        values = _values(sentence, self._letters, self.backward)
+        work, cache = for_thread(new_workspace, BEAM, width), for_thread(new_cache, width)
+        sigmas = noise.sigmas(len(self.templates))
+        first = 0
+        while len(block := heads[first : first + lanes]):
+            name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(block)))
+            samples = Samples(
+                noise.kind == MULTIPLICATIVE, sigmas, int(noise.seed), first, len(block), name
+            )
+            if sample(self._features, self._table, values, samples, work, cache, block):
+                yield work, samples
+                first += lanes
+            else:  # A long sentence under strong noise. One beam alone always fits.
+                lanes //= 2
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        weights = self.weights.T.astype(np.int16, order="C")
+        meta = {"templates": self.templates, "backward": self.backward}
+        return meta, {"key_gaps": np.diff(self.keys, prepend=np.int32(0)), "weights": weights}
+
+    @classmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
+        keys = np.cumsum(arrays["key_gaps"], dtype=np.int32)
+        weights = arrays["weights"].T.astype(np.int16, casting="safe")
+        templates = template_of(keys)
+        if (
+            weights.shape != (len(keys), 3)
+            or not ((templates >= 0) & (templates < len(meta["templates"]))).all()
+        ):
+            raise ValueError("The weights do not fit the templates")
+        return cls(meta["templates"], keys, weights, bool(meta["backward"]))
+
+
+def default_epochs(sentences: int) -> int:
+    return 10 if sentences <= 20_000 else 2
+
+
+def _values(sentence: Sentence, letters: str, backward: bool) -> np.ndarray:
+    values = attributes(sentence, letters)
+    return values[::-1].copy() if backward else values
+
+
+def _turned(heads: np.ndarray, backward: bool) -> np.ndarray:
+    """Heads (..., n) as they are when the words are numbered from the other end."""
+    if not backward:
+        return heads
+    return (heads.shape[-1] + 1 - heads[..., ::-1]) % (heads.shape[-1] + 1)

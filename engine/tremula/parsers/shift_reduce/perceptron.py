@@ -1,0 +1,170 @@
+"""Training by the averaged max-violation perceptron (Huang, Fayong and Guo 2012)."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tremula.base.jit import kernel
+from tremula.base.limits import MAX_WORDS
+from tremula.parsers.shift_reduce.chart import trace
+from tremula.parsers.shift_reduce.decode import score, search
+from tremula.parsers.shift_reduce.features import Features, fill_keys, lay_out
+from tremula.parsers.shift_reduce.transitions import STATE, Words, lift, replay, to_actions
+from tremula.parsers.shift_reduce.weights import (
+    KEY,
+    MAX_WEIGHT,
+    SPARSENESS,
+    UNIT,
+    find,
+    places,
+    table_of,
+)
+from tremula.parsers.shift_reduce.workspace import Workspace, new_workspace
+
+_BATCH = 500  # Sentences between two reports of progress.
+
+
+class _Examples(NamedTuple):
+    """Sentence i has the words `starts[i]:starts[i + 1]`; its actions start at twice that."""
+
+    values: np.ndarray
+    actions: np.ndarray
+    starts: np.ndarray
+
+
+class _Weights(NamedTuple):
+    table: np.ndarray
+    lags: np.ndarray  # The sum of each update times its time, from which the average follows.
+    tally: np.ndarray  # One record.
+
+
+_TALLY = np.dtype([("time", np.int64), ("features", np.int64)])
+
+
+class Perceptron:
+    """Learns from sentences given as attribute values (n, attributes) and gold heads (n,)."""
+
+    def __init__(
+        self, features: Features, examples: Sequence[tuple[np.ndarray, np.ndarray]], beam: int
+    ) -> None:
+        self._features = features
+        self._work = new_workspace(beam, 1)
+        self._views = np.empty(2 * MAX_WORDS, STATE)
+        starts = np.cumsum([0, *(len(heads) for _, heads in examples)])
+        actions = np.zeros(2 * starts[-1], np.int8)
+        for start, (_, heads) in zip(starts, examples, strict=False):
+            projective = np.array(heads, np.int32)
+            lift(projective)
+            to_actions(projective, self._work.stack, actions[2 * start :])
+        values = np.concatenate([values for values, _ in examples])
+        self._examples = _Examples(values, actions, starts)
+        table = table_of(np.empty(0), np.empty((0, 3)), spare=2**12)
+        self._weights = _Weights(table, np.zeros((len(table), 3), np.int64), np.zeros(1, _TALLY))
+
+    def learn(self, order: np.ndarray) -> Iterator[int]:
+        """Visit the sentences in this order, yielding now and then how many more are done."""
+        while len(order):
+            batch = order[:_BATCH]
+            done = _learn(
+                self._features, self._examples, batch, self._weights, self._work, self._views
+            )
+            if done < len(batch):
+                self._grow()
+            order = order[done:]
+            yield done
+
+    def averaged(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sorted keys (F,) and averaged weights (F, 3) of the features that were touched."""
+        table, lags, tally = self._weights
+        used = np.flatnonzero(table["lane"][:, KEY])
+        keys, current = table["lane"][used, KEY], table["lane"][used, :KEY]
+        mean = UNIT * (current - lags[used] / max(tally["time"][0], 1))
+        # A touched weight never rounds to 0, which would exempt it from additive noise.
+        weights = (np.sign(mean) * np.clip(np.rint(np.abs(mean)), 1, MAX_WEIGHT)).astype(np.int16)
+        order = np.argsort(keys)
+        order = order[weights[order].any(axis=1)]
+        return keys[order], weights[order]
+
+    def _grow(self) -> None:
+        old, old_lags, tally = self._weights
+        used = np.flatnonzero(old["lane"][:, KEY])
+        keys, spare = old["lane"][used, KEY], 3 * len(old) // (2 * SPARSENESS) - len(used)
+        table = table_of(keys, old["lane"][used, :KEY], spare)
+        lags = np.zeros((len(table), 3), np.int64)
+        lags[places(table, keys)] = old_lags[used]
+        self._weights = _Weights(table, lags, tally)
+
+
+@kernel
+def _learn(
+    features: Features,
+    examples: _Examples,
+    order: np.ndarray,
+    weights: _Weights,
+    work: Workspace,
+    views: np.ndarray,
+) -> int:
+    """Returns how many sentences it visited before the table needed to grow."""
+    chart, tally, guess = work.chart, weights.tally[0], work.actions
+    for done in range(len(order)):
+        start, end = examples.starts[order[done]], examples.starts[order[done] + 1]
+        gold, steps = examples.actions[2 * start :], 2 * (end - start) - 2
+        room = len(weights.table) - tally.features * SPARSENESS
+        if room < 0 or 2 * steps * features.templates > len(weights.table) // 2:
+            return done
+        words = lay_out(features, examples.values[start:end], work.layout)
+        search(features, weights.table, words, work)
+        trace(chart, chart.steps[steps].first, steps, 0, work.stack, guess)
+        if _agreement(gold, guess, steps) < steps:
+            replay(words, gold, steps, work.stack, views)
+            steps = _max_violation(features, weights.table, words, gold, work, views)
+            trace(chart, chart.steps[steps].best, steps, 0, work.stack, guess)
+            same = _agreement(gold, guess, steps)
+            for change in (1, -1):
+                actions = gold if change == 1 else guess
+                replay(words, actions, steps, work.stack, views)
+                for step in range(same, steps):
+                    fill_keys(features, work.layout, views[step])
+                    _update(weights, work.layout.keys, features.templates, actions[step], change)
+        tally.time += 1
+    return len(order)
+
+
+@kernel
+def _agreement(gold: np.ndarray, guess: np.ndarray, steps: int) -> int:
+    same = 0
+    while same < steps and gold[same] == guess[same]:
+        same += 1
+    return same
+
+
+@kernel
+def _max_violation(
+    features: Features,
+    table: np.ndarray,
+    words: Words,
+    gold: np.ndarray,
+    work: Workspace,
+    views: np.ndarray,
+) -> int:
+    """The last step at which the beam's best prefix is furthest ahead of the gold one."""
+    lead = most = worst = 0
+    for step in range(2 * words.n - 2):
+        score(features, table, work, views[step])
+        lead += work.chart.steps[step + 1].gain - work.sums[0].lane[gold[step]]
+        if lead >= most:
+            most, worst = lead, step + 1
+    return worst
+
+
+@kernel
+def _update(weights: _Weights, keys: np.ndarray, templates: int, action: int, change: int) -> None:
+    table, tally = weights.table, weights.tally[0]
+    for template in range(templates):
+        key = keys[template]
+        row = find(table, key)
+        tally.features += table[row].lane[KEY] == 0
+        table[row].lane[KEY] = key
+        table[row].lane[action] += change
+        weights.lags[row, action] += change * tally.time

@@ -1,0 +1,43 @@
+"""The derivative of the noise's log density by log sigma, which Eq. 12 needs."""
+
+import numpy as np
+
+from tremula.base.jit import kernel
+from tremula.lists.noise import gaussian, stream
+from tremula.parsers.shift_reduce.features import TEMPLATE_LIMIT, Features, fill_keys
+from tremula.parsers.shift_reduce.noisy_weights import Samples, weight_id
+from tremula.parsers.shift_reduce.weights import KEY, find
+from tremula.parsers.shift_reduce.workspace import Workspace
+
+
+@kernel
+def add_score(
+    features: Features,
+    table: np.ndarray,
+    work: Workspace,
+    steps: int,
+    samples: Samples,
+    read: np.ndarray,
+    score: np.ndarray,
+) -> None:
+    """Add z² - 1 to its template's `score`, for each weight that a sample's beam has read.
+
+    The other weights are independent of the tree, so they would add variance and nothing else. The
+    chart holds at most 64 samples. `read` is zeros, one for each row of the table.
+    """
+    for i in range(work.chart.steps[steps].first):
+        state = work.chart.states[i]
+        fill_keys(features, work.layout, state)
+        for key in work.layout.keys[: features.templates]:
+            row = find(table, key)
+            lanes = state.mark & ~read[row]
+            if lanes == 0 or table[row].lane[KEY] == 0:
+                continue
+            read[row] |= lanes
+            for action in range(3):
+                if table[row].lane[action] != 0:
+                    draws = stream(samples.seed, weight_id(key, action))
+                    for lane in range(samples.lanes):
+                        if lanes >> lane & 1:
+                            z = gaussian(draws, samples.first + lane)
+                            score[(key & (TEMPLATE_LIMIT - 1)) - 1] += z * z - 1

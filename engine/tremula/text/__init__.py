@@ -1,0 +1,1 @@
+"""Sentences: making them from text, and reading and writing them as CoNLL-U."""

@@ -1,0 +1,1 @@
+"""What the pages that measure a whole corpus share."""

@@ -1,0 +1,75 @@
+"""The table of pages, and the frame that each one runs in.
+
+A page is a module in pages/ with a `show()`. It ends with
+
+    if __name__ == "__main__":
+        navigation.run()
+
+because a link into a server that has not yet run app.py makes Streamlit run that file instead.
+"""
+
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from pages.parts.runtime import scheduler, url
+from pages.parts.runtime.text import plain
+from tremula.base.errors import InputError
+
+# Module and address: title. The first is the home page. They have no icons, since Streamlit would
+# fetch a page's icon from Google for the browser's tab.
+PAGES = {
+    "explore": "Explore",
+    "compare": "Compare",
+    "noise": "Noise",
+    "results": "Results",
+    "review": "Review",
+    "learn": "Learn",
+    "tagging": "Tagging",
+    "constituency": "Constituency",
+}
+
+_HOME = next(iter(PAGES))
+_HERE = Path(__file__).parent
+
+
+def run() -> None:
+    """Show the page that the visitor asked for. An InputError from it becomes one message."""
+    pages = [_page(name) for name in PAGES]
+    # The home page's address is "", but people guess at this one.
+    alias = st.Page(_go_home, title=PAGES[_HOME], url_path=_HOME, visibility="hidden")
+    current = st.navigation([*pages, alias], position="top")
+    st.set_page_config(f"{current.title} · Tremula", str(_HERE / "leaf.svg"), layout="wide")
+    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "leaf.svg"), size="large")
+    st.html(_HERE / "style.css")
+    url.begin(current.url_path)
+    try:
+        with scheduler.drawing():
+            current.run()
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+    url.publish()
+
+
+def link_to_page(name: str, label: str) -> None:
+    st.page_link(_page(name), label=label, icon=":material/arrow_forward:")
+
+
+def open_sentence(number: int, **parameters: object) -> None:
+    """Go there at once, as after a click on a table's row. Not for use in a callback."""
+    url.forget("text", "tags", "word")  # A typed sentence would be shown in its place.
+    st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
+
+
+def _go_home() -> None:
+    st.switch_page(_page(_HOME), query_params=st.query_params.to_dict())
+
+
+def _page(name: str) -> st.Page:
+    return st.Page(
+        lambda: import_module(f"pages.{name}").show(),
+        title=PAGES[name],
+        url_path="home" if name == _HOME else name,
+        default=name == _HOME,
+    )

@@ -1,0 +1,18 @@
+"""What a visitor's last run worked out, kept for the next one."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from pages.parts.runtime import compiling
+
+Result = TypeVar("Result")
+
+
+def kept(name: str, key: object, make: Callable[[], Result]) -> Result:
+    """The result of `make()`, made again only when `key` changes. It must not call Streamlit."""
+    last = st.session_state.get(f"kept {name}")
+    if last is None or last[0] != key:
+        last = st.session_state[f"kept {name}"] = key, compiling.watch(make)
+    return last[1]

@@ -1,0 +1,1 @@
+"""The sidebar: choosing a corpus, a model and the noise."""

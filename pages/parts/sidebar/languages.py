@@ -1,0 +1,88 @@
+"""The language picker: choosing a corpus, reading it, and downloading it on request."""
+
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from pages.parts.runtime import background, url
+from pages.parts.runtime.text import plain
+from pages.parts.sidebar import taggers
+from pages.parts.widgets import uploads
+from tremula.models import corpora, download
+from tremula.models.corpora import Corpus
+from tremula.text.treebank import Sentence
+
+_UPLOAD = "upload"
+
+
+@st.cache_resource(ttl=60, show_spinner=False)
+def available() -> dict[str, Corpus]:
+    return corpora.available()
+
+
+def pick(tagged: bool = True) -> Corpus | None:
+    """The chosen corpus, or None if it is an upload that has yet to come.
+
+    A page that needs it `tagged` offers to tag an upload without UPOS.
+    """
+    labels = {
+        name: corpus.label if corpus.present else f"{corpus.label} (download)"
+        for name, corpus in available().items()
+    }
+    labels[_UPLOAD] = "Your own file"
+    name = url.choice("corpus", labels, next(iter(labels)))
+    if url.changed("corpus label", labels[name]):
+        url.put(
+            "corpus", name
+        )  # The browser knows an option by its label, which a download changes.
+    st.selectbox(
+        "Language", labels, format_func=labels.__getitem__, key="corpus", filter_mode="contains"
+    )
+    if name == _UPLOAD:
+        upload = uploads.uploader("file to parse", "File to parse")
+        return taggers.offer(upload, available()) if upload and tagged else upload
+    st.button(
+        "Upload your own file",
+        icon=":material/upload:",
+        type="tertiary",
+        key="upload",
+        on_click=url.put,
+        args=("corpus", _UPLOAD),
+    )
+    return available()[name]
+
+
+def read(corpus: Corpus) -> list[Sentence]:
+    return _read_shared(corpus) if corpus.upload is None else _read_own(corpus.id, corpus)
+
+
+@lru_cache(8)
+def _read_shared(corpus: Corpus) -> list[Sentence]:
+    return corpus.read()
+
+
+@st.cache_resource(scope="session", max_entries=1, show_spinner="Reading the file")
+def _read_own(digest: str, _corpus: Corpus) -> list[Sentence]:
+    return _corpus.read()
+
+
+def offer_download(corpus: Corpus) -> None:
+    """Show a missing treebank's licence, and fetch it if the visitor asks."""
+    with st.card(f"{plain(corpus.label)} is not on this computer", height="content"):
+        st.markdown(
+            "This Universal Dependencies treebank belongs to its authors. Its licence is "
+            f"**{plain(corpus.licence)}**. It is downloaded once, from "
+            f"{plain(urlsplit(download.base_url()).netloc)}, and checked against its hash."
+        )
+        st.caption("The demo sentences at the top of the language list need no network.")
+        if background.run(
+            "download",
+            corpus.id,
+            lambda progress: download.fetch(corpus.id, progress),
+            "Downloading",
+            button="Download",
+        ):
+            available.clear()
+            if available()[corpus.id].present:
+                st.rerun()

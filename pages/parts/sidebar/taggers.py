@@ -1,0 +1,118 @@
+"""The tagger for a corpus's language, and tagging an upload that has no UPOS."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import streamlit as st
+
+from pages.parts.runtime import background, url
+from pages.parts.runtime.text import counted, plain
+from tremula import tagger
+from tremula.base.errors import InputError
+from tremula.base.parallel import Progress
+from tremula.models import corpora, english
+from tremula.models.corpora import Corpus
+from tremula.tagger import Tagger
+from tremula.tagger.annotate import filled
+from tremula.text.treebank import Sentence
+
+_MOST = 5000  # sentences to train on while the visitor waits
+
+
+class Obtained(NamedTuple):
+    tagger: Tagger
+    note: str  # what the tagger has seen, in Markdown
+
+
+def teacher_of(corpus: Corpus, available: Mapping[str, Corpus]) -> Corpus:
+    """The corpus itself or, if it has no training file, one of its language that does."""
+    others = (other for other in available.values() if other.language == corpus.language)
+    return next((other for other in (corpus, *others) if other.has("train")), corpus)
+
+
+def pick(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
+    """What an upload's tagger learns from, since its language is not known."""
+    teachers = {"English": available["English-demo"]}
+    teachers |= {
+        corpus.id: corpus
+        for corpus in available.values()
+        if corpus.has("train") and corpus.language != "English"
+    }
+    labels = {name: corpus.label for name, corpus in teachers.items()} | {"English": "English"}
+    if any(_tags_of(upload.id, upload)):
+        teachers["upload"], labels["upload"] = upload, "Trained on your file"
+    name = url.choice("tagger", labels, "English")
+    st.selectbox(
+        "Tagger",
+        labels,
+        format_func=labels.__getitem__,
+        key="tagger",
+        help="English comes ready. Any other is trained on a treebank on this computer.",
+    )
+    return teachers[name]
+
+
+def obtain(teacher: Corpus, shown: Corpus) -> Obtained | None:
+    """None while it is being trained, which the page shows."""
+    if teacher.language == "English":
+        ready = english.tagger()
+        return Obtained(ready, f"A tagger trained on {counted(ready.sentences)} of English EWT.")
+    trained = background.run(
+        "tagger", teacher.id, lambda progress: _train(teacher, progress), "Training a tagger"
+    )
+    if trained is None:
+        return None
+    note = f"A tagger trained here on {counted(trained.sentences)} of {plain(teacher.label)}."
+    if teacher == shown and (shown.shown_split == "train" or not shown.has("train")):
+        note += " **They are this corpus’s own, so it does worse on any other sentence.**"
+    return Obtained(trained, note)
+
+
+def _train(teacher: Corpus, progress: Progress) -> Tagger:
+    if teacher.language == "English":
+        return english.tagger()
+    items = teacher.items("train" if teacher.has("train") else None)
+    tagged = list(
+        islice((s for s in items if isinstance(s, Sentence) and "_" not in s.tags), _MOST)
+    )
+    if not tagged:
+        raise InputError("No sentence has UPOS tags, so no tagger can be trained", teacher.label)
+    return tagger.train(tagged, progress=progress)
+
+
+def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
+    """The upload or, if it lacks UPOS and the visitor has asked for that, a tagged copy."""
+    if all(_tags_of(upload.id, upload)):
+        return upload
+    teacher = pick(upload, available)
+
+    def work(progress: Progress) -> Corpus:
+        text = filled(_train(teacher, progress), list(upload.items()), progress)
+        name = upload.label[:-3] if upload.label.lower().endswith(".gz") else upload.label
+        return corpora.uploaded(name, text.encode())
+
+    tagged = background.run(
+        "tags", (upload.id, teacher.id), work, "Tagging", button="Tag the file", kept=1
+    )
+    if tagged is None or tagged.upload is None:
+        return upload
+    st.download_button(
+        "The file with its predicted tags",
+        tagged.upload,
+        "tagged.conllu",
+        "text/plain",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+    return tagged
+
+
+@st.cache_resource(scope="session", max_entries=2, show_spinner="Reading the file")
+def _tags_of(digest: str, _upload: Corpus) -> set[bool]:
+    """Whether some sentences are tagged throughout, and whether some are not."""
+    try:
+        return {"_" not in item.tags for item in _upload.items() if isinstance(item, Sentence)}
+    except InputError:  # The page says why, when it reads the file.
+        return set()

@@ -1,0 +1,75 @@
+"""Widgets that several pages have. Each keeps its value in the URL, under the widget's key."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.runtime import url
+from pages.parts.widgets.glossary import TERMS, explain
+from tremula.base.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA
+from tremula.lists.methods import DEFAULT_K
+from tremula.lists.noise import WEIGHT_NOISES
+
+_KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
+_SIGMA_RANGES = (0.2, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, MAX_SIGMA)
+
+
+def buttons(
+    name: str,
+    label: str,
+    options: Mapping[str, str] | Sequence[str],
+    default: str | None = None,
+    **widget: Any,
+) -> str:
+    """One of a few `options`, which may map to their labels. The first is the usual default."""
+    labels = options if isinstance(options, Mapping) else {option: option for option in options}
+    chosen = url.choice(name, labels, default or next(iter(labels)))
+    st.segmented_control(
+        label, list(labels), format_func=labels.__getitem__, key=name, required=True, **widget
+    )
+    return chosen
+
+
+def noise(noises: Sequence[str] = WEIGHT_NOISES) -> str:
+    if len(noises) <= len(WEIGHT_NOISES):
+        return buttons("noise", "Noise", noises, help=TERMS["noise"], width="stretch")
+    chosen = url.choice("noise", noises, noises[0])
+    st.selectbox("Noise", noises, key="noise", help=explain("noise", "arc noise"))
+    return chosen
+
+
+def sigma(name: str, noise: str, own: float, learned: bool, about: str) -> float:
+    """It follows the model's `own` until the visitor moves it, and again on a change of noise."""
+    own = rounded(own)
+    before = st.session_state.get(f"own {name}", own)
+    st.session_state[f"own {name}"] = own
+    if url.changed(f"noise of {name}", noise) or (before != own and url.held(name) == before):
+        url.forget(name)
+    value = url.number(name, 0.0, MAX_SIGMA, own)
+    # The range never shrinks under the visitor's hand, since a new range makes a new slider.
+    top = st.session_state.get(f"top {name}", 0.0) if before == own else 0.0
+    top = next(end for end in _SIGMA_RANGES if end >= min(max(top, 2.5 * own, value), MAX_SIGMA))
+    if top != st.session_state.get(f"top {name}"):
+        st.session_state[f"top {name}"] = top
+        url.put(name, value)  # Or the new slider would start at 0.
+    label = f"Sigma (learned: {own:g})" if learned else "Sigma"
+    st.slider(label, 0.0, top, step=0.01, format="%g", key=name, help=about)
+    return value
+
+
+def rounded(sigma: float) -> float:
+    """A model's sigma, short enough for a label and a link."""
+    return float(f"{sigma:.3g}")
+
+
+def k(members: str = "trees", default: int = DEFAULT_K, name: str = "k") -> int:
+    value = url.number(name, 1, MAX_APP_K, min(default, MAX_APP_K))
+    st.select_slider(f"K, the number of {members}", sorted({*_KS, value}), key=name)
+    return value
+
+
+def seed(about: str = TERMS["seed"]) -> int:
+    value = url.number("seed", 0, MAX_SEED, 0)
+    st.number_input("Seed", 0, MAX_SEED, key="seed", help=about)
+    return value

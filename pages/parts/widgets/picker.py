@@ -1,0 +1,48 @@
+"""Choosing a sentence, by stepping and by searching."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from pages.parts.runtime import compiling, url
+from tremula.figures.text import isolate, right_to_left, shorten
+from tremula.models.corpora import Corpus
+
+_LISTED = 3000  # sentences in the box at once
+
+
+def number(corpus: Corpus, count: int, opening: Callable[[], int]) -> int:
+    """The chosen sentence's number, from 1. A new corpus starts at the index `opening()`."""
+    if url.changed("explored corpus", corpus.id):
+        url.forget("sentence", "word")
+    default = url.held("sentence") or 1 + compiling.watch(opening)
+    return url.number("sentence", 1, count, min(default, count))
+
+
+def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
+    """Previous, Next and a search box, for the number that the URL holds as `name`."""
+    chosen = url.held(name)
+    if url.changed(f"text of {name}", text(chosen)):
+        url.put(name, chosen)  # Or the box would go on showing the old text.
+    place = numbers.index(chosen)
+    for label, icon, by in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
+        st.button(
+            f"{label} sentence",
+            icon=f":material/{icon}:",
+            key=icon,
+            on_click=url.put,
+            args=(name, numbers[(place + by) % len(numbers)]),
+        )
+    # Or the box would show the end of a long sentence, and hide its beginning.
+    direction = "rtl" if right_to_left([text(chosen)]) else "ltr"
+    st.html(f"<style>.st-key-{name} input {{ direction: {direction} }}</style>")
+    first = place // _LISTED * _LISTED
+    st.selectbox(
+        "Sentence",
+        numbers[first : first + _LISTED],
+        format_func=lambda n: f"{n} · {isolate(shorten(text(n), 300))}",
+        key=name,
+        icon=":material/search:",
+        filter_mode="contains",
+        label_visibility="collapsed",
+    )

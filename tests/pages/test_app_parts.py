@@ -1,0 +1,53 @@
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from pages.parts.runtime.navigation import PAGES
+from pages.parts.sidebar import models
+from tremula.base.errors import InputError
+from tremula.cli import cli
+from tremula.experiments import protocols
+from tremula.models import corpora
+
+FOLDER = Path(__file__).parents[2] / "pages"
+
+
+def test_every_file_in_pages_is_listed():
+    assert {path.stem for path in FOLDER.glob("*.py")} - {"__init__"} == set(PAGES)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_run_as_a_script_starts_the_frame(name):
+    source = (FOLDER / f"{name}.py").read_text("utf-8")
+    assert source.endswith('if __name__ == "__main__":\n    navigation.run()\n')
+
+
+def test_imports_point_from_a_pages_own_folder_to_the_shared_parts_and_never_round():
+    imports = {}
+    for path in FOLDER.rglob("*.py"):
+        statements = [
+            node
+            for node in ast.walk(ast.parse(path.read_bytes()))
+            if isinstance(node, ast.ImportFrom)
+        ]
+        names = {f"{node.module}.{alias.name}" for node in statements for alias in node.names}
+        module = ".".join(path.relative_to(FOLDER.parent).with_suffix("").parts)
+        imports[module] = names | {node.module for node in statements}
+        folders = {name.split(".")[2] for name in names if name.startswith("pages.parts.")}
+        own = path.stem if path.parent == FOLDER else path.parent.name
+        assert folders & set(PAGES) <= {own}, module
+    TopologicalSorter(imports).prepare()
+
+
+def test_the_streamed_light_sample_is_the_experiments(treebanks):
+    danish = corpora.available(treebanks / "ud")["Danish-DDT"]
+    expected = protocols.light_sample(danish.read("train"))
+    assert [s.id for s in models._light_sample(danish)] == [s.id for s in expected]
+
+
+def test_a_folder_with_no_treebanks_is_refused(tmp_path):
+    with pytest.raises(InputError, match="No files match UD_"):
+        CliRunner().invoke(cli, ["app", "--treebanks", str(tmp_path)], catch_exceptions=False)

@@ -1,0 +1,167 @@
+from difflib import SequenceMatcher
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tremula.base.errors import InputError
+from tremula.lists.methods import Method
+from tremula.models import english
+from tremula.models.phrase_input import read_typed
+from tremula.models.tag_doubt import with_tag_doubt
+from tremula.tagger import TagList
+from tremula.text import pretagged, treebank
+from tremula.text.tokens import tokenise
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("I can't, won't and cannot.", "I ca n't , wo n't and can not ."),
+        ("She’s read “O’Brien’s” notes", "She 's read \" O'Brien 's \" notes"),
+        ("Mr. J. Lee left the U.S. at 5pm.", "Mr. J. Lee left the U.S. at 5 pm ."),
+        ("The owls' e-mail is well-known...", "The owls ' e-mail is well - known ..."),
+        ("It costs $1,200.50 (up 3%)!!", "It costs $ 1,200.50 ( up 3 % ) !!"),
+        (
+            "See https://example.org/a?b=1, or a@example.org.",
+            "See https://example.org/a?b=1 , or a@example.org .",
+        ),
+        ("i dont wanna go and/or stay :-)", "i do nt wan na go and / or stay :-)"),
+        ("So am I. We'd've won", "So am I . We 'd 've won"),
+        ("Nice👩\u200d🔬❤\ufe0f", "Nice 👩\u200d🔬 ❤\ufe0f"),
+        ("ca n't 's", "ca n't 's"),
+    ],
+)
+def test_english_is_split_as_ewt_splits_it(text, words):
+    assert tokenise(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("French", "L'homme qu’il voit aujourd'hui.", "L' homme qu’ il voit aujourd'hui ."),
+        ("Turkish", "Ankara'ya gitti mi?", "Ankara'ya gitti mi ?"),
+        ("Arabic", "كَتَبَ الولدُ، هنا", "كَتَبَ الولدُ ، هنا"),
+        ("Hindi", "मैं हिन्दी पढ़ता हूँ।", "मैं हिन्दी पढ़ता हूँ ।"),
+        ("Chinese", "我 看見 她。", "我 看見 她 。"),
+    ],
+)
+def test_other_languages_are_split_at_punctuation(language, text, words):
+    assert tokenise(text, language) == words.split()
+
+
+@given(st.text("ab'.-/ 1n,t@&:)é", max_size=30), st.sampled_from(["English", "French", "Czech"]))
+def test_tokenising_loses_no_character(text, language):
+    assert "".join(tokenise(text, language)) == text.replace(" ", "")
+
+
+def test_tokens_match_those_of_ewt(treebanks):
+    matched = tokens = 0
+    for sentence in treebank.read(treebanks / "ud" / "UD_English-EWT" / "en_ewt-ud-test.conllu.gz"):
+        ours = tokenise(sentence.text)
+        blocks = SequenceMatcher(None, ours, sentence.forms, autojunk=False).get_matching_blocks()
+        matched += 2 * sum(block.size for block in blocks)
+        tokens += len(ours) + len(sentence)
+    assert matched / tokens >= 0.985
+
+
+@pytest.mark.parametrize(
+    ("text", "forms", "tags"),
+    [
+        ("Hunde/NOUN bellen/VERB ./PUNCT", "Hunde bellen .", "NOUN VERB PUNCT"),
+        ("dogs/noun bark/verb", "dogs bark", "NOUN VERB"),
+        ("I saw her duck/VERB.", "I saw her duck .", "_ _ _ VERB _"),
+        ("Dr. Lee/PROPN and/or me", "Dr. Lee and / or me", "_ PROPN _ _ _ _"),
+        ("1/2/NUM //SYM", "1/2 /", "NUM SYM"),
+        ("It’s – “so” — odd…", 'It \'s - " so " -- odd ...', "_ _ _ _ _ _ _ _ _"),
+        ('I (really/ADV) saw "duck/NOUN"', 'I ( really ) saw " duck "', "_ _ ADV _ _ _ NOUN _"),
+        ("[a duck/NOUN's] quack/VERB…", "[ a duck 's ] quack ...", "_ _ NOUN _ _ VERB _"),
+        ("(a)/X (/PUNCT 's/PART", "(a) ( 's", "X PUNCT PART"),
+        ("12/25 and/or", "12/25 and / or", "_ _ _ _"),
+        ("हिन्दी x\u0303y", "हिन्दी x\u0303y", "_ _"),
+        ("AC/DC rock", "AC / DC rock", "_ _ _ _"),
+        ("\ufeffI\u00a0saw\u200b\tit\r\n", "I saw it", "_ _ _"),
+        ("cafe\u0301 # _", "café # _", "_ _ _"),
+    ],
+)
+def test_words_and_their_typed_tags(text, forms, tags):
+    words = pretagged.read(text)
+    assert (words.forms, words.given) == (tuple(forms.split()), tuple(tags.split()))
+    assert words.sentence().forms == words.forms
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("dogs/NOUN bark/VREB loudly", "VREB is not a tag"),
+        ("dogs/NNS bark/VBP", "NNS is not a tag. The tags are ADJ"),
+        (" \u200b ", "no words"),
+        ("a " * 1001, "1,000 words"),
+        ("a" * 20_001, "20,000 characters"),
+    ],
+    ids=range(5),
+)
+def test_bad_text_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        pretagged.read(text)
+
+
+def test_tags_keep_the_spelling_of_their_tag_set():
+    assert pretagged.read("dogs/n bark/Vi loudly/ADV", tags=("n", "Vi", "adv")).given == (
+        "n",
+        "Vi",
+        "adv",
+    )
+
+
+def test_typed_xpos_tags_stay_out_of_upos(run, tmp_path):
+    english.penn_tagger().save(tmp_path / "penn.npz")
+    (tmp_path / "text").write_text("I saw her duck/VB")
+    out = run("tagger", "tag", tmp_path / "text", "--text", "-m", tmp_path / "penn.npz").out
+    assert "4\tduck\t_\t_\tVB\t" in out
+
+
+def test_the_tree_follows_a_corrected_tag():
+    words = pretagged.read("I saw her duck")
+    bird, dodge = (
+        english.tagger().fill(w.sentence()) for w in (words, words.corrected({4: "VERB"}))
+    )
+    assert bird.tags == ("PRON", "VERB", "PRON", "NOUN")
+    assert dodge.tags == ("PRON", "VERB", "PRON", "VERB")
+    model = english.parser()
+    assert model.parse(bird).tolist() == [2, 0, 4, 2]
+    assert (model.sample(bird).marginals != model.sample(dodge).marginals).any()
+
+
+def test_each_tree_is_parsed_with_its_own_tags():
+    model, names = english.parser(), ("ADP", "DET", "NOUN", "VERB")
+    sequences = TagList([[2, 3, 0, 1, 2], [2, 2, 3, 1, 2]] * 15, names)
+    first = treebank.from_words(["Time", "flies", "like", "an", "arrow"], sequences[0])
+    trees = with_tag_doubt(model, first, sequences, Method(sigma=0))
+    roots = np.argmin(trees.heads, axis=1).tolist()
+    assert roots == [1, 2] * 15
+
+    noisy = with_tag_doubt(model, first, sequences, Method(sigma=3, seed=4))
+    assert (noisy.heads[::2] == model.sample(first, 30, sigma=3, seed=4).heads[::2]).all()
+    assert len(np.unique(noisy.heads[1::2], axis=0)) > 3
+
+
+def test_the_english_parser_on_ewt(treebanks):
+    test = treebank.read(treebanks / "ud-full" / "UD_English-EWT" / "en_ewt-ud-test.conllu.gz")
+    right = sum((english.parser().parse(s) == s.heads).sum() for s in test)
+    assert 100 * right / sum(map(len, test)) >= 86
+    assert sum(file.stat().st_size for file in english.FOLDER.iterdir()) <= 11e6
+
+
+def test_typed_english_gets_penn_tags():
+    text = "(Sadly) I can't swim.\n\nI saw her duck/VB\nDogs/NNS bark/ODD"
+    remark, partly, whole = read_typed(text, "typed")
+    assert remark.tags[:1] + remark.tags[2:] == ("-LRB-", "-RRB-", "PRP", "MD", "RB", "VB", ".")
+    assert (partly.tags[:2], partly.tags[3], whole.tags) == (("PRP", "VBD"), "VB", ("NNS", "ODD"))
+    assert read_typed("(S (NP (NNS Dogs))\n(VP (VBP bark)))", "typed")[0].spans
+    assert read_typed("\ufeff# mine\n(S\n  (NP (NNS Dogs)) (VBP bark))", "typed")[0].spans
+    for text in ("(1) Dogs bark (loudly).", "(I think) it works (well)."):
+        assert read_typed(text, "typed")[0].tags[0] == "-LRB-"
+    with pytest.raises(InputError, match=r"line 2: .*NOUN is not a tag"):
+        read_typed("Dogs bark\nthe dogs/NOUN bark/VBP", "typed")

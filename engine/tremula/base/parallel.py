@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
+from tremula.base import notes
 from tremula.base.limits import check_whole
 
 Item = TypeVar("Item")
@@ -56,7 +57,7 @@ def _batches(
     pending: deque[Future[list[Result]]] = deque()
     try:
         while batch := list(islice(items, size)):
-            pending.append(pool.submit(list, map(function, batch)))
+            pending.append(pool.submit(notes.carried(list), map(function, batch)))
             if len(pending) > 4 * threads:
                 yield pending.popleft().result()
         while pending:

@@ -5,8 +5,20 @@ import sys
 
 import typer
 
+from tremula.base import notes
 from tremula.base.errors import InputError
-from tremula.cli import app, const, experiment, learn_sigma, parse, rebuild, review, tagger, train
+from tremula.cli import (
+    app,
+    console,
+    const,
+    experiment,
+    learn_sigma,
+    parse,
+    rebuild,
+    review,
+    tagger,
+    train,
+)
 
 cli = typer.Typer(
     help="See a parser's uncertainty: sampled trees, arc marginals and K-best lists.",
@@ -28,7 +40,8 @@ cli.command()(rebuild.rebuild)
 
 def main() -> None:
     try:
-        cli()
+        with notes.sent_to(console.note):
+            cli()
     except InputError as error:
         sys.exit(f"tremula: {error}")
     except MemoryError:

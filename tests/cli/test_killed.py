@@ -25,11 +25,11 @@ resource.setrlimit(resource.RLIMIT_FSIZE, ({WRITTEN}, {WRITTEN}))
 """
 
 
-def kill_while_writing(code, *args, folder):
+def kill_while_writing(code, *args, folder, partial_file=".*.part"):
     command = [sys.executable, "-B", "-c", KILLED_WHILE_WRITING + code, *map(str, args)]
     ended = subprocess.run(command, capture_output=True, timeout=300)
     assert ended.returncode == -signal.SIGKILL, ended.stderr
-    assert WRITTEN in [path.stat().st_size for path in folder.rglob(".*.part")]
+    assert WRITTEN in [path.stat().st_size for path in folder.rglob(partial_file)]
 
 
 @pytest.mark.parametrize(
@@ -54,11 +54,11 @@ def test_a_killed_command_leaves_the_good_file(run, tmp_path, command):
 def test_a_killed_download_is_not_taken_for_a_treebank_and_resumes(tmp_path, monkeypatch):
     contents = {"da-ud-dev.conllu": b"#" * (WRITTEN // 2), "da-ud-test.conllu": b"#" * 2 * WRITTEN}
     files = tuple(download.File(name, "abc", blob_sha1(text)) for name, text in contents.items())
-    catalogue = {"Danish-DDT": download.Entry("Danish", "da", "CC0", files)}
+    catalogue = {"Danish-DDT": download.catalogue()["Danish-DDT"]._replace(files=files)}
     monkeypatch.setattr(download, "catalogue", lambda: catalogue)
     code = f"""
-from tremula import download
-from tremula.download import Entry, File
+from tremula.models import download
+from tremula.models.download import Entry, File
 download.catalogue = lambda: {catalogue!r}
 download.fetch("Danish-DDT")
 """
@@ -67,9 +67,9 @@ download.fetch("Danish-DDT")
         monkeypatch.setenv("TREMULA_DOWNLOAD_URL", server.url)
         monkeypatch.setenv("TREMULA_CACHE", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        kill_while_writing(code, folder=tmp_path)
+        kill_while_writing(code, folder=tmp_path, partial_file="tmp*")
         assert [path.name for path in tmp_path.rglob("*.conllu")] == ["da-ud-dev.conllu"]
-        assert not download.complete("Danish-DDT")
+        assert not catalogue["Danish-DDT"].downloaded
         folder = download.fetch("Danish-DDT")
     assert {path.name: path.read_bytes() for path in folder.glob("*.conllu")} == contents
     first, second = server.files

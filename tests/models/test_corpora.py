@@ -2,8 +2,9 @@ import gzip
 
 import pytest
 
+from tests.mirror import blob_sha1
 from tremula.base.errors import InputError
-from tremula.models import corpora
+from tremula.models import corpora, download
 
 SENTENCE = b"1\tGo\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 
@@ -29,7 +30,7 @@ def test_with_no_treebanks_the_demos_are_there_and_the_catalogue_is_listed():
         "tr",
     ]
     assert all(corpus.model_labelled and not corpus.has("train") for corpus in present)
-    assert len(listed) == 9 + 78
+    assert len(listed) == 9 + 78 + 107
 
 
 def test_a_release_folder_is_found_through_the_environment(tmp_path, monkeypatch):
@@ -49,9 +50,72 @@ def test_a_release_folder_is_found_through_the_environment(tmp_path, monkeypatch
 
 def test_real_treebanks_replace_their_catalogue_entries(treebanks):
     listed = corpora.available(treebanks / "ud")
-    assert sum(not corpus.present for corpus in listed.values()) == 4
+    assert sum(not corpus.present for corpus in listed.values()) == 4 + 107
     assert len(listed["Danish-DDT"].read()) == 565
     assert not listed["Turkish-PUD"].has("train")
+
+
+def danish(folder, splits=("train", "test")):
+    (folder / "UD_Danish-DDT").mkdir(parents=True)
+    for split in splits:
+        (folder / "UD_Danish-DDT" / f"da_ddt-ud-{split}.conllu").write_bytes(SENTENCE)
+    return folder
+
+
+def danish_on_offer(folder=None, wanted=None):
+    offered = corpora.offered(corpora.available(folder), wanted).values()
+    return [(c.id, c.label, c.present) for c in offered if c.language == "Danish"]
+
+
+def test_the_papers_release_is_offered_only_when_a_link_names_it_or_nothing_replaces_it():
+    new = ("Danish-DDT-2.16", "Danish · DDT · UD 2.16", False)
+    old = ("Danish-DDT", "Danish · DDT · UD 2.0", False)
+    assert danish_on_offer() == [new]
+    assert danish_on_offer(wanted="Danish-DDT") == [old, new]
+    offered = corpora.offered(corpora.available()).values()
+    assert {c.language for c in offered} == {e.language for e in download.catalogue().values()}
+
+
+def test_a_folder_named_for_a_release_stands_in_for_that_releases_download(tmp_path):
+    folder = danish(tmp_path / "ud-treebanks-v2.16")
+    assert danish_on_offer(folder) == [("Danish-DDT", "Danish · DDT · UD 2.16", True)]
+    assert danish_on_offer(folder, "Danish-DDT-2.16") == [
+        ("Danish-DDT-2.16", "Danish · DDT · UD 2.16", True)
+    ]
+    assert corpora.in_folder(danish(tmp_path / "ud-treebanks-v2.7"))[0].release == "2.7"
+
+
+def test_otherwise_only_the_hashes_of_all_its_files_tell_a_release(tmp_path, monkeypatch):
+    folder = danish(tmp_path / "thesis-2.16", ["dev", "test", "train"])
+    assert danish_on_offer(folder)[0] == ("Danish-DDT", "Danish · DDT", True)
+
+    entry = download.catalogue()["Danish-DDT-2.16"]
+    files = tuple(file._replace(git_blob_sha1=blob_sha1(SENTENCE)) for file in entry.files)
+    monkeypatch.setitem(download.catalogue(), entry.id, entry._replace(files=files))
+    assert corpora.in_folder(folder)[0].release == "2.16"
+    (folder / "UD_Danish-DDT" / "da_ddt-ud-train.conllu").write_bytes(SENTENCE * 2)
+    assert corpora.in_folder(folder)[0].release == ""
+
+
+def test_every_language_is_found_by_its_name_or_its_code_in_any_case():
+    for entry in download.catalogue().values():
+        in_folder_name = entry.treebank.partition("-")[0]
+        for name in {entry.language.upper(), f" {entry.code.title()}", in_folder_name.lower()}:
+            assert corpora.find_language(name) == (entry.language, entry.code)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("germn", "Did you mean German"), ("Elvish", "ISO code"), ("", "ISO code")]
+)
+def test_an_unknown_language_is_refused_with_advice(name, advice):
+    with pytest.raises(InputError, match=advice):
+        corpora.find_language(name)
+
+
+def test_a_language_can_be_trained_only_with_a_training_file_on_disk(tmp_path):
+    assert corpora.trainable("Danish") == corpora.trainable("en") == []
+    assert corpora.trainable("DA", danish(tmp_path / "a", ["test"])) == []
+    assert [c.id for c in corpora.trainable("DA", danish(tmp_path / "b"))] == ["Danish-DDT"]
 
 
 def test_uploads_are_told_apart_by_content_and_can_be_read_twice():

@@ -4,6 +4,7 @@ import pytest
 
 from tests.mirror import blob_sha1, mirror
 from tremula.base.errors import InputError
+from tremula.base.folders import cache_root
 from tremula.models import corpora, download
 
 NAME = "Danish-DDT"
@@ -19,7 +20,10 @@ def source(monkeypatch, tmp_path):
             download.File(path.rpartition("/")[2], "abc", blob_sha1(content))
             for path, content in server.files.items()
         )
-        entries = download.catalogue() | {NAME: download.Entry("Danish", "da", "CC0", files)}
+        entries = {
+            name: entry._replace(licence="CC0", files=files) if entry.treebank == NAME else entry
+            for name, entry in download.catalogue().items()
+        }
         monkeypatch.setattr(download, "catalogue", lambda: entries)
         monkeypatch.setenv("TREMULA_DOWNLOAD_URL", server.url)
         monkeypatch.setenv("TREMULA_CACHE", str(tmp_path))
@@ -29,7 +33,7 @@ def source(monkeypatch, tmp_path):
 
 
 def kept():
-    return sorted(path.name for path in download.cache_folder().rglob("*") if path.is_file())
+    return sorted(path.name for path in cache_root().rglob("*") if path.is_file())
 
 
 def test_a_download_reports_progress_and_is_cached(source):
@@ -81,6 +85,36 @@ def test_a_mirror_that_is_not_an_address_is_named(source, monkeypatch):
         download.fetch(NAME)
 
 
+def test_each_release_has_its_own_id_and_its_own_folder(source, tmp_path, capfd):
+    assert download.fetch(f"{NAME}-2.16") == tmp_path / "treebanks-2.16" / f"UD_{NAME}"
+    listed = corpora.available()
+    assert listed[f"{NAME}-2.16"].present and not listed[NAME].present
+    assert download.fetch(NAME) == tmp_path / "treebanks" / f"UD_{NAME}"
+    assert [corpus.release for corpus in corpora.trainable("da")] == ["2.16", "2.0"]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_file_over_the_limit_is_refused(source, monkeypatch):
+    monkeypatch.setattr(download, "_LARGEST", 100_000)
+    with pytest.raises(InputError, match=r"train\.conllu: .*over the limit"):
+        download.fetch(NAME)
+    assert kept() == []
+
+
+def test_a_silent_server_is_given_up_on(source, monkeypatch):
+    monkeypatch.setattr(download, "_TIMEOUT", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("TREMULA_DOWNLOAD_URL", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(InputError, match="cannot be reached"):
+            download.fetch(NAME)
+
+
+def test_a_cache_that_cannot_be_written_is_named(source, tmp_path):
+    (tmp_path / "treebanks").touch()
+    with pytest.raises(InputError, match=r"treebanks.*Cannot save there"):
+        download.fetch(NAME)
+
+
 def test_a_stopped_download_leaves_nothing(source):
     def stop(done, total):
         raise KeyboardInterrupt
@@ -102,5 +136,6 @@ def test_the_catalogue_has_each_official_file_and_a_licence(treebanks):
         (f"UD_{name}", file.commit, file.name, file.git_blob_sha1)
         for name, entry in download.catalogue().items()
         for file in entry.files
+        if not entry.current
     } == {(row[0], *row[5:]) for row in rows[1:]}
     assert all(entry.licence for entry in download.catalogue().values())

@@ -9,7 +9,7 @@ from tremula.lists.methods import Method
 from tremula.measure.evaluation import evaluate
 from tremula.models import corpora, download, shipped
 
-LANGUAGES = sorted({entry.language for entry in download.catalogue().values()})
+LANGUAGES = sorted({entry.language for entry in download.catalogue().values() if not entry.current})
 
 
 def results(name):

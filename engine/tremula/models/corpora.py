@@ -4,10 +4,12 @@ import hashlib
 import io
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tremula.base.errors import InputError
 from tremula.base.folders import DATA
@@ -19,14 +21,20 @@ from tremula.text.treebank import Sentence
 Split = Literal["train", "dev", "test"]
 
 # Not hidden files: macOS leaves a ._ twin beside each file that it packs or copies.
-_UD_FILE = re.compile(r"([^-_.]+).*-ud-(train|dev|test).*\.conllu(\.gz)?")
+_UD_FILE = re.compile(r"[^-_.].*-ud-(train|dev|test).*\.conllu(\.gz)?")
+_RELEASE_FOLDER = re.compile(r"ud[-_ ]?(?:treebanks[-_ ])?[vr]?(\d\.\d+)", re.IGNORECASE)
+
+
+class Language(NamedTuple):
+    name: str  # "German"
+    code: str  # "de"
 
 
 @dataclass(frozen=True)
 class Corpus:
     """Equal corpora hold the same text, so one can key a cache."""
 
-    id: str  # "Danish-DDT", "English-demo", or an upload's digest
+    id: str  # "Danish-DDT", "Danish-DDT-2.16", "English-demo", or an upload's digest
     label: str
     language: str = ""  # "Danish"; empty if unknown
     code: str = ""  # "da"
@@ -34,6 +42,7 @@ class Corpus:
     licence: str = ""
     model_labelled: bool = False
     upload: bytes | None = field(default=None, compare=False, repr=False)
+    release: str = ""  # of Universal Dependencies, as in "2.16"; empty if it cannot be told
 
     @property
     def present(self) -> bool:
@@ -82,16 +91,55 @@ def available(folder: Path | None = None) -> dict[str, Corpus]:
     """
     if folder is None and os.environ.get("TREMULA_TREEBANKS"):
         folder = Path(os.environ["TREMULA_TREEBANKS"])
-    downloaded = [
-        corpus for corpus in in_folder(download.cache_folder()) if download.complete(corpus.id)
-    ]
-    corpora = {
-        corpus.id: corpus for corpus in [*downloaded, *(in_folder(folder) if folder else [])]
-    }
-    for name, entry in download.catalogue().items():
-        corpora.setdefault(name, _treebank(name, entry.code, ()))
-    treebanks = sorted(corpora.values(), key=lambda corpus: (not corpus.present, corpus.label))
+    own = in_folder(folder) if folder else []
+    by_label = {corpus.label: corpus for corpus in own if corpus.release}
+    corpora = {}
+    for entry in download.catalogue().values():
+        paths = [entry.folder / file.name for file in entry.files] if entry.downloaded else []
+        corpus = _treebank(entry.treebank, entry.code, _splits(paths), entry.release)
+        # What the folder has of the same release need not be downloaded.
+        corpora[entry.id] = replace(by_label.get(corpus.label, corpus), id=entry.id)
+    corpora |= {corpus.id: corpus for corpus in own}
+    treebanks = sorted(corpora.values(), key=lambda c: (not c.present, c.label, c.id))
     return {corpus.id: corpus for corpus in [*demos(), *treebanks]}
+
+
+def offered(corpora: dict[str, Corpus], wanted: str | None = None) -> dict[str, Corpus]:
+    """Those of the `available` corpora that a list to choose from should show.
+
+    None shows twice. A download of the papers' release is left out where the current release
+    has the same treebank, unless its id is `wanted`.
+    """
+    superseded = {entry.treebank for entry in download.catalogue().values() if entry.current}
+    by_label: dict[str, Corpus] = {}
+    for corpus in corpora.values():
+        if corpus.id == wanted:
+            by_label[corpus.label] = corpus
+        elif corpus.present or corpus.id not in superseded:
+            by_label.setdefault(corpus.label, corpus)
+    return {corpus.id: corpus for corpus in by_label.values()}
+
+
+def find_language(name: str, folder: Path | None = None) -> Language:
+    """The language with this English name or ISO code, in any case, among those `available`."""
+    known: dict[str, Language] = {}
+    for corpus in available(folder).values():
+        for key in (corpus.language, corpus.code):
+            known.setdefault(key.casefold(), Language(corpus.language, corpus.code))
+    key = " ".join(re.split(r"[-_\s]+", name.strip())).casefold()
+    if key in known:
+        return known[key]
+    close = get_close_matches(key, known, n=1, cutoff=0.8)
+    usage = "Give a language's English name or its ISO code, such as German or de"
+    advice = f"Did you mean {known[close[0]].name}?" if close else usage
+    raise InputError(f"Tremula knows no language called “{name}”. {advice}")
+
+
+def trainable(language: str, folder: Path | None = None) -> list[Corpus]:
+    """A language's treebanks on disk that have a training file, the newest release first."""
+    name = find_language(language, folder).name
+    own = [c for c in offered(available(folder)).values() if c.language == name and c.has("train")]
+    return sorted(own, key=lambda c: [int(n) for n in re.findall(r"\d+", c.release)], reverse=True)
 
 
 def demos() -> list[Corpus]:
@@ -112,20 +160,50 @@ def demos() -> list[Corpus]:
 
 
 def in_folder(folder: Path) -> list[Corpus]:
-    """The treebanks at `folder/UD_*/*-ud-{train,dev,test}*.conllu[.gz]`."""
+    """The treebanks at `folder/UD_*/*-ud-{train,dev,test}*.conllu[.gz]`, of whatever release."""
+    named = _RELEASE_FOLDER.fullmatch(folder.absolute().name)
     corpora = []
     for directory in sorted(folder.glob("UD_*")):
         # A file unpacked beside its .gz counts once.
         paths = {path.name.removesuffix(".gz"): path for path in sorted(directory.glob("*-ud-*"))}
-        found = [(m, path) for path in paths.values() if (m := _UD_FILE.fullmatch(path.name))]
-        if found:
-            files = tuple((match[2], path) for match, path in found)
-            corpora.append(_treebank(directory.name.removeprefix("UD_"), found[0][0][1], files))
+        if files := _splits(paths.values()):
+            name, code = directory.name.removeprefix("UD_"), re.split("[-_.]", files[0][1].name)[0]
+            release = named[1] if named else _release_by_hash(name, [path for _, path in files])
+            corpora.append(_treebank(name, code, files, release))
     return corpora
 
 
-def _treebank(name: str, code: str, files: tuple[tuple[str, Path], ...]) -> Corpus:
+def _splits(paths: Iterable[Path]) -> tuple[tuple[str, Path], ...]:
+    return tuple((match[1], path) for path in paths if (match := _UD_FILE.fullmatch(path.name)))
+
+
+def _release_by_hash(name: str, paths: list[Path]) -> str:
+    """The catalogued release that has exactly these files, if there is one."""
+    for entry in _entries(name):
+        hashes = {file.name: file.git_blob_sha1 for file in entry.files}
+        # The paths are in the order dev, test, train, so a small file usually settles it.
+        if hashes.keys() == {path.name for path in paths} and all(
+            _hash(path, path.stat().st_size, path.stat().st_mtime_ns) == hashes[path.name]
+            for path in paths
+        ):
+            return entry.release
+    return ""
+
+
+@cache
+def _hash(path: Path, size: int, modified: int) -> str:
+    """A file is read again only when it has changed."""
+    return download.git_blob_sha1(path)
+
+
+def _entries(name: str) -> list[download.Entry]:
+    return [entry for entry in download.catalogue().values() if entry.treebank == name]
+
+
+def _treebank(name: str, code: str, files: tuple[tuple[str, Path], ...], release: str) -> Corpus:
     language, _, source = name.replace("_", " ").partition("-")
-    entry = download.catalogue().get(name)
-    label = f"{language} · {source}" if source else language
-    return Corpus(name, label, language, code, files, entry.licence if entry else "")
+    label = " · ".join(filter(None, [language, source, release and f"UD {release}"]))
+    licences = {entry.release: entry.licence for entry in _entries(name)}
+    # Some licences changed between releases, so a treebank of another release gets each of them.
+    licence = licences.get(release) or " or ".join(dict.fromkeys(licences.values()))
+    return Corpus(name, label, language, code, files, licence, release=release)

@@ -3,16 +3,15 @@
 import csv
 import hashlib
 import os
-import urllib.error
-import urllib.request
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
-from http.client import HTTPException, IncompleteRead, InvalidURL
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from tremula.base.errors import InputError
-from tremula.base.files import atomic_write
 from tremula.base.folders import DATA, cache_root
 from tremula.base.limits import megabytes
 from tremula.base.parallel import Progress
@@ -31,23 +30,52 @@ class File(NamedTuple):
 
 
 class Entry(NamedTuple):
+    treebank: str  # "Danish-DDT"
     language: str
     code: str
     licence: str
+    release: str  # "2.16"
     files: tuple[File, ...]
+    current: bool  # False for the release that the papers used
+
+    @property
+    def id(self) -> str:
+        """The papers' release keeps the bare names, which links and caches already use."""
+        return f"{self.treebank}-{self.release}" if self.current else self.treebank
+
+    @property
+    def folder(self) -> Path:
+        """Its place in the user's cache, where each release is laid out as UD lays it out."""
+        release = f"treebanks-{self.release}" if self.current else "treebanks"
+        return cache_root() / release / f"UD_{self.treebank}"
+
+    @property
+    def downloaded(self) -> bool:
+        """A file gets into the cache only once its hash has been checked."""
+        return all((self.folder / file.name).is_file() for file in self.files)
 
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    """The treebanks that can be downloaded, by names such as "Danish-DDT"."""
-    with (DATA / "catalogue.tsv").open(encoding="utf-8", newline="") as stream:
+    """The treebanks that can be downloaded, by ids such as "Danish-DDT-2.16" and "Danish-DDT"."""
+    entries = [*_read("catalogue-2.16.tsv", current=True), *_read("catalogue.tsv", current=False)]
+    return {entry.id: entry for entry in entries}
+
+
+def _read(table: str, current: bool) -> Iterator[Entry]:
+    with (DATA / table).open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream, delimiter="\t"))
-    entries = {}
-    for name, group in groupby(rows, lambda row: row["treebank"]):
-        own = list(group)
+    columns = itemgetter("treebank", "language", "code", "licence", "tag")
+    for (treebank, language, code, licence, tag), own in groupby(rows, columns):
         files = tuple(File(row["file"], row["commit"], row["git_blob_sha1"]) for row in own)
-        entries[name] = Entry(own[0]["language"], own[0]["code"], own[0]["licence"], files)
-    return entries
+        yield Entry(treebank, language, code, licence, tag.removeprefix("r"), files, current)
+
+
+def git_blob_sha1(path: Path) -> str:
+    """What `git hash-object` prints for the file."""
+    digest = hashlib.sha1(b"blob %d\0" % path.stat().st_size, usedforsecurity=False)
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: digest).hexdigest()
 
 
 def base_url() -> str:
@@ -55,68 +83,75 @@ def base_url() -> str:
     return (os.environ.get("TREMULA_DOWNLOAD_URL") or _BASE_URL).rstrip("/")
 
 
-def cache_folder() -> Path:
-    """Where downloads go, laid out like a UD release."""
-    return cache_root() / "treebanks"
-
-
-def complete(name: str) -> bool:
-    """Whether each file of the treebank is in the cache. Only checked files ever get there."""
-    entry = catalogue().get(name)
-    return entry is not None and all(_path(name, file).is_file() for file in entry.files)
-
-
 def fetch(name: str, progress: Progress = lambda done, total: None) -> Path:
     """Download the files of a treebank that the cache lacks, and return its folder."""
+    import pooch  # It is slow to import, and most runs only read the catalogue.
+
     if name not in catalogue():
         raise InputError(f"The catalogue has no treebank called {name}")
-    files = catalogue()[name].files
-    for index, file in enumerate(files):
-        if _path(name, file).is_file():
-            continue
+    entry = catalogue()[name]
+    pooch.get_logger().setLevel("WARNING")  # Or it prints each address.
+    # pooch is given no hashes, because it cannot work out git's. `_Transfer` checks them.
+    registry = dict.fromkeys(file.name for file in entry.files)
+    address = f"{base_url()}/UD_{entry.treebank}/{entry.files[0].commit}/"
+    store = pooch.Pooch(entry.folder, address, registry)
+    for index, file in enumerate(entry.files):
 
-        def report(done: int, size: int, before: int = index * _STEPS) -> None:
-            progress(before + (_STEPS * done // size if size else 0), len(files) * _STEPS)
+        def report(share: float, before: int = index) -> None:
+            progress(int((before + share) * _STEPS), len(entry.files) * _STEPS)
 
-        content = _get(f"{base_url()}/UD_{name}/{file.commit}/{file.name}", file.name, report)
-        digest = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
-        digest.update(content)
-        if digest.hexdigest() != file.git_blob_sha1:
-            raise InputError("The download does not match its hash, so it was not kept", file.name)
         try:
-            with atomic_write(_path(name, file)) as stream:
-                stream.write(content)
+            store.fetch(file.name, downloader=_Transfer(file, report))
         except OSError as error:
-            raise InputError(f"Cannot save there: {error.strerror}", str(cache_folder())) from None
-    return _path(name, files[0]).parent
+            cause = f"Cannot save there: {error.strerror or 'Permission denied'}"
+            raise InputError(cause, str(entry.folder)) from None
+    return entry.folder
 
 
-def _path(name: str, file: File) -> Path:
-    return cache_folder() / f"UD_{name}" / file.name
+@dataclass
+class _Transfer:
+    """One file's download into pooch's temporary file, which pooch keeps unless this raises.
 
+    It is also pooch's progress bar: `total`, `update`, `reset` and `close` are those of tqdm.
+    """
 
-def _get(url: str, name: str, progress: Progress) -> bytearray:
-    content = bytearray()
-    try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT) as response:
-            size = response.length or 0
-            while chunk := response.read1(_CHUNK):
-                content += chunk
-                if len(content) > _LARGEST:
-                    raise InputError(f"The file is over the limit of {megabytes(_LARGEST)}", name)
-                progress(len(content), size)
-            if len(content) < size:  # Reading in chunks takes a cut for the end.
-                raise IncompleteRead(b"")
-    except urllib.error.HTTPError as error:
-        error.close()
-        raise InputError(f"The server did not give the file (HTTP {error.code})", name) from None
-    except urllib.error.URLError:
-        cause = "The server cannot be reached. Check the network connection"
-        raise InputError(cause, name) from None
-    except InputError:
-        raise
-    except (InvalidURL, ValueError):
-        raise InputError("TREMULA_DOWNLOAD_URL must be a whole address, with https://") from None
-    except (HTTPException, OSError):
-        raise InputError("The connection was cut before the file's end. Try again", name) from None
-    return content
+    file: File
+    report: Callable[[float], None]
+    total: int = 0  # bytes, if the server has said
+    done: int = 0
+
+    def __call__(self, url: str, path: str, store: object, check_only: bool = False) -> None:
+        import pooch
+        import requests
+
+        # A compressed answer would not say how long the file is.
+        headers = {"Accept-Encoding": "identity"}
+        try:
+            pooch.HTTPDownloader(self, _CHUNK, timeout=_TIMEOUT, headers=headers)(url, path, store)
+        except requests.HTTPError as error:
+            cause = f"The server did not give the file (HTTP {error.response.status_code})"
+        except requests.RequestException as error:
+            if isinstance(error, ValueError):
+                cause = "TREMULA_DOWNLOAD_URL must be a whole address, with https://"
+            elif self.total or self.done:
+                cause = "The connection was cut before the file's end. Try again"
+            else:
+                cause = "The server cannot be reached. Check the network connection"
+        else:
+            if git_blob_sha1(Path(path)) == self.file.git_blob_sha1:
+                return
+            cause = "The download does not match its hash, so it was not kept"
+        raise InputError(cause, self.file.name)
+
+    def update(self, size: int) -> None:
+        self.done += size
+        if max(self.done, self.total) > _LARGEST:
+            cause = f"The file is over the limit of {megabytes(_LARGEST)}"
+            raise InputError(cause, self.file.name)
+        self.report(min(self.done / self.total, 1) if self.total else 0)
+
+    def reset(self) -> None:
+        self.done = 0
+
+    def close(self) -> None:
+        self.report(1)

@@ -26,12 +26,12 @@ def pick(tagged: bool = True) -> Corpus | None:
 
     A page that needs it `tagged` offers to tag an upload without UPOS.
     """
+    name = url.choice("corpus", [*available(), _UPLOAD], next(iter(available())))
     labels = {
-        name: corpus.label if corpus.present else f"{corpus.label} (download)"
-        for name, corpus in available().items()
+        corpus.id: corpus.label if corpus.present else f"{corpus.label} (download)"
+        for corpus in corpora.offered(available(), name).values()
     }
     labels[_UPLOAD] = "Your own file"
-    name = url.choice("corpus", labels, next(iter(labels)))
     if url.changed("corpus label", labels[name]):
         url.put(
             "corpus", name

@@ -100,7 +100,6 @@ def test_ordinary_variations(saved):
         (CLEAN.replace(b"\tthe\t", b"\t\t"), "line 5: The FORM column is empty"),
         (CLEAN.replace(b"\tthe\t", b'\t""""\t'), "line 5: .*spreadsheet"),
         (CLEAN.replace(b"\tthe\t", b'\t","\t'), "line 5: .*spreadsheet"),
-        (gzip.compress(CLEAN, mtime=0), "if it is gzipped, name it .gz"),
     ],
 )
 def test_broken_files_name_the_cause(saved, cause):

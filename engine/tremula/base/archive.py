@@ -34,7 +34,7 @@ def opened(
     """
     name = name_of(source)
     try:
-        with npz.opened(source) as file:
+        with npz.opened(source, f"a Tremula {kind}") as file:
             meta = _meta(file, kind, version)
             if sum(file.sizes.values()) > max_bytes:
                 raise InputError(f"The model is over the limit of {megabytes(max_bytes)} unpacked")
@@ -50,7 +50,7 @@ def opened(
         OverflowError,
         RuntimeError,
     ) as error:
-        if type(error) is InputError:
+        if isinstance(error, InputError) and type(error) is not npz.Foreign:
             raise InputError(error.cause, name) from None
         raise InputError(f"This is not a Tremula {kind}, or it is damaged", name) from None
     except MemoryError:
@@ -58,6 +58,8 @@ def opened(
 
 
 def _meta(file: npz.Npz, kind: str, version: int) -> dict[str, Any]:
+    if "header" not in file.sizes:
+        raise InputError(f"This is an .npz file of other arrays, not a Tremula {kind}")
     if file.sizes["header"] > MAX_HEADER_BYTES:
         raise InputError(f"The model's header is over the limit of {megabytes(MAX_HEADER_BYTES)}")
     header = json.loads(file.array("header").tobytes())

@@ -1,6 +1,8 @@
 """Reading an .npz file that anyone may have made. `np.load` unpacks whatever the file asks for."""
 
 import io
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,6 +12,7 @@ from tokenize import TokenError
 import numpy as np
 
 from tremula.base.errors import InputError
+from tremula.base.file_kinds import START_BYTES, kind_of
 from tremula.base.files import Source, binary, name_of
 
 _SIGNATURE = b"PK"
@@ -23,6 +26,10 @@ _DAMAGE = (
 
 class Foreign(InputError):
     """The file is of another kind, or an array in it is pickled."""
+
+
+class OtherKind(Foreign):
+    """The message names what the file is instead."""
 
 
 class Damaged(InputError):
@@ -52,22 +59,34 @@ class Npz:
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[Npz]:
+def opened(source: Source, wanted: str = "an .npz file") -> Iterator[Npz]:
+    """`wanted` names what the file should be, for a refusal."""
     name = name_of(source)
     with ExitStack() as stack:
         try:
             stream = stack.enter_context(binary(source))
+            if not stream.seekable():  # A pipe. A zip archive is read from its end.
+                pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(pipe, stream)
             stream.seek(0)
-            start = stream.read(len(_SIGNATURE))
+            start = stream.read(START_BYTES)
         except OSError as error:
             raise InputError(error.strerror or str(error), name) from None
-        if not _SIGNATURE.startswith(start):
-            raise Foreign("This is not an .npz file", name)
+        if not _SIGNATURE.startswith(start[: len(_SIGNATURE)]):
+            raise _foreign(start, wanted, name)
         try:
             file = stack.enter_context(zipfile.ZipFile(stream))
         except _DAMAGE:
             raise Damaged("The file is cut short or damaged", name) from None
         plain = [m.filename.endswith(".npy") and m.compress_type in _BOUNDED for m in file.filelist]
         if not plain or not all(plain):
-            raise Foreign("The file does not hold NumPy arrays alone", name)
+            if any(member.filename.endswith(".npy") for member in file.filelist):
+                raise Foreign("The file does not hold NumPy arrays alone", name)
+            raise _foreign(start, wanted, name)
         yield Npz(file)
+
+
+def _foreign(start: bytes, wanted: str, name: str) -> InputError:
+    if kind := kind_of(start):
+        return OtherKind(f"This is {kind}, not {wanted}", name)
+    return Foreign(f"This is not {wanted}", name)

@@ -2,13 +2,15 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, pairwise
 
 from tremula.base.errors import InputError
+from tremula.base.file_kinds import BRACKETS, PLAIN_TEXT, text_kind
 from tremula.base.files import Source, name_of, read_lines
 from tremula.base.limits import MAX_CONST_PHRASES, MAX_CONST_WORDS, within_upload_limit
+from tremula.const import historical
 from tremula.const.tree import TOKEN, TOP, Span, Tree, unparsed
 
 Numbered = Iterable[tuple[int, str]]
@@ -23,7 +25,8 @@ _EMPTY = "-NONE-"
 def read(source: Source, max_bytes: int | None = None) -> list[Tree]:
     """The sentences of a file: bracketed trees, or lines of `word/TAG`, which have no spans.
 
-    Roots, function tags, indices and empty elements are dropped.
+    Roots, function tags, indices, empty elements and the ID and CODE nodes of the Penn historical
+    corpora are dropped.
     """
     return list(stream(source, max_bytes))
 
@@ -38,8 +41,35 @@ def read_parsed(source: Source) -> list[Tree]:
 
 def stream(source: Source, max_bytes: int | None = None) -> Iterator[Tree]:
     """`read`, a sentence at a time. `max_bytes` is for uploads, and caps their sentences too."""
-    trees = from_lines(read_lines(source, max_bytes), name_of(source))
+    trees = from_lines(read_lines(source, max_bytes, BRACKETS), name_of(source))
     return trees if max_bytes is None else within_upload_limit(trees, name_of(source))
+
+
+def read_skipping(source: Source, max_bytes: int) -> tuple[list[Tree], list[InputError]]:
+    """`read` for an upload, with the error of each sentence that had to be left out.
+
+    Brackets cannot say where a faulty tree ends. In a file with a fault, each line that starts
+    with "(" is therefore taken to start a tree, as it does in treebanks.
+    """
+    name, lines = name_of(source), list(read_lines(source, max_bytes, BRACKETS))
+    try:
+        return list(within_upload_limit(from_lines(lines, name), name)), []
+    except InputError as error:
+        if error.line is None:  # The fault is of the whole file.
+            raise
+        first_fault = error
+    numbered = [item for item in enumerate(lines, 1) if not COMMENT.match(item[1])]
+    reader = _reader(numbered[0][1])
+    starts = [i for i, (_, line) in enumerate(numbered) if reader is _tagged or line[0] == "("]
+    trees, faults = [], []
+    for start, end in within_upload_limit(pairwise(sorted({0, *starts, len(numbered)})), name):
+        try:
+            trees += list(within_upload_limit(reader(numbered[start:end]), name))
+        except InputError as error:
+            faults.append(InputError(error.cause, name, error.line))
+    if len(faults) > len(trees):  # The file is not laid out in that way.
+        raise first_fault
+    return list(within_upload_limit(trees, name)), faults
 
 
 def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
@@ -48,14 +78,21 @@ def from_lines(lines: Iterable[str], name: str | None = None) -> Iterator[Tree]:
     first = next(numbered, None)
     if first is None:
         raise InputError("There are no sentences", name)
-    items = _items(first[1])
-    # A tagged line can start with a bracket too, as in (/-LRB-.
-    bracketed = items[0].startswith("(") and not all("/" in item for item in items)
-    reader = _bracketed if bracketed else _tagged
+    reader = _reader(first[1])
+    tagged = all("/" in item for item in _items(first[1]))
+    if not tagged and (kind := text_kind(first[1])) not in (None, BRACKETS, PLAIN_TEXT):
+        raise InputError(f"This is {kind}, not {BRACKETS} or lines of word/TAG", name)
     try:
         yield from reader(chain([first], numbered))
     except InputError as error:
         raise InputError(error.cause, name, error.line) from None
+
+
+def _reader(first_line: str) -> Callable[[Numbered], Iterator[Tree]]:
+    items = _items(first_line)
+    # A tagged line can start with a bracket too, as in (/-LRB-.
+    bracketed = items[0].startswith("(") and not all("/" in item for item in items)
+    return _bracketed if bracketed else _tagged
 
 
 def _items(line: str) -> list[str]:
@@ -95,6 +132,7 @@ def _bracketed(lines: Numbered) -> Iterator[Tree]:
     tags: list[str] = []
     spans: list[Span] = []
     began = 0
+    is_historical = False  # Once one tree has shown it, it holds for the rest of the file.
 
     def unclosed(why: str) -> InputError:
         cause = f"Unbalanced brackets: the tree that starts here lacks a “)” ({why})"
@@ -133,6 +171,7 @@ def _bracketed(lines: Numbered) -> Iterator[Tree]:
                     top.label = token
             else:
                 top = path.pop()
+                is_historical = is_historical or historical.shows(top.label, top.word, len(path))
                 if top.word:
                     if top.label != _EMPTY:
                         words.append(top.word)
@@ -153,7 +192,11 @@ def _bracketed(lines: Numbered) -> Iterator[Tree]:
             if not path:
                 if not words:
                     raise InputError("The tree has no words", line=began)
-                yield Tree(tuple(words), tuple(tags), tuple(spans))
+                tree = Tree(tuple(words), tuple(tags), tuple(spans))
+                if is_historical:
+                    tree = historical.text_only(tree)
+                if tree.words:
+                    yield tree
                 words, tags, spans = [], [], []
     if path:
         raise unclosed("the text ends first")

@@ -88,10 +88,12 @@ class Review:
         marked: dict[int, list[int]] = {}
         for number, word in sorted(zip(arcs["sentence"], arcs["word"], strict=True)):
             marked.setdefault(number, []).append(word)
+        # Parsed sentences may have gained columns of CoNLL-U Plus, which the others then need.
+        columns = treebank.PARSED_COLUMNS if self.summary()["parsed"] else ()
         return "".join(
-            _highlighted(verdict.sentence, marked.get(number, []))
+            _highlighted(treebank.with_columns(verdict.sentence, columns), marked.get(number, []))
             if isinstance(verdict, Verdict)
-            else verdict.unchanged()
+            else treebank.with_columns(verdict, columns).unchanged()
             for number, verdict in enumerate(self.verdicts, 1)
         )
 
@@ -117,10 +119,8 @@ def check_top(percent: float) -> None:
 
 def _highlighted(sentence: Sentence, words: Sequence[int]) -> str:
     """Highlights that are there already stay: an annotator has yet to check them."""
-    text = treebank.write(sentence)
     if not words:
-        return text
-    start = f"# {_HIGHLIGHT} ="
-    lines = (line.removeprefix(start) for line in text.split("\n") if line.startswith(start))
-    marks = dict.fromkeys([*" ".join(lines).split(), *map(str, words)])
+        return treebank.write(sentence)
+    old = " ".join(treebank.comments_of(sentence, _HIGHLIGHT)).split()
+    marks = dict.fromkeys([*old, *map(str, words)])
     return treebank.write(sentence, comments={_HIGHLIGHT: " ".join(marks)})

@@ -18,9 +18,10 @@ def annotated(tagger: Tagger, sentence: Sentence, sequences: TagList) -> str:
 
 
 def filled(tagger: Tagger, items: Sequence[Sentence | Invalid], progress: Progress) -> str:
-    """The file with a UPOS tag for each word that had none. What cannot be read stays as it is."""
+    """The file with a UPOS tag for each word that lacks one. What is unreadable stays as it is."""
 
     def text(item: Sentence | Invalid) -> str:
+        item = treebank.with_columns(item, [treebank.UPOS])
         if isinstance(item, Invalid):
             return item.unchanged()
         return treebank.write(tagger.fill(item))

@@ -1,6 +1,6 @@
 """A trained tagger: its lists, its training and its file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -85,10 +85,14 @@ class Tagger:
             forms, method.k, noise=method.noise, sigma=sigma, seed=method.seed, given=given
         )
 
-    def fill(self, sentence: Sentence) -> Sentence:
-        """The sentence with a UPOS tag for each word that had none."""
+    def fill(self, sentence: Sentence, known: Collection[str] = ()) -> Sentence:
+        """The sentence with a UPOS tag for each word that had none, or one of another tag set.
+
+        The tags in `known`, such as those that the parser was trained on, stay too.
+        """
         if self.xpos:
             raise InputError("This tagger gives XPOS tags, and the parser needs UPOS")
+        sentence = treebank.without_foreign_tags(sentence, {*self.tags, *known})
         if "_" not in sentence.tags:
             return sentence
         best = self.tag(sentence.forms, given=self.known(sentence.tags))

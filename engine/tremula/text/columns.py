@@ -8,11 +8,12 @@ NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS
 
 
 class Layout(NamedTuple):
-    """What writing a file back has to keep, beside the text of its lines."""
+    """What writing a sentence back has to keep of its file, beside the text of its lines."""
 
     columns: tuple[str, ...] = NAMES  # CoNLL-U Plus names its own.
     line_end: str = "\n"
-    byte_order_mark: str = ""  # Only the first sentence of a file has one.
+    byte_order_mark: str = ""
+    first: bool = False  # Whether the file's preamble stands before this sentence.
 
     def place(self, column: int) -> int:
         return self.columns.index(NAMES[column])
@@ -24,6 +25,13 @@ class Layout(NamedTuple):
             cells = [named.get(name, "_") for name in NAMES]
         return [cell or "_" for cell in cells] if "" in cells else cells
 
+    def preamble(self) -> str:
+        """What the file starts with: a byte-order mark, and the columns of CoNLL-U Plus."""
+        if self.columns == NAMES:
+            return self.byte_order_mark
+        return f"{self.byte_order_mark}# global.columns = {' '.join(self.columns)}{self.line_end}"
+
     def text(self, lines: Iterable[str]) -> str:
         """A sentence's lines as the file holds them, with the blank line that ends them."""
-        return self.byte_order_mark + self.line_end.join(lines) + 2 * self.line_end
+        text = self.line_end.join(lines) + 2 * self.line_end
+        return self.preamble() + text if self.first else text

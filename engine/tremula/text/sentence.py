@@ -1,5 +1,6 @@
 """A sentence: its words and tree, and the lines of the file that it came from."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from numbers import Real
@@ -17,6 +18,10 @@ UNIVERSAL_TAGS = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 _UD1_TAGS = {"CONJ": "CCONJ"}
+PLACEHOLDER = (
+    "HEAD column is only a placeholder, as tools write it when they have not parsed: "
+    "each head is 0 or the word before, and there are no relations"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +90,9 @@ class Sentence:
     def gold(self) -> np.ndarray:
         """The heads, or an InputError that says why there are none."""
         if self.heads is None:
-            raise self._origin.fault or error_at(
-                self, f"Sentence {self.id} has no gold tree: its HEAD column is empty"
-            )
+            why = PLACEHOLDER if self._origin.placeholder else "HEAD column is empty"
+            cause = f"Sentence {self.id} has no gold tree: its {why}"
+            raise self._origin.fault or error_at(self, cause)
         return self.heads
 
 
@@ -100,6 +105,11 @@ class Origin(NamedTuple):
     word_lines: tuple[int, ...]  # Each word's line number in the file.
     layout: Layout = Layout()
     fault: InputError | None = None  # What is wrong with a tree that is there.
+    placeholder: bool = False  # Whether HEAD and DEPREL are filled in, but with no real tree.
+
+    def rows(self) -> list[list[str]]:
+        """Each word's cells, in the ten columns of CoNLL-U."""
+        return [self.layout.standard(self.lines[row].split("\t")) for row in self.word_rows]
 
 
 class Invalid(NamedTuple):
@@ -136,7 +146,7 @@ def from_rows(rows: Sequence[Sequence[str]], sent_id: str, text: str, origin: Or
         else:
             heads = np.array([int(cell) for cell in cells], np.int32)
             heads.flags.writeable = False
-    tags = (tag.strip().upper() for tag in columns[UPOS])
+    tags = (tag.strip().upper() or "_" for tag in columns[UPOS])
     return Sentence(
         id=sent_id,
         text=text or " ".join(columns[FORM]),
@@ -150,10 +160,16 @@ def from_rows(rows: Sequence[Sequence[str]], sent_id: str, text: str, origin: Or
 
 
 def cells_of(sentence: Sentence, column: int) -> tuple[str, ...]:
-    """Each word's cell in one column, as the file has it; _ if the file lacks the column."""
-    origin = sentence._origin
-    rows = (origin.lines[row].split("\t") for row in origin.word_rows)
-    return tuple(origin.layout.standard(row)[column].strip() for row in rows)
+    """Each word's cell in one column; _ if the file lacks the column, or has a placeholder."""
+    if sentence._origin.placeholder and column in (HEAD, DEPREL):
+        return ("_",) * len(sentence)
+    return tuple(row[column].strip() or "_" for row in sentence._origin.rows())
+
+
+def comments_of(sentence: Sentence, key: str) -> list[str]:
+    """The value of each `# key = value` line."""
+    start = f"# {key} ="
+    return [line[len(start) :].strip() for line in sentence._origin.lines if line.startswith(start)]
 
 
 def xpos_of(sentence: Sentence) -> tuple[str, ...]:
@@ -219,7 +235,7 @@ def _cells(name: str, values: Iterable[Any]) -> list[str]:
 def _number(what: str, value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise InputError(f"{what} is {value!r:.40}, which is not a whole number")
-    return str(int(float(value)))
+    return str(math.floor(value))
 
 
 def _text(what: str, value: object) -> str:

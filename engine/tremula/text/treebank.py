@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tremula.text.blocks import PlainText
 from tremula.text.columns import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS
 from tremula.text.heads import tree_fault
 from tremula.text.reader import from_conllu, from_lines, read, screened, stream, strictly, usable
@@ -11,6 +12,7 @@ from tremula.text.sentence import (
     Sentence,
     Token,
     cells_of,
+    comments_of,
     error_at,
     fault_of,
     invalid,
@@ -19,7 +21,8 @@ from tremula.text.sentence import (
     tokens_of,
     xpos_of,
 )
-from tremula.text.writer import with_tags, write
+from tremula.text.tag_sets import check_tag_set, foreign_tags, without_foreign_tags
+from tremula.text.writer import PARSED_COLUMNS, preamble, with_columns, with_tags, with_tree, write
 
 __all__ = [
     "DEPREL",
@@ -30,20 +33,26 @@ __all__ = [
     "ID",
     "LEMMA",
     "MISC",
+    "PARSED_COLUMNS",
     "UNIVERSAL_TAGS",
     "UPOS",
     "XPOS",
     "Invalid",
+    "PlainText",
     "Sentence",
     "Token",
     "cells_of",
+    "check_tag_set",
+    "comments_of",
     "error_at",
     "fault_of",
+    "foreign_tags",
     "from_conllu",
     "from_lines",
     "from_words",
     "invalid",
     "line_of",
+    "preamble",
     "read",
     "screened",
     "stream",
@@ -52,7 +61,10 @@ __all__ = [
     "tokens_of",
     "tree_fault",
     "usable",
+    "with_columns",
     "with_tags",
+    "with_tree",
+    "without_foreign_tags",
     "write",
     "xpos_of",
 ]

@@ -2,56 +2,135 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from tremula.text.columns import DEPREL, HEAD, MISC, UPOS
-from tremula.text.sentence import Sentence
+from tremula.base.notes import note
+from tremula.text.columns import DEPREL, DEPS, HEAD, MISC, NAMES, UPOS, Layout
+from tremula.text.sentence import Invalid, Origin, Sentence, cells_of, from_rows
 
+Item = TypeVar("Item", bound=Sentence | Invalid)
+Misc = Mapping[str, Iterable[str | None]]
 
-def with_tags(sentence: Sentence, tags: Sequence[str], column: int = UPOS) -> Sentence:
-    """The sentence as if its file had these tags, in UPOS or XPOS."""
-    lines = list(sentence._origin.lines)
-    for index, tag in zip(sentence._origin.word_rows, tags, strict=True):
-        row = lines[index].split("\t")
-        row[column] = tag
-        lines[index] = "\t".join(row)
-    origin = sentence._origin._replace(lines=tuple(lines))
-    return replace(sentence, tags=tuple(tags) if column == UPOS else sentence.tags, _origin=origin)
+PARSED_COLUMNS = (UPOS, HEAD, DEPREL, MISC)
+"""The columns that parsing may fill in."""
 
 
 def write(
     sentence: Sentence,
     heads: Iterable[int] | None = None,
     deprels: Iterable[str] | None = None,
-    misc: Mapping[str, Iterable[str | None]] | None = None,
+    misc: Misc | None = None,
     *,
     tags: Iterable[str] | None = None,
     comments: Mapping[str, str | None] | None = None,
 ) -> str:
-    """The sentence as it was read, with the given columns replaced.
+    """The sentence as it was read, in its file's layout, with the given columns replaced.
 
     New heads without `deprels` get "root" and "dep". `misc` gives each word's value of a MISC
     attribute, and `comments` the value of a `# key = value` line; None removes an old one.
     """
-    origin = sentence._origin
-    rows = [origin.lines[row].split("\t") for row in origin.word_rows]
-    numbers = None if heads is None else [str(head) for head in heads]
-    if numbers is not None and deprels is None:
-        deprels = ["root" if head == "0" else "dep" for head in numbers]
-    for column, cells in ((HEAD, numbers), (DEPREL, deprels), (UPOS, tags)):
-        if cells is not None:
-            for row, cell in zip(rows, cells, strict=True):
-                row[column] = cell
-    for key, values in (misc or {}).items():
-        for row, value in zip(rows, values, strict=True):
-            old = [] if row[MISC] == "_" else row[MISC].split("|")
-            items = [item for item in old if not item.startswith(f"{key}=")]
-            row[MISC] = "|".join(items if value is None else [*items, f"{key}={value}"]) or "_"
+    cells = _tree_cells(sentence, heads, deprels, misc)
+    origin = _with_cells(sentence._origin, cells if tags is None else cells | {UPOS: list(tags)})
     lines = list(origin.lines)
-    for index, row in zip(origin.word_rows, rows, strict=True):
-        lines[index] = "\t".join(row)
     for key, value in (comments or {}).items():
         lines = [line for line in lines if not line.startswith(f"# {key} =")]
         if value is not None:
             first_row = next(i for i, line in enumerate(lines) if not line.startswith("#"))
             lines.insert(first_row, f"# {key} = {value}")
-    return "\n".join(lines) + "\n\n"
+    return origin.layout.text(lines)
+
+
+def preamble(sentence: Sentence) -> str:
+    """What must stand before the sentence's text in a file that leaves out those before it."""
+    layout = sentence._origin.layout
+    return "" if layout.first else layout.preamble()
+
+
+def with_tree(
+    sentence: Sentence,
+    heads: Iterable[int],
+    deprels: Iterable[str] | None = None,
+    misc: Misc | None = None,
+) -> Sentence:
+    """The sentence as if its file had this tree. The arguments are those of `write`."""
+    origin = _with_cells(sentence._origin, _tree_cells(sentence, heads, deprels, misc))
+    origin = origin._replace(fault=None, placeholder=False)
+    new = from_rows(origin.rows(), sentence.id, sentence.text, origin)
+    return replace(sentence, heads=new.heads, deprels=new.deprels, _origin=new._origin)
+
+
+def with_tags(sentence: Sentence, tags: Sequence[str], column: int = UPOS) -> Sentence:
+    """The sentence as if its file had these tags, in UPOS or XPOS."""
+    origin = _with_cells(sentence._origin, {column: tags})
+    return replace(sentence, tags=tuple(tags) if column == UPOS else sentence.tags, _origin=origin)
+
+
+def with_columns(item: Item, columns: Iterable[int]) -> Item:
+    """The item, with an empty column added for each of these that its CoNLL-U Plus file lacks.
+
+    Writing adds what it needs by itself. This is for a file in which some sentences are written
+    back unchanged, since they must have the same columns as the others.
+    """
+    if isinstance(item, Invalid):
+        lines, layout = _widened(item.lines, item.layout, columns)
+        return item._replace(lines=lines, layout=layout)  # type: ignore[return-value]
+    lines, layout = _widened(item._origin.lines, item._origin.layout, columns)
+    if layout == item._origin.layout:
+        return item
+    return replace(item, _origin=item._origin._replace(lines=lines, layout=layout))
+
+
+def _tree_cells(
+    sentence: Sentence,
+    heads: Iterable[int] | None,
+    deprels: Iterable[str] | None,
+    misc: Misc | None,
+) -> dict[int, Sequence[str]]:
+    cells: dict[int, Sequence[str]] = {}
+    if deprels is not None:
+        cells[DEPREL] = list(deprels)
+    if heads is not None:
+        cells[HEAD] = [str(head) for head in heads]
+        cells.setdefault(DEPREL, ["root" if head == "0" else "dep" for head in cells[HEAD]])
+        _note_stale_deps(sentence, cells[HEAD], cells[DEPREL])
+    for key, values in (misc or {}).items():
+        pairs = zip(cells.get(MISC) or cells_of(sentence, MISC), values, strict=True)
+        cells[MISC] = [_with_attribute(cell, key, value) for cell, value in pairs]
+    return cells
+
+
+def _note_stale_deps(sentence: Sentence, heads: Sequence[str], deprels: Sequence[str]) -> None:
+    for row, head, deprel in zip(sentence._origin.rows(), heads, deprels, strict=True):
+        changed = row[DEPS] != "_" and (head, deprel) != (row[HEAD], row[DEPREL])
+        if changed and f"{head}:{deprel}" not in row[DEPS].split("|"):
+            note("The DEPS column is written back as it was, and no longer matches the new trees.")
+            return
+
+
+def _with_attribute(cell: str, key: str, value: str | None) -> str:
+    items = [item for item in cell.split("|") if item != "_" and not item.startswith(f"{key}=")]
+    return "|".join(items if value is None else [*items, f"{key}={value}"]) or "_"
+
+
+def _with_cells(origin: Origin, cells: Mapping[int, Sequence[str]]) -> Origin:
+    widened, layout = _widened(origin.lines, origin.layout, cells)
+    lines = list(widened)
+    places = [layout.place(column) for column in cells]
+    for index, *values in zip(origin.word_rows, *cells.values(), strict=True):
+        row = lines[index].split("\t")
+        for place, value in zip(places, values, strict=True):
+            row[place] = value
+        lines[index] = "\t".join(row)
+    return origin._replace(lines=tuple(lines), layout=layout)
+
+
+def _widened(
+    lines: tuple[str, ...], layout: Layout, columns: Iterable[int]
+) -> tuple[tuple[str, ...], Layout]:
+    added = tuple(NAMES[c] for c in sorted(columns) if NAMES[c] not in layout.columns)
+    if not added:
+        return lines, layout
+    note(f"The file is written back with columns that it lacked, at the end: {', '.join(added)}.")
+    blanks = "\t_" * len(added)
+    lines = tuple(line if line.startswith("#") else line + blanks for line in lines)
+    return lines, layout._replace(columns=layout.columns + added)

@@ -1,0 +1,107 @@
+"""Cutting the lines of a CoNLL-U file into sentences, and noting how the file is laid out."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from tremula.base.errors import InputError
+from tremula.base.file_kinds import CONLLU, PLAIN_TEXT, text_kind
+from tremula.base.files import BYTE_ORDER_MARK
+from tremula.base.limits import MAX_LINE_BYTES, MAX_SENTENCE_LINES, megabytes
+from tremula.text.columns import NAMES, Layout
+
+_DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
+# A row, however faulty: its tabs may even have become spaces, commas or semicolons.
+_ROW = re.compile(r"\s*(\S+ *\t\s*\S|([^\t]+\t){4}|1[ ,;].*[ ,;]_[ ,;])")
+_SEARCHED = 20_000  # Characters in which a file must show a row.
+
+Numbered = list[tuple[int, str]]
+
+
+class PlainText(InputError):
+    """The file is raw text, which the caller may be able to split into sentences instead."""
+
+
+class Block(NamedTuple):
+    lines: Numbered
+    layout: Layout
+    whole: bool = True  # If not, these are the first lines of a sentence that is too long.
+
+
+def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
+    """Numbered lines, a sentence at a time. A blank line ends one, and so does a restart at ID 1.
+
+    Comments go with the row that follows them, or with the last sentence if none does.
+    """
+    block: Numbered = []
+    comments: Numbered = []
+    layout = following = Layout(first=True)  # That of `block`, and that of the next one.
+    ended = has_word = False
+    size = 0
+    for number, raw in enumerate(_of_conllu(iter(lines), source), 1):
+        text = raw.rstrip("\r\n")
+        if number == 1:
+            mark = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
+            following = Layout(NAMES, raw[len(text) :] or "\n", mark, first=True)
+        line = text.removeprefix(BYTE_ORDER_MARK).strip(" \t")
+        if not line:
+            ended = True
+        elif line.startswith(("#", '"#')):
+            declared = _DECLARATION.match(line)
+            if declared:
+                following = following._replace(columns=_columns(declared[1], source, number))
+                if not following.first:  # Two files were joined.
+                    following = following._replace(byte_order_mark="", first=True)
+            if not declared or following.columns == NAMES:  # Or else the layout writes this line.
+                comments.append((number, line))
+        else:
+            if block and (ended or (has_word and line.startswith(("1\t", "1-", "0.1\t")))):
+                yield Block(block, layout)
+                block, has_word, size = [], False, 0
+            if not block:
+                layout, following = following, following._replace(first=False)
+            if text.endswith("\t"):  # These tabs are spare, unless the last cells are empty.
+                lacking = len(layout.columns) - 1 - line.count("\t")
+                line += "\t" * min(lacking, len(text) - len(text.rstrip("\t")))
+            block += [*comments, (number, line)]
+            comments, ended = [], False
+            has_word = has_word or (
+                layout.columns[0] == "ID" and line.partition("\t")[0].isdecimal()
+            )
+        size += len(line)
+        rows = [] if ended else block
+        if size > MAX_LINE_BYTES or len(rows) + len(comments) > MAX_SENTENCE_LINES:
+            if rows:
+                yield Block(rows, layout, whole=False)
+            limit = f"{MAX_SENTENCE_LINES:,} lines or {megabytes(MAX_LINE_BYTES)}"
+            start = (rows or comments)[0][0]
+            raise InputError(f"The sentence is over the limit of {limit}", source, start)
+    if block:
+        yield Block(block + comments, layout)
+
+
+def _columns(declaration: str, source: str, line: int) -> tuple[str, ...]:
+    columns = tuple(declaration.split())
+    if len(set(columns)) < len(columns) or not {"ID", "FORM"} <= set(columns):
+        raise InputError("global.columns must name ID and FORM, and no column twice", source, line)
+    return columns
+
+
+def _of_conllu(lines: Iterator[str], source: str) -> Iterator[str]:
+    """The lines, unless the first ones show that the file is of another kind."""
+    start, size = [], 0
+    for line in lines:
+        start.append(line)
+        size += len(line)
+        if _ROW.match(line[:_SEARCHED]):
+            return chain(start, lines)
+        if size > _SEARCHED:
+            break
+    kind = text_kind("\n".join(start))
+    if kind == PLAIN_TEXT:
+        cause = "This is plain text, not CoNLL-U. `tremula parse --text` reads plain text"
+        raise PlainText(cause, source)
+    if kind not in (None, CONLLU):
+        raise InputError(f"This is {kind}, not CoNLL-U", source)
+    return chain(start, lines)

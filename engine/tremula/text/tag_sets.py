@@ -1,0 +1,44 @@
+"""Tags in the UPOS column that belong to another tag set, such as Penn's."""
+
+from collections.abc import Collection
+
+from tremula.base.notes import note
+from tremula.text.columns import XPOS
+from tremula.text.sentence import UNIVERSAL_TAGS, Sentence, error_at, xpos_of
+from tremula.text.writer import with_tags
+
+# spaCy tags a token of white space as SPACE. It is no word, and no tagger would tag it better.
+_USUAL = frozenset((*UNIVERSAL_TAGS, "SPACE", "_"))
+
+
+def foreign_tags(sentence: Sentence, known: Collection[str] = ()) -> list[int]:
+    """The indices of the words whose tag is neither UPOS nor `known`."""
+    return [i for i, tag in enumerate(sentence.tags) if tag not in _USUAL and tag not in known]
+
+
+def check_tag_set(sentence: Sentence, known: Collection[str]) -> None:
+    """`known` holds the tags that a model was trained on."""
+    if words := foreign_tags(sentence, known):
+        cause = (
+            f"The tag {sentence.tags[words[0]]!r:.40} is not a UPOS tag, and the model was not "
+            "trained on it. If the column holds another tag set, such as Penn's, tag the file "
+            "again: give `tremula parse` --tagger english or --tagger FILE, or press "
+            "“Tag the file” in the app's sidebar"
+        )
+        raise error_at(sentence, cause, words[0])
+
+
+def without_foreign_tags(sentence: Sentence, known: Collection[str]) -> Sentence:
+    """The sentence with _ for each such tag, ready for a tagger. An empty XPOS cell keeps it."""
+    words = foreign_tags(sentence, known)
+    if not words:
+        return sentence
+    note(
+        "Tags in the UPOS column that are not UPOS tags were replaced by the tagger's. "
+        "The old ones are kept in XPOS, where that was empty."
+    )
+    tags, xpos = list(sentence.tags), list(xpos_of(sentence))
+    for word in words:
+        xpos[word] = tags[word] if xpos[word] == "_" else xpos[word]
+        tags[word] = "_"
+    return with_tags(with_tags(sentence, xpos, XPOS), tags)

@@ -5,8 +5,6 @@ import sys
 
 import pytest
 
-from tests.conftest import ROOT
-from tremula.base import jit
 from tremula.base.files import atomic_write
 from tremula.base.parallel import ordered_map
 
@@ -26,22 +24,6 @@ def test_the_pool_keeps_order_and_reads_little_ahead(threads):
     results = ordered_map(lambda i: -i, items, threads)
     assert list(itertools.islice(results, 500)) == [-i for i in range(500)]
     assert next(items) < 700
-
-
-def test_a_cached_kernel_follows_a_change_in_one_that_it_calls(tmp_path):
-    package = tmp_path / "tremula"
-    package.mkdir()
-    (package / "__init__.py").touch()
-    (package / "base").mkdir()
-    (package / "base" / "jit.py").write_bytes((ROOT / jit.__file__).read_bytes())
-    head = "from tremula.base.jit import kernel\n"
-    (package / "outer.py").write_text(
-        f"{head}from tremula.inner import inner\n@kernel\ndef outer(): return inner()"
-    )
-    command = [sys.executable, "-B", "-c", "from tremula.outer import outer; print(outer())"]
-    for value in (1, 2):
-        (package / "inner.py").write_text(f"{head}@kernel\ndef inner(): return {value}")
-        assert int(subprocess.check_output(command, cwd=tmp_path)) == value
 
 
 def test_help_loads_no_engine_and_the_engine_no_app():

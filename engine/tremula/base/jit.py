@@ -4,18 +4,14 @@ Every kernel is serial and releases the GIL, so that callers choose the threads:
 `parallel=True` aborts the process when two Streamlit visitors enter it at once.
 """
 
-import ast
-import hashlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from tremula.base.kernel_cache import KernelCache
 
-_SOURCE_ROOT = Path(__file__).parents[2]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @overload
@@ -31,34 +27,9 @@ def kernel(function: Any = None, /, *, allocates: bool = False, **options: Any) 
 
     def decorate(function: Any) -> Any:
         compiled = numba.njit(
-            nogil=True,
-            cache=True,
-            error_model="numpy",
-            no_cfunc_wrapper=True,
-            _nrt=allocates,
-            **options,
+            nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates, **options
         )(function)
-        # numba watches only the kernel's own file, and would go on running stale copies of the
-        # kernels that it calls in other files.
-        compiled._cache._cache_file._source_stamp = _stamp(Path(function.__code__.co_filename))
+        compiled._cache = KernelCache(compiled)
         return compiled
 
     return decorate(function) if function else decorate
-
-
-@cache
-def _stamp(path: Path) -> bytes:
-    """A digest of a source file, and of each file of kernels that it imports."""
-    source = path.read_bytes()
-    digest = hashlib.sha256(source)
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("tremula"):
-            module = _SOURCE_ROOT.joinpath(*str(node.module).split("."))
-            for stem in [module, *(module / name.name for name in node.names)]:
-                file = stem.with_suffix(".py")
-                if file.is_file() and any(word in file.read_bytes() for word in _KERNEL_WORDS):
-                    digest.update(_stamp(file))
-    return digest.digest()
-
-
-_KERNEL_WORDS = (b"\n@kernel", b"\n@intrinsic")

@@ -12,10 +12,13 @@ from tremula.renamed import RENAMED, Redirect
 if TYPE_CHECKING:
     from tremula.base.errors import InputError
     from tremula.lists.klist import KList
-    from tremula.models.model import Model, load, train
+    from tremula.models.given import from_scores
+    from tremula.models.lookup import load
+    from tremula.models.model import Model
+    from tremula.models.training import train
     from tremula.text.treebank import Sentence, read
 
-__all__ = ["InputError", "KList", "Model", "Sentence", "load", "read", "train"]
+__all__ = ["InputError", "KList", "Model", "Sentence", "from_scores", "load", "read", "train"]
 
 # Imported on first use, so that `tremula --help` does not wait for numba.
 _HOMES = {
@@ -23,9 +26,10 @@ _HOMES = {
     "KList": "lists.klist",
     "Model": "models.model",
     "Sentence": "text.treebank",
-    "load": "models.model",
+    "from_scores": "models.given",
+    "load": "models.lookup",
     "read": "text.treebank",
-    "train": "models.model",
+    "train": "models.training",
 }
 
 sys.meta_path.insert(0, Redirect())

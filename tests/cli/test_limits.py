@@ -21,7 +21,8 @@ from tests.conftest import STORED, need
 from tremula import InputError, const, tagger
 from tremula.base import limits
 from tremula.models import corpora
-from tremula.models.given import GivenLists, GivenModel, GivenScores
+from tremula.models.given import GivenModel
+from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.text import pretagged, treebank
 
 MB = 1_000_000

@@ -11,7 +11,7 @@ from scipy import stats
 from tremula.base.errors import InputError
 from tremula.lists.methods import KBEST, Method
 from tremula.measure import sweeps
-from tremula.measure.bootstrap import paired_bootstrap
+from tremula.measure.bootstrap import Ratios, paired_bootstrap
 from tremula.measure.comparison import GROUPINGS, compare, verdict
 from tremula.measure.evaluation import evaluate
 from tremula.models import corpora, shipped
@@ -38,6 +38,11 @@ def found(model, sentences):
     return compare(model, sentences, METHODS, threads=1)
 
 
+def _bootstrap(gains, sizes):
+    gains, sizes = np.array(gains), np.array(sizes)
+    return paired_bootstrap(Ratios(gains + sizes, sizes), Ratios(sizes, sizes))
+
+
 def test_the_bootstrap_agrees_with_scipys():
     chance = np.random.default_rng(1)
     sizes = chance.integers(1, 40, 80)
@@ -49,13 +54,13 @@ def test_the_bootstrap_agrees_with_scipys():
         method="percentile",
         random_state=chance,
     ).confidence_interval
-    gain, low, high = np.ravel(paired_bootstrap(gains[:, None], sizes[:, None]))
+    gain, low, high = np.ravel(_bootstrap(gains[:, None], sizes[:, None]))
     assert gain == gains.sum() / sizes.sum()
     assert (low, high) == pytest.approx(tuple(theirs), abs=0.05 * (high - low))
 
 
 def test_a_column_found_in_one_unit_has_no_interval():
-    gain, low, high = paired_bootstrap([[1, 2], [0, 2], [0, 2]], [[4, 4], [0, 4], [0, 4]])
+    gain, low, high = _bootstrap([[1, 2], [0, 2], [0, 2]], [[4, 4], [0, 4], [0, 4]])
     assert gain.tolist() == [0.25, 0.5]
     assert np.isnan([low[0], high[0]]).all() and low[1] == high[1] == 0.5
 

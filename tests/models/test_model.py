@@ -39,8 +39,8 @@ def test_a_saved_model_is_the_same_model(saved, demo):
 
 def test_bad_model_files_are_named_as_such(saved, tmp_path):
     path, bad = saved[1], tmp_path / "bad.npz"
-    with pytest.raises(InputError, match="newer format version 2"):
-        tremula.load(rewritten(path, bad, header=lambda header: header.update(version=2)))
+    with pytest.raises(InputError, match="newer format version 3"):
+        tremula.load(rewritten(path, bad, header=lambda header: header.update(version=3)))
     with pytest.raises(InputError, match="This is a tagger"):
         tremula.load(rewritten(path, bad, header=lambda header: header.update(kind="tagger")))
     with pytest.raises(InputError, match="damaged"):

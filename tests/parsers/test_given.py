@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 import tremula
 from tremula import InputError
 from tremula.cli import cli
-from tremula.models.given import GivenLists, GivenModel, GivenScores
+from tremula.models.given import GivenModel
+from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.parsers.graph.enumeration import all_trees, tree_scores
 from tremula.text import treebank
 

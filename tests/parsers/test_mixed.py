@@ -1,3 +1,5 @@
+import json
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +7,11 @@ import pytest
 
 import tremula
 from tests.trees import all_trees, is_tree, random_sentence
+from tremula.lists.methods import Method
+from tremula.models.annotate import saved_list
+from tremula.models.tag_doubt import with_tag_doubt
 from tremula.parsers.mixed.mix import Mix, interleave, schedule, tuned
+from tremula.tagger import TagList
 from tremula.text import treebank
 
 
@@ -70,10 +76,59 @@ def test_tuning_favours_the_member_and_the_sigma_that_are_right():
     assert tuned(replace(start, shares=(5, 5, 1)), [gold] * 30, only_graph).shares != (5, 5, 1)
 
 
-def test_dev_sentences_set_the_sigma_and_the_calibration(model, demo):
-    with_dev = tremula.train(demo[:14], parser="mixed", dev=demo[14:])
-    assert (dict(model.sigmas), list(with_dev.sigmas)) == ({}, ["multiplicative"])
-    assert with_dev.calibration != model.calibration
+def test_dev_sentences_set_the_sigma_and_make_their_own_heads_likelier(model, demo):
+    dev = demo[14:]
+    with_dev = tremula.train(demo[:14], parser="mixed", dev=dev)
+    assert dict(model.sigmas) == {}
+    assert with_dev.sample(dev[0]).method.sigma == with_dev.parser.mix.sigma
+
+    def surprise(calibration):
+        tried = replace(with_dev, calibration=calibration)
+        arcs = [
+            tried.confidence(s, tried.sample(s))[s.heads, np.arange(1, len(s) + 1)] for s in dev
+        ]
+        return -np.log(np.concatenate(arcs)).mean()
+
+    fitted = with_dev.calibration
+    rivals = [replace(fitted, powers=tuple(p * f for p in fitted.powers)) for f in (0.8, 1.2)]
+    assert surprise(fitted) < min(map(surprise, [None, *rivals]))
+
+
+def test_each_tree_names_the_member_that_gave_it(model, demo):
+    for sentence in demo[14:]:
+        trees = model.sample(sentence, 10, sigma=0)
+        assert Counter(trees.sources) == {"forward": 4, "backward": 4, "graph": 2}
+        for tree, source in zip(trees, trees.sources, strict=True):
+            assert (tree == model.parser.members[source].parse(sentence)).all()
+
+
+def test_confidence_does_not_depend_on_the_order_of_a_list(model, demo):
+    sentence, order = demo[15], np.random.default_rng(0).permutation(30)
+    best, sampled = model.kbest(sentence, 30), model.sample(sentence, 30)
+    for trees, shuffled in (
+        (best, best.take(order)),
+        (best, tremula.KList(best.heads[order])),
+        (sampled, sampled.take(order)),
+    ):
+        expected = model.confidence(sentence, trees)
+        np.testing.assert_allclose(model.confidence(sentence, shuffled), expected)
+
+
+def test_with_tag_doubt_each_tree_comes_from_its_own_member_and_tags(model, demo):
+    sentence, tags = demo[15], treebank.UNIVERSAL_TAGS
+    own = np.array([tags.index(tag) for tag in sentence.tags])
+    variants = np.array([own, np.roll(own, 1), own[::-1]])
+    sequences = TagList(variants[np.random.default_rng(0).integers(3, size=60)], tags)
+    trees = with_tag_doubt(model, sentence, sequences, Method(sigma=0))
+    assert trees.sources == model.sample(sentence, 60).sources
+    assert trees.tags == tuple(sequences)
+    for tree, source, tagged in zip(trees, trees.sources, trees.tags, strict=True):
+        member = model.parser.members[source]
+        assert (tree == member.parse(treebank.with_tags(sentence, tagged))).all()
+    noisy = with_tag_doubt(model, sentence, sequences, Method(seed=3))
+    shorter = with_tag_doubt(model, sentence, sequences.first(25), Method(seed=3))
+    assert (shorter.heads == noisy.heads[:25]).all()
+    assert json.loads(saved_list(sentence, noisy))["tags"] == [list(row) for row in sequences]
 
 
 @pytest.mark.parametrize("parser", ["mixed", "graph"])

@@ -73,9 +73,9 @@ def test_a_cut_or_newer_model_is_named_as_such(kind, tmp_path):
         with pytest.raises(InputError, match=r"model\.npz: The .* is cut short"):
             LOADERS[kind](path)
     with np.load(STORED / f"{kind}-v1.npz") as file:
-        header = {"kind": json.loads(file["header"].tobytes())["kind"], "version": 2}
+        header = {"kind": json.loads(file["header"].tobytes())["kind"], "version": 99}
     np.savez(path, header=np.frombuffer(json.dumps(header).encode(), np.uint8))
-    with pytest.raises(InputError, match=r"model\.npz: .*newer format version 2.*Upgrade"):
+    with pytest.raises(InputError, match=r"model\.npz: .*newer format version 99.*Upgrade"):
         LOADERS[kind](path)
 
 

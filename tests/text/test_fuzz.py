@@ -19,7 +19,8 @@ from tests.trees import is_tree
 from tremula import InputError, const, tagger
 from tremula.experiments.report import read_report
 from tremula.models.corpora import in_folder
-from tremula.models.given import GivenLists, GivenModel, GivenScores
+from tremula.models.given import GivenModel
+from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.text import pretagged, treebank
 
 CLEAN = ROOT / "tests" / "cases" / "clean.conllu"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,17 @@ from tremula.base.files import FilePath, Source, atomic_write, name_of
 from tremula.base.limits import MAX_HEADER_BYTES, MAX_MODEL_BYTES, check_version, megabytes
 
 Arrays = dict[str, np.ndarray]
+
+
+def nested(part: str, arrays: Arrays) -> Arrays:
+    """One part's arrays, under names that no other part of the same file has."""
+    return {f"{part}.{key}": array for key, array in arrays.items()}
+
+
+def inside(part: str, arrays: Arrays) -> Arrays:
+    """What `nested` was given for this part."""
+    prefix = f"{part}."
+    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
 
 
 def save(path: FilePath, kind: str, version: int, meta: Mapping[str, Any], arrays: Arrays) -> None:
@@ -57,12 +68,23 @@ def opened(
         raise InputError(f"The {kind} is damaged, or too large for the memory here", name) from None
 
 
+def kind_of(source: Source) -> str | None:
+    """The kind that the file's header names, or None if it is no sound model of any kind."""
+    with suppress(ValueError, LookupError, TypeError, RuntimeError), npz.opened(source) as file:
+        return str(_header(file)["kind"])
+    return None
+
+
+def _header(file: npz.Npz) -> dict[str, Any]:
+    if file.sizes["header"] > MAX_HEADER_BYTES:
+        raise InputError(f"The model's header is over the limit of {megabytes(MAX_HEADER_BYTES)}")
+    return json.loads(file.array("header").tobytes())
+
+
 def _meta(file: npz.Npz, kind: str, version: int) -> dict[str, Any]:
     if "header" not in file.sizes:
         raise InputError(f"This is an .npz file of other arrays, not a Tremula {kind}")
-    if file.sizes["header"] > MAX_HEADER_BYTES:
-        raise InputError(f"The model's header is over the limit of {megabytes(MAX_HEADER_BYTES)}")
-    header = json.loads(file.array("header").tobytes())
+    header = _header(file)
     if header["kind"] != kind:
         raise InputError(f"This is a {header['kind']:.40s}, not a {kind}")
     check_version(kind, header["version"], version)

@@ -39,21 +39,23 @@ def within_upload_limit(sentences: Iterable[Item], name: str) -> Iterator[Item]:
         yield sentence
 
 
-def check_whole(name: str, value: int, low: int, high: int) -> None:
-    if not isinstance(value, Integral) or not low <= value <= high:
+def check_whole(name: str, value: int, low: int, high: int) -> int:
+    """The value as a plain int: arithmetic on one of NumPy's would overflow."""
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value}")
+    return int(value)
 
 
-def check_k(k: int) -> None:
-    check_whole("K", k, 1, MAX_K)
+def check_k(k: int) -> int:
+    return check_whole("K", k, 1, MAX_K)
 
 
-def check_epochs(epochs: int) -> None:
-    check_whole("The number of epochs", epochs, 1, 1_000)
+def check_epochs(epochs: int) -> int:
+    return check_whole("The number of epochs", epochs, 1, 1_000)
 
 
-def check_seed(seed: int) -> None:
-    check_whole("The seed", seed, 0, MAX_SEED)
+def check_seed(seed: int) -> int:
+    return check_whole("The seed", seed, 0, MAX_SEED)
 
 
 def check_version(kind: str, found: object, newest: int) -> None:

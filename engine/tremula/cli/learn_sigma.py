@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from tremula.cli import console, options
+from tremula.base.errors import InputError
+from tremula.cli import console, options, origin
 
 _LABELS = {"noise": "Noise", "sigma": "Sigma", "k": "K", "loss": "Loss (% of words)"}
 
@@ -13,7 +14,7 @@ _LABELS = {"noise": "Noise", "sigma": "Sigma", "k": "K", "loss": "Loss (% of wor
 def learn_sigma(
     dev: Annotated[list[str], Argument(help="CoNLL-U files that the model did not train on.")],
     model: Annotated[Path, Option("--model", "-m", help="The model file.")],
-    noise: options.NoiseName = "multiplicative",
+    noise: origin.Noise = None,
     k: options.K = 100,
     objective: Annotated[
         Literal["mom", "oracle"], Option(help="The tree whose wrong heads are counted.")
@@ -39,11 +40,14 @@ def learn_sigma(
 ) -> None:
     """Learn the sigma that gives the best trees on dev data, and store it in the model."""
     from tremula.measure import sigma
-    from tremula.models.model import load
+    from tremula.models import lookup
     from tremula.text import treebank
 
     console.check_model_output(output or model, dev)
-    loaded, skipped = load(model), console.Skipped(skip_invalid)
+    loaded, skipped = lookup.model(model), console.Skipped(skip_invalid)
+    if not output and not model.is_file():
+        raise InputError(f"The {model} model is not a file of yours. Give -o a file to write")
+    noise = loaded.checked_noise(noise)
 
     def check(sentence: treebank.Sentence) -> None:
         loaded.check(sentence)

@@ -42,23 +42,16 @@ def opened(
     items: Items, model: Path | None, scores: Path | None, lists: Path | None
 ) -> tuple["Model", Items]:
     """The model, and the items, which given scores or lists are paired with as they pass."""
-    from tremula.models import shipped
-    from tremula.models.given import GivenLists, GivenModel, GivenScores
+    from tremula.models import lookup
+    from tremula.models.given import GivenModel
+    from tremula.parsers.given.parser import GivenLists, GivenScores
 
     if sum(path is not None for path in (model, scores, lists)) > 1:
         raise InputError("Give only one of -m, --scores and --lists")
     if source := scores or lists:
         given = GivenModel.empty(GivenScores if scores else GivenLists)
         return given, given.paired(source, items)
-    return named(model) if model else shipped.all_languages(), items
-
-
-def named(model: Path) -> "Model":
-    """The model in this file, or the shipped one called "english"."""
-    from tremula.models import english
-    from tremula.models.model import load
-
-    return english.parser() if str(model) == "english" else load(model)
+    return lookup.model(model), items
 
 
 def method(
@@ -66,12 +59,10 @@ def method(
 ) -> "Method":
     """The method, with the model's own defaults for what was left out."""
     from tremula.lists.methods import Method
-    from tremula.lists.noise import check_kind
     from tremula.parsers.parser import NO_NOISE
 
     own = model.parser.noises[0]
     if own == NO_NOISE and (noise or sigma is not None):
         raise InputError("Given lists take no noise. Leave out --noise and --sigma")
-    check_kind(noise or own, model.parser.noises)
     whole = MAX_K if own == NO_NOISE else model.k
-    return Method(kind, whole if k is None else k, noise or own, sigma, seed)
+    return Method(kind, whole if k is None else k, model.checked_noise(noise), sigma, seed)

@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from tremula.base.errors import InputError
 from tremula.cli import console, options, origin
-from tremula.cli.tagger import named
 
 SaveLists = Annotated[
     Path | None, Option("--save-lists", help="Write each sentence's trees as a line of JSON.")
@@ -54,6 +53,7 @@ def parse(
 ) -> None:
     """Write the file back with each list's MOM tree, and each head's probability in MISC."""
     from tremula.base.parallel import ordered_map
+    from tremula.models import lookup
     from tremula.models.annotate import Texts, Writer
     from tremula.text import treebank
 
@@ -62,7 +62,7 @@ def parse(
     skipped = console.Skipped(skip_invalid)
     items = treebank.stream(file)
     if tagger:
-        fill = named(tagger).fill
+        fill = lookup.tagger(tagger).fill
         items = (fill(item) if isinstance(item, treebank.Sentence) else item for item in items)
     parser, items = origin.opened(items, model, scores, lists)
     chosen = origin.method(parser, method, k, noise, sigma, seed)
@@ -134,7 +134,7 @@ def evaluate(
             outcomes.append(result)
             writer.write(texts)
     summary = Evaluation(sentences, outcomes).summary()
-    settings = parser.settings(chosen) | {"skipped": skipped.count}
+    settings = parser.settled(chosen).settings() | {"skipped": skipped.count}
     if lists:  # They were not made here, and may be shorter than K.
         settings |= {"method": "given" if method == "perturb" else method}
         settings |= {"k": max(len(parser.klist(sentence, chosen)) for sentence in sentences)}

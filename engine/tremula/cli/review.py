@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tremula.cli import console, options, origin
+from tremula.cli import console, options
 
 
 def review(
@@ -28,6 +28,7 @@ def review(
     The highlights are comments that ConlluEditor reads. With --csv, CoNLL-U is written only to -o.
     """
     from tremula.figures.csv import safe_csv
+    from tremula.models import lookup
     from tremula.models.model import DEFAULT_PARSER
     from tremula.review import judge
     from tremula.review.report import check_top
@@ -39,7 +40,7 @@ def review(
     with console.progress_bar("Reviewing") as progress:
         found = judge.review(
             treebank.stream(file),
-            origin.named(model) if model else None,
+            lookup.model(model) if model else None,
             parser=parser or DEFAULT_PARSER,
             seed=seed,
             threads=threads,

@@ -10,7 +10,6 @@ from tremula.cli import console, options
 
 if TYPE_CHECKING:
     from tremula.lists.methods import Method
-    from tremula.tagger import Tagger
     from tremula.text.treebank import Invalid, Sentence
 
 tagger = Typer(help="Train and run a part-of-speech tagger.", no_args_is_help=True)
@@ -77,11 +76,12 @@ def tag(
 ) -> None:
     """Write the file as CoNLL-U with each list's vote as its tags, and TagProb in MISC."""
     from tremula.base.parallel import ordered_map
+    from tremula.models import lookup
     from tremula.tagger.annotate import annotated
     from tremula.text import pretagged, treebank
 
     console.check_outputs([output], [model, file if text else None])
-    chosen, loaded = _method(method, k, noise, sigma, seed), named(model)
+    chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model)
     skipped = console.Skipped(skip_invalid)
 
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
@@ -119,10 +119,11 @@ def evaluate(
     """Score the lists against gold tags: 1-best, vote and oracle accuracy, and diversity."""
     from tremula.lists.methods import ONE_BEST, Method
     from tremula.measure import tags as evaluation
+    from tremula.models import lookup
     from tremula.tagger.model import gold_tags
     from tremula.text import treebank
 
-    chosen, loaded = _method(method, k, noise, sigma, seed), named(model)
+    chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model)
     skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable([gold], lambda s: gold_tags(s, loaded.xpos), skipped)
     skipped.tell()
@@ -134,14 +135,6 @@ def evaluate(
     counts = {"sentences": len(sentences), "words": sum(map(len, sentences))}
     values = {"skipped": skipped.count, "best_accuracy": best.vote_accuracy, **scores._asdict()}
     console.report(counts | values, _LABELS, as_json)
-
-
-def named(name: str) -> "Tagger":
-    """The shipped English tagger, or the one in a file."""
-    from tremula.models import english
-    from tremula.tagger import load
-
-    return english.tagger() if name == "english" else load(name)
 
 
 def _method(kind: str, k: int, noise: str, sigma: float, seed: int) -> "Method":

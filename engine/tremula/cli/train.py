@@ -19,16 +19,16 @@ def train(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Train a dependency parser."""
-    from tremula.models import model
+    from tremula.models import model, training
     from tremula.text import treebank
 
     console.check_model_output(output, [*files, dev])
     skipped = console.Skipped(skip_invalid)
-    sentences = treebank.usable(files, model.check_trainable, skipped)
-    held_out = treebank.usable([dev] if dev else [], model.check_trainable, skipped)
+    sentences = treebank.usable(files, training.check_trainable, skipped)
+    held_out = treebank.usable([dev] if dev else [], training.check_trainable, skipped)
     skipped.tell()
     with console.progress_bar("Training") as progress:
-        trained = model.train(
+        trained = training.train(
             sentences,
             parser=parser or model.DEFAULT_PARSER,
             delex=delex,

@@ -1,16 +1,19 @@
-"""A list of K phrase-structure trees for one sentence, whatever made it."""
+"""A list of K phrase-structure trees for one sentence."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from tremula.base.errors import InputError
 from tremula.const.mom import Bracket, brackets, max_over_marginals
 from tremula.const.scoring import score
-from tremula.const.tree import Span, Tree
+from tremula.const.tree import Span, Tagged, Tree
 from tremula.lists import metrics
+from tremula.lists.analyses import Analyses
+from tremula.lists.methods import Method
 
 
 class Diversity(NamedTuple):
@@ -20,13 +23,21 @@ class Diversity(NamedTuple):
     span_entropy: float  # Of each span's being in or out, summed, in bits a word.
 
 
-class TreeList:
-    """What `KList` is to dependency trees. Members count alike unless they have `log_weights`."""
+class TreeList(Analyses[Tree, Tagged]):
+    """Members count alike unless they have `log_weights`."""
 
-    def __init__(self, trees: Iterable[Tree], log_weights: Sequence[float] | None = None) -> None:
+    def __init__(
+        self,
+        trees: Iterable[Tree],
+        log_weights: Sequence[float] | None = None,
+        sentence: Tagged | None = None,
+        method: Method | None = None,
+        sources: str | Sequence[str] = "",
+    ) -> None:
         self.trees = list(trees)
         logs = np.zeros(len(self.trees)) if log_weights is None else np.array(log_weights)
         self.weights = np.exp(logs - logs.max())
+        super().__init__(sentence, method, sources)
 
     def __len__(self) -> int:
         return len(self.trees)
@@ -50,19 +61,21 @@ class TreeList:
         """The marginal of each span of a tree."""
         return [self._shares.get(bracket, 0.0) for bracket in brackets(tree.spans)]
 
-    def distinct(self) -> tuple["TreeList", list[int]]:
-        """Each tree once, and how often it occurs: commonest first, and then in list order."""
-        trees, counts = zip(*Counter(self.trees).most_common(), strict=True)
-        return TreeList(trees), list(counts)
+    def distinct(self) -> tuple[Self, list[int]]:
+        """Each tree once and with the same weight, and how often it occurs."""
+        trees, counts = super().distinct()
+        trees.weights = np.ones(len(trees))
+        return trees, counts.tolist()
 
-    def f1(self, gold: Tree) -> np.ndarray:
+    def f1(self, gold: Tree | None = None) -> np.ndarray:
         """(K,): the labelled F1 of each tree."""
-        scores = {tree: score(gold, tree).f1 for tree in self._votes}
+        right = self._own_sentence() if gold is None else gold
+        if not isinstance(right, Tree) or not right.spans:
+            raise InputError("The sentence has no gold tree to score against")
+        scores = {tree: score(right, tree).f1 for tree in self._votes}
         return np.array([scores[tree] for tree in self.trees])
 
-    def oracle(self, gold: Tree) -> Tree:
-        """The first tree with the highest F1."""
-        return self.trees[self.f1(gold).argmax()]
+    accuracy = f1
 
     def diversity(self) -> Diversity:
         """How much the members differ, each counting alike."""
@@ -75,6 +88,15 @@ class TreeList:
             distinct_spans=len(self.marginals),
             span_entropy=float(metrics.entropy(votes).sum()) / len(self[0]),
         )
+
+    def _members_at(self, places: np.ndarray) -> dict[str, Any]:
+        trees = [self.trees[place] for place in places.tolist()]
+        return {"trees": trees, "weights": self.weights[places]}
+
+    def _find_distinct(self) -> tuple[np.ndarray, np.ndarray]:
+        numbers: dict[Tree, int] = {}
+        rows = [[numbers.setdefault(tree, len(numbers))] for tree in self.trees]
+        return metrics.distinct(np.array(rows))
 
     @cached_property
     def _votes(self) -> dict[Tree, float]:

@@ -19,11 +19,12 @@ from tremula.const.network import ABLATIONS, Network, aligned, blank
 from tremula.const.search import BEAM, MAX_BEAM, Search
 from tremula.const.tree import Tagged, Tree, unparsed
 from tremula.const.vocabulary import Vocabulary
-from tremula.lists.methods import DEFAULT_K
+from tremula.lists.methods import DEFAULT_K, KBEST, PERTURB, Method
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, Noise, check_kind, checked_sigma, perturb
 
 KIND = "constituency model"
 VERSION = 1
+SOURCE = "left-corner"
 SAMPLE_BEAM = 10  # Each sample is a search of its own, so its beam is narrower.
 DEFAULT_SIGMAS = {MULTIPLICATIVE: 0.6, ADDITIVE: 0.06}
 
@@ -46,6 +47,9 @@ class Recipe:
         check_whole("The number of history features", self.hidden, 2, 512)
         check_epochs(self.epochs)
         check_seed(self.seed)
+        for name, value in vars(self).items():
+            if isinstance(value, np.integer):  # It would overflow, and JSON could not hold it.
+                object.__setattr__(self, name, int(value))
 
 
 @dataclass(eq=False, repr=False)
@@ -81,7 +85,7 @@ class Model:
         word its probability stay as they are, so that all the samples can share that large sum.
         """
         words = unparsed(sentence)
-        check_k(k)
+        k = check_k(k)
         check_kind(noise)
         drawn = Noise(noise, self.sigma(noise) if sigma is None else sigma, seed)
         search = self._search(words, beam)
@@ -94,7 +98,8 @@ class Model:
             trees.append(tree_of(tuple(codes)))
             if progress:
                 progress(sample + 1, k)
-        return TreeList(trees)
+        method = Method(PERTURB, k, noise, drawn.sigma, seed)
+        return TreeList(trees, None, sentence, method, SOURCE)
 
     def kbest(
         self, sentence: Tagged, k: int = DEFAULT_K, *, beam: int = BEAM, weighted: bool = False
@@ -104,7 +109,7 @@ class Model:
         `weighted` makes each count by its probability in the marginals.
         """
         words = unparsed(sentence)
-        check_whole("K of a K-best list of phrase structures", k, 1, MAX_BEAM)
+        k = check_whole("K of a K-best list of phrase structures", k, 1, MAX_BEAM)
         # A few derivations give the same tree, so more than k must finish.
         width = min(max(beam, 2 * k), MAX_BEAM)
         found: dict[Tree, float] = {}
@@ -112,10 +117,12 @@ class Model:
             found.setdefault(self._tree(words, codes), log_probability)
             if len(found) == k:
                 break
-        return TreeList(found, list(found.values()) if weighted else None)
+        weights = list(found.values()) if weighted else None
+        return TreeList(found, weights, sentence, Method(KBEST, k), SOURCE)
 
     def sigma(self, noise: str = MULTIPLICATIVE) -> float:
         """The sigma that `sample` uses when given none."""
+        check_kind(noise)
         return self.sigmas.get(noise, DEFAULT_SIGMAS[noise])
 
     def unknown_tags(self, sentence: Tagged) -> list[str]:

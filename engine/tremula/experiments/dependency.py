@@ -13,13 +13,13 @@ from typing import NamedTuple
 from tremula.base.errors import InputError
 from tremula.experiments import protocols
 from tremula.experiments.runner import Job, Results, Runner, Tables
-from tremula.lists.klist import KList
 from tremula.lists.methods import DEFAULT_K, KBEST, ONE_BEST, Method
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES
 from tremula.measure.evaluation import Evaluation, outcome
 from tremula.measure.sigma import learn_sigma
 from tremula.models.corpora import Corpus, in_folder
-from tremula.models.model import Model, train
+from tremula.models.model import Model
+from tremula.models.training import train
 from tremula.text.treebank import Sentence
 
 PAPERS_PARSER, MIXED = "shift-reduce", "mixed"
@@ -204,13 +204,13 @@ def _test(experiment: str, corpora: Iterable[Corpus], systems: Sequence[_System]
         sentences = corpus.read("test") if corpus.has("test") else []
         for name, model, method, ks in systems if sentences else []:
             longest = replace(method, k=max(ks))
-            lists = [model.klist(sentence, longest).heads for sentence in sentences]
+            lists = [model.klist(sentence, longest) for sentence in sentences]
             for k in ks:
-                cut = (KList(heads[:k]) for heads in lists)
+                cut = (trees.first(k) for trees in lists)
                 result = Evaluation(sentences, list(map(partial(outcome, model), sentences, cut)))
                 tables["scores"].append(
                     {"experiment": experiment, "corpus": corpus.id, "language": corpus.language}
-                    | {"system": name, "k": k, "sigma": model.settings(method)["sigma"]}
+                    | {"system": name, "k": k, "sigma": model.settled(method).sigma}
                     | result.summary()
                 )
                 if k == DEFAULT_K:

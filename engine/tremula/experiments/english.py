@@ -7,7 +7,7 @@ from tremula import tagger as tagging
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress
 from tremula.experiments.protocols import sample
-from tremula.models import model
+from tremula.models import training
 from tremula.models.corpora import in_folder
 from tremula.text.attributes import partly_bare
 
@@ -24,7 +24,7 @@ def rebuild(treebanks: Path, folder: Path, progress: Progress | None = None) -> 
     tagging.train(sentences).save(folder / "upos.npz")
     tagging.train(sentences, xpos=True).save(folder / "penn.npz")
     # Typed text has no FEATS, and treebanks have them.
-    trained = model.train(
+    trained = training.train(
         partly_bare(sentences, 2), parser="mixed", dev=partly_bare(dev, 2), progress=progress
     )
     seen = replace(trained.training, languages=(corpus.language,), treebanks=(corpus.id,))

@@ -12,7 +12,7 @@ from tremula.base.errors import InputError
 from tremula.experiments import paper
 from tremula.experiments.runner import Results, read_results
 from tremula.lists.methods import DEFAULT_K
-from tremula.measure.bootstrap import paired_bootstrap
+from tremula.measure.bootstrap import Ratios, paired_bootstrap
 
 EXPERIMENTS = {"cross": "Cross-lingual", "light": "Lightly supervised", "full": "Whole treebanks"}
 SYSTEMS = paper.SYSTEMS | {
@@ -134,8 +134,11 @@ class Report:
             return None
         rival = str(values[list(claim.lower)].mean().idxmax())
         gaps = values[claim.higher] - values[rival]
-        languages = gaps.groupby(level="language").agg(["sum", "size"])
-        found = paired_bootstrap(languages[["sum"]].to_numpy(), languages[["size"]].to_numpy())
+        languages = values.groupby(level="language")
+        sums, sizes = languages.sum(), languages.size().to_numpy()[:, None]
+        found = paired_bootstrap(
+            Ratios(sums[[claim.higher]].to_numpy(), sizes), Ratios(sums[[rival]].to_numpy(), sizes)
+        )
         gap, low, high = (float(value[0]) for value in found)
         stated = {"mom_uas": "mom_mean", "oracle_uas": "oracle_mean"}.get(claim.measure)
         return {

@@ -170,7 +170,7 @@ class _Study:
             ("predicted", predicted, "MLN", Method(PERTURB, K)),
         ):
             summary = evaluate(model, sentences, method, threads=1).summary()
-            row = _row(corpus, system, method.k, model.settings(method)["sigma"]) | {"tags": tags}
+            row = _row(corpus, system, method.k, model.settled(method).sigma) | {"tags": tags}
             rows.append(row | {name: summary[name] for name in ("mom_uas", "oracle_uas")})
         return {"parsing": rows, "runs": [_cost("parse", corpus, start)]}
 

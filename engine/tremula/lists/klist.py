@@ -1,12 +1,20 @@
-"""A list of K trees for one sentence, whatever made it."""
+"""A list of K dependency trees for one sentence."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from tremula.base.errors import InputError
 from tremula.lists import metrics
+from tremula.lists.analyses import Analyses
+from tremula.lists.methods import Method
 from tremula.lists.mom import max_over_marginals
+from tremula.lists.trees import checked_heads, checked_trees
+from tremula.text.treebank import Sentence, check_sentence
+
+Gold = Sentence | np.ndarray | Sequence[int] | None
 
 
 def arc_counts(heads: np.ndarray) -> np.ndarray:
@@ -16,8 +24,10 @@ def arc_counts(heads: np.ndarray) -> np.ndarray:
     return np.bincount(arcs.ravel(), minlength=size * size).reshape(size, size)
 
 
-class KList:
-    """`heads` is (K, n): a tree a row, numbered as in CoNLL-U. Scores are percentages.
+class KList(Analyses[np.ndarray, Sentence]):
+    """`heads` is (K, n): a tree a row, numbered as in CoNLL-U.
+
+    `tags` is None, unless each tree was parsed with tags of its own.
 
     >>> trees = KList([[2, 0, 2], [2, 0, 2], [2, 0, 1], [0, 1, 2]])
     >>> float(trees.marginals[2, 3])
@@ -26,18 +36,29 @@ class KList:
     [2, 0, 2]
     """
 
-    def __init__(self, heads: np.ndarray | list[list[int]]) -> None:
-        try:
-            self.heads = np.asarray(heads, np.int32)
-            k, n = self.heads.shape
-        except (ValueError, TypeError, OverflowError):
-            raise InputError(
-                "Give a list of trees, each a list of the same number of heads"
-            ) from None
-        if not k * n:
-            raise InputError("A list needs a tree, and a tree needs a word")
-        if self.heads.view(np.uint32).max() > n:  # Unsigned, a negative head is a large one.
-            raise InputError(f"In a tree of {n} words, each head must be from 0 to {n}")
+    tags: tuple[tuple[str, ...], ...] | None = None
+
+    def __init__(
+        self, heads: np.ndarray | Sequence[Sequence[int]], sentence: Sentence | None = None
+    ) -> None:
+        self.heads = checked_trees(heads)
+        if sentence is not None:
+            self.check_fits(sentence)
+        super().__init__(sentence, None, "")
+
+    @classmethod
+    def parsed(
+        cls,
+        heads: np.ndarray,
+        sentence: Sentence | None = None,
+        method: Method | None = None,
+        sources: str | Sequence[str] = "",
+    ) -> Self:
+        """A parser's output, which is trusted to be trees."""
+        trees = cls.__new__(cls)
+        trees.heads = np.asarray(heads, np.int32)
+        Analyses.__init__(trees, sentence, method, sources)
+        return trees
 
     def __len__(self) -> int:
         return len(self.heads)
@@ -47,6 +68,11 @@ class KList:
 
     def __repr__(self) -> str:
         return f"<KList of {len(self)} trees over {self.heads.shape[1]} words>"
+
+    def check_fits(self, sentence: Sentence) -> None:
+        check_sentence(sentence)
+        if (words := self.heads.shape[1]) != len(sentence):
+            raise InputError(f"The list's trees have {words} words, not {len(sentence)}")
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -64,47 +90,34 @@ class KList:
 
     def support(self, heads: np.ndarray) -> np.ndarray:
         """(n,): the marginal of each arc of a tree."""
+        heads = checked_heads(heads, self.heads.shape[1])
         return self.marginals[heads, np.arange(1, len(heads) + 1)]
 
-    def distinct(self) -> tuple["KList", np.ndarray]:
-        """Each tree once, and how often it occurs: commonest first, and then in list order."""
-        first, counts = self._unique
-        return KList(self.heads[first]), counts.copy()
+    def uas(self, gold: Gold = None) -> np.ndarray:
+        """(K,): the UAS of each tree, against a sentence's gold tree or against heads."""
+        gold = self._own_sentence() if gold is None else gold
+        heads = gold.gold() if isinstance(gold, Sentence) else gold
+        words = self.heads.shape[1]
+        return 100 * metrics.correct(self.heads, checked_heads(heads, words)) / words
 
-    @property
-    def firsts(self) -> np.ndarray:
-        """The place in the list where each distinct tree first occurs."""
-        return np.sort(self._unique[0])
+    accuracy = uas
 
-    def uas(self, gold: np.ndarray | None) -> np.ndarray:
-        """(K,): the UAS of each tree."""
-        return 100 * metrics.correct(self.heads, gold) / self.heads.shape[1]
-
-    def oracle(self, gold: np.ndarray | None) -> np.ndarray:
-        """The first tree with the highest UAS."""
-        return self.heads[self.uas(gold).argmax()]
-
-    def oracle_uas(self, gold: np.ndarray | None) -> float:
+    def oracle_uas(self, gold: Gold = None) -> float:
         return float(self.uas(gold).max())
 
-    def oracle_curve(self, gold: np.ndarray | None) -> np.ndarray:
-        """(K,): the oracle UAS of the first 1, 2, ... K trees."""
-        return np.maximum.accumulate(self.uas(gold))
-
-    def uas_percentiles(self, gold: np.ndarray | None) -> dict[int, float]:
+    def uas_percentiles(self, gold: Gold = None) -> dict[int, float]:
         """The UAS of the trees at the 1st, 25th, 50th, 75th and 100th percentile of the list."""
         values = metrics.percentiles(self.uas(gold)).tolist()
         return dict(zip(metrics.PERCENTILES, values, strict=True))
 
     def diversity(self) -> metrics.Diversity:
-        votes = self.marginals[:, 1:]
         return metrics.Diversity(
-            distinct_trees=len(self._unique[0]),
-            pairwise_distance=100 * float(metrics.disagreement(votes, len(self)).mean()),
-            distinct_arcs=int(np.count_nonzero(votes)),
-            head_entropy=float(metrics.entropy(votes).mean()),
+            len(self.firsts), *metrics.spread(self.marginals[:, 1:], len(self))
         )
 
-    @cached_property
-    def _unique(self) -> tuple[np.ndarray, np.ndarray]:
+    def _members_at(self, places: np.ndarray) -> dict[str, Any]:
+        tags = self.tags and tuple(self.tags[place] for place in places.tolist())
+        return {"heads": self.heads[places], "tags": tags}
+
+    def _find_distinct(self) -> tuple[np.ndarray, np.ndarray]:
         return metrics.distinct(self.heads)

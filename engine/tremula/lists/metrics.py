@@ -42,6 +42,12 @@ def disagreement(distributions: np.ndarray, k: int) -> np.ndarray:
     return np.maximum(1 - (distributions**2).sum(axis=0), 0) * k / (k - 1)
 
 
+def spread(distributions: np.ndarray, k: int) -> tuple[float, int, float]:
+    """From k members' vote shares, a column a word: `Diversity` but for its first field."""
+    distance = 100 * float(disagreement(distributions, k).mean())
+    return distance, int(np.count_nonzero(distributions)), float(entropy(distributions).mean())
+
+
 def distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row first occurs, and how often: commonest first, then in list order."""
     # As one opaque value, a row compares far faster.

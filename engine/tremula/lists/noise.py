@@ -37,7 +37,7 @@ class Noise:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sigma", checked_sigma(self.sigma))
-        check_seed(self.seed)
+        object.__setattr__(self, "seed", check_seed(self.seed))
 
     def sigmas(self, templates: int) -> np.ndarray:
         """(templates,): the sigma of each feature template."""

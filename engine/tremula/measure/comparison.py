@@ -11,7 +11,7 @@ from tremula.base.errors import InputError
 from tremula.base.parallel import Progress, stage
 from tremula.lists import calibration
 from tremula.lists.methods import Method
-from tremula.measure.bootstrap import paired_bootstrap
+from tremula.measure.bootstrap import Ratios, paired_bootstrap
 from tremula.measure.evaluation import Evaluation, evaluate
 from tremula.models.model import Model
 from tremula.text.treebank import Sentence
@@ -80,7 +80,8 @@ class Comparison:
             sums[[(column or name, group) for name, group, _ in rows]].to_numpy()
             for column in (None, against, "words")
         )
-        table = table.assign(**paired_bootstrap(100 * (ours - theirs), sizes)._asdict())
+        found = paired_bootstrap(Ratios(100 * ours, sizes), Ratios(100 * theirs, sizes))
+        table = table.assign(**found._asdict())
         return table if by else table.drop(columns="group")
 
     def percentiles(self) -> pd.DataFrame:

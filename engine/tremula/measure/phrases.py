@@ -8,6 +8,7 @@ from tremula.base.parallel import Progress, ordered_map
 from tremula.const.klist import Diversity, TreeList
 from tremula.const.scoring import Score, score, total
 from tremula.const.tree import Tree
+from tremula.measure.bootstrap import Ratios, paired_bootstrap
 
 
 def describe(trees: TreeList, gold: Tree | None) -> dict[str, float]:
@@ -40,11 +41,10 @@ def summarise(
 
 def gain_interval(scores: Sequence[Score], baseline: Sequence[Score]) -> tuple[float, float]:
     """A 95% interval for the gain in F1 over `baseline`, by a paired bootstrap over sentences."""
-    n = len(scores)
-    draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), 2_000)
-    gains = [
-        Score(*ours).f1 - Score(*theirs).f1
-        for ours, theirs in zip(draws @ np.array(scores), draws @ np.array(baseline), strict=True)
-    ]
-    low, high = np.percentile(gains, [2.5, 97.5])
-    return float(low), float(high)
+
+    def f1(counted: Sequence[Score]) -> Ratios:
+        matched = [[200 * score.matched] for score in counted]
+        return Ratios(np.array(matched), np.array([[s.gold + s.predicted] for s in counted]))
+
+    found = paired_bootstrap(f1(scores), f1(baseline))
+    return float(found.low[0]), float(found.high[0])

@@ -22,9 +22,9 @@ from tremula.base.parallel import Progress, ordered_map
 from tremula.lists import metrics
 from tremula.lists.klist import KList
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA
-from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise, Sigma, check_kind
+from tremula.lists.noise import WEIGHT_NOISES, Noise, Sigma
 from tremula.models.model import Model
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import Sentence, checked_sentences
 
 OBJECTIVES: dict[str, Callable[[KList, np.ndarray], np.ndarray]] = {
     "mom": lambda trees, gold: trees.mom(),
@@ -59,7 +59,7 @@ def learn_sigma(
     model: Model,
     dev: Sequence[Sentence],
     *,
-    noise: str = MULTIPLICATIVE,
+    noise: str | None = None,
     k: int = DEFAULT_K,
     objective: str = "mom",
     method: str = "search",
@@ -71,9 +71,9 @@ def learn_sigma(
     progress: Progress | None = None,
 ) -> Learned:
     """Find the sigma with the least loss on `dev`, or on a sample of `max_sentences` of it."""
-    check_kind(noise, model.parser.noises)
-    check_k(k)
-    check_seed(seed)
+    noise = model.checked_noise(noise)
+    k = check_k(k)
+    seed = check_seed(seed)
     for name, value, choices in (("objective", objective, OBJECTIVES), ("method", method, METHODS)):
         if value not in choices:
             raise InputError(f"The {name} must be {' or '.join(choices)}, not {value!r}")
@@ -81,6 +81,7 @@ def learn_sigma(
         raise InputError(f"This parser has one sigma for all its {noise} noise")
     if not dev:
         raise InputError("There are no sentences to learn sigma on")
+    dev = [model.tagged(sentence) for sentence in checked_sentences(dev)]
     for sentence in dev:
         model.check(sentence)
         sentence.gold()
@@ -88,6 +89,9 @@ def learn_sigma(
         check_whole("The number of sentences", max_sentences, 1, 10**9)
         dev = random.Random(seed).sample(dev, min(len(dev), max_sentences))
 
+    # The profile is being learned afresh, so an old one must not scale the sigmas that are tried.
+    profiles = {kind: profile for kind, profile in model.profiles.items() if kind != noise}
+    model = replace(model, profiles=profiles)
     ticks = count(1)
     loss = Loss(model, dev, noise, k, objective, seed, threads)
     if progress:
@@ -105,17 +109,16 @@ def learn_sigma(
             path += more
 
     sigma = float(f"{_geometric_mean(sigmas):.3g}")
-    profiles = {kind: profile for kind, profile in model.profiles.items() if kind != noise}
     if per_template:
-        profiles[noise] = tuple((sigmas / sigma).round(3).tolist())
+        profiles = {**profiles, noise: tuple((sigmas / sigma).round(3).tolist())}
     model = replace(model, sigmas={**model.sigmas, noise: sigma}, profiles=profiles)
     lists = replace(loss, k=max(K_CHOICES) if choose_k else k).lists(model.spread(noise, sigma))
     if choose_k:
-        cut = {size: [KList(trees.heads[:size]) for trees in lists] for size in K_CHOICES}
+        cut = {size: [trees.first(size) for trees in lists] for size in K_CHOICES}
         losses = {size: loss.of(shorter) for size, shorter in cut.items()}
         k = min(size for size in K_CHOICES if losses[size] <= min(losses.values()) + _AS_GOOD)
         model, lists = replace(model, k=k), cut[k]
-    if noise == MULTIPLICATIVE:  # What `parse` uses unless told otherwise.
+    if noise == model.parser.noises[0]:  # What `parse` uses unless told otherwise.
         model = model.calibrated(dev, lists)
     return Learned(model, sigma, k, loss.of(lists), path)
 
@@ -138,8 +141,10 @@ class Loss:
 
     def lists(self, sigma: Sigma) -> list[KList]:
         def sample(i: int) -> KList:
-            noise = Noise(self.noise, sigma, (self.seed + i // _SAME_NOISE) & MAX_SEED)
-            return KList(self.model.parser.sample(self.sentences[i], self.k, noise))
+            seed = (self.seed + i // _SAME_NOISE) & MAX_SEED
+            return self.model.sample(
+                self.sentences[i], self.k, noise=self.noise, sigma=sigma, seed=seed
+            )
 
         places = range(len(self.sentences))
         return list(ordered_map(sample, places, self.threads, lambda done, total: self.tick()))
@@ -159,7 +164,7 @@ class Loss:
             for draw in range(2):
                 noise = Noise(self.noise, _sigma(sigmas), (self.seed + 2 * i + draw) & MAX_SEED)
                 heads, score = self.model.parser.sample_with_score(sentence, self.k, noise)
-                losses.append(self._share(sentence, KList(heads)))
+                losses.append(self._share(sentence, KList.parsed(heads)))
                 scores.append(score if len(sigmas) > 1 else score.sum(keepdims=True))
             return (losses[0] - losses[1]) * (scores[0] - scores[1]) / 2, sum(losses) / 2
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from tremula.base.parallel import Progress, ordered_map, stage
-from tremula.lists.klist import KList
 from tremula.lists.methods import DEFAULT_K, PERTURB, Method
 from tremula.measure.evaluation import Evaluation, Outcome, evaluate, outcome
 from tremula.models.model import Model
@@ -72,8 +71,8 @@ def sweep_k(
     for place, (name, method) in enumerate(methods.items()):
 
         def cuts(sentence: Sentence, method: Method = method) -> list[Outcome]:
-            heads = model.klist(sentence, replace(method, k=max(ks))).heads
-            return [outcome(model, sentence, KList(heads[:k])) for k in ks]
+            trees = model.klist(sentence, replace(method, k=max(ks)))
+            return [outcome(model, sentence, trees.first(k)) for k in ks]
 
         found = ordered_map(cuts, sentences, threads, stage(progress, place, len(methods)))
         for k, outcomes in zip(ks, zip(*found, strict=True), strict=True):

@@ -32,7 +32,7 @@ def accuracy(tags: Sequence[str], gold: Sequence[str]) -> float:
 def scores(lists: Iterable[TagList], golds: Iterable[Tags | None]) -> Scores:
     right, words, diversity = np.zeros(2), 0, []
     for sequences, gold in zip(lists, golds, strict=True):
-        diversity.append((len(sequences.distinct()[0]), sequences.pairwise_distance()))
+        diversity.append(sequences.diversity()[:2])
         if gold is not None:
             vote, oracle = accuracy(sequences.vote(), gold), sequences.accuracy(gold).max()
             right += len(gold) * np.array([vote, oracle])
@@ -47,6 +47,6 @@ def evaluate(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Scores:
-    lists = ordered_map(lambda s: tagger.taglist(s.forms, method), sentences, threads, progress)
+    lists = ordered_map(lambda s: tagger.taglist(s, method), sentences, threads, progress)
     golds = (treebank.tags_in(s, tagger.column) for s in sentences)
     return scores(lists, (None if "_" in gold else gold for gold in golds))

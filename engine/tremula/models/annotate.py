@@ -25,6 +25,8 @@ def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
 
 def saved_list(sentence: Sentence, trees: KList) -> str:
     record = {"sent_id": sentence.id, "heads": trees.heads.tolist(), "version": 1}
+    if trees.tags:
+        record["tags"] = trees.tags
     return json.dumps(record, separators=(",", ":")) + "\n"
 
 

@@ -1,28 +1,22 @@
-"""The models for plain English: two taggers and a lexicalised parser, trained on all of EWT."""
+"""The shipped models for English."""
 
 from functools import cache
 
-from tremula import tagger as tagging
 from tremula.base.folders import MODELS
-from tremula.models import model
+from tremula.models import lookup
 from tremula.models.model import Model
 from tremula.tagger import Tagger
 
-FOLDER = MODELS / "english"
-TREEBANK = "English-EWT"
+
+def parser() -> Model:
+    return lookup.model(language="English")
 
 
-@cache
 def tagger() -> Tagger:
-    return tagging.load(FOLDER / "upos.npz")
+    return lookup.tagger(language="English")
 
 
 @cache
 def penn_tagger() -> Tagger:
     """Gives Penn Treebank tags, which the constituency parser reads."""
-    return tagging.load(FOLDER / "penn.npz")
-
-
-@cache
-def parser() -> Model:
-    return model.load(FOLDER / "parser.npz")
+    return lookup.tagger(MODELS / "english" / "penn.npz")

@@ -1,89 +1,21 @@
 """A model whose parser looks each sentence up, so that all that follows a model works on it."""
 
-from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from types import MappingProxyType
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, Self
 from weakref import finalize
 
 import numpy as np
 
-from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.files import Source
-from tremula.lists.klist import KList
-from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.models import shipped
 from tremula.models.model import Model, Training
-from tremula.parsers.given import lists, scores
-from tremula.parsers.given.entry import Entries, Item
-from tremula.parsers.graph.arc_noise import GAUSSIAN, GUMBEL
-from tremula.parsers.graph.arc_parser import ArcParser
-from tremula.parsers.parser import NO_NOISE, Parser, TrainingSet
+from tremula.parsers.given.entry import Item
+from tremula.parsers.given.parser import Given, GivenScores, key_of
+from tremula.parsers.given.scores import checked_scores
 from tremula.text import treebank
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
-
-
-class Given(Parser):
-    """It holds an array for each sentence of one file."""
-
-    contents: ClassVar[str]
-
-    @staticmethod
-    @abstractmethod
-    def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
-        """The reader of its files."""
-
-    def __init__(self) -> None:
-        self.arrays: dict[Hashable, np.ndarray] = {}
-
-    def array(self, sentence: Sentence) -> np.ndarray:
-        if _key(sentence) not in self.arrays:
-            cause = f"The given {self.contents} do not cover sentence {sentence.id}"
-            raise InputError(f"{cause}. Choose a model to parse it")
-        return self.arrays[_key(sentence)]
-
-    @classmethod
-    def train(cls, data: TrainingSet) -> NoReturn:
-        raise InputError(f"Given {cls.contents} cannot be trained")
-
-    def stored(self) -> NoReturn:
-        raise InputError(f"Given {self.contents} cannot be stored as a model")
-
-    @classmethod
-    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> NoReturn:
-        raise ValueError("No model file holds given arrays")
-
-
-class GivenScores(Given, ArcParser):
-    """The weight noises take each score as a weight. Additive noise is thus Gaussian arc noise."""
-
-    contents = "scores"
-    entries = staticmethod(scores.entries)
-    noises = (GUMBEL, *WEIGHT_NOISES, GAUSSIAN)
-    sigmas = MappingProxyType({GUMBEL: 1.0, GAUSSIAN: 1.0, ADDITIVE: 1.0, MULTIPLICATIVE: 0.2})
-
-    def scores(self, sentence: Sentence) -> np.ndarray:
-        return self.array(sentence)
-
-
-class GivenLists(Given):
-    """The list stands in for the samples, its distinct trees for K-best, its first for 1-best."""
-
-    contents = "lists"
-    entries = staticmethod(lists.entries)
-    noises = (NO_NOISE,)
-
-    def parse(self, sentence: Sentence) -> np.ndarray:
-        return self.array(sentence)[0]
-
-    def kbest(self, sentence: Sentence, k: int) -> np.ndarray:
-        trees = KList(self.array(sentence))
-        return trees.heads[trees.firsts[:k]]
-
-    def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
-        return self.array(sentence)[:k]
+from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, checked_sentences
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +36,7 @@ class GivenModel(Model):
         model = cls.empty(kind)
         for item, array in kind.entries(source, items, max_bytes):
             if isinstance(item, Sentence):
-                model.parser.arrays[_key(item)] = array(item)
+                model.parser.arrays[key_of(item)] = array(item)
         return model
 
     def paired(self, source: Source, items: Iterable[Item]) -> Iterator[Item]:
@@ -115,25 +47,35 @@ class GivenModel(Model):
         for item, array in self.parser.entries(source, items):
             if isinstance(item, Sentence):
                 try:
-                    self.parser.arrays[_key(item)] = array(item)
-                    finalize(item, self.parser.arrays.pop, _key(item), None)
+                    self.parser.arrays[key_of(item)] = array(item)
+                    finalize(item, self.parser.arrays.pop, key_of(item), None)
                 except InputError as error:
                     item = treebank.invalid(item, error)
             yield item
 
-    def check(self, sentence: Sentence) -> None:
-        self.parser.array(sentence)
-
     def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
+        check_sentence(sentence)
         if set(sentence.tags) <= set(UNIVERSAL_TAGS):
             return shipped.all_languages().label(sentence, heads)
         return tuple("dep" if head else "root" for head in heads)
 
-    def confidence(self, sentence: Sentence, trees: KList) -> np.ndarray:
-        """The plain marginals: a calibration fitted to our parsers says nothing of another."""
-        return trees.marginals
 
+def from_scores(sentences: Sentence | Iterable[Sentence], scores: Any) -> Model:
+    """A model for a sentence and its arc scores, or for several of each.
 
-def _key(sentence: Sentence) -> Hashable:
-    """The same each time that the file is read, and different for a sentence that it repeats."""
-    return treebank.line_of(sentence), sentence.id, sentence.forms
+    A sentence of n words has an (n+1, n+1) array of log-scores, [head, dependent].
+    """
+    if isinstance(sentences, Sentence):
+        sentences, scores = [sentences], [scores]
+    sentences, matrices = checked_sentences(sentences), list(scores)
+    if len(matrices) != len(sentences):
+        raise InputError(f"There are {len(matrices)} matrices for {len(sentences)} sentences")
+    model = GivenModel.empty(GivenScores)
+    for sentence, matrix in zip(sentences, matrices, strict=True):
+        try:
+            checked = checked_scores(matrix, len(sentence))
+        except InputError as error:
+            raise InputError(f"The matrix for sentence {sentence.id} {error.cause}") from None
+        if not np.array_equal(model.parser.arrays.setdefault(key_of(sentence), checked), checked):
+            raise InputError(f"Two sentences have the same words and the id {sentence.id}")
+    return model

@@ -1,27 +1,28 @@
-"""A trained dependency model: a parser, the sigmas learned for it, and how it was trained."""
+"""A dependency model: a parser, what was learned about it, and what prepares text for it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from tremula.base import archive
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, Source
-from tremula.base.limits import MAX_SIGMA, check_epochs, check_k, check_seed
-from tremula.base.parallel import Progress
+from tremula.base.limits import MAX_SIGMA, check_k
+from tremula.base.notes import note
 from tremula.lists.calibration import Calibration, fit
 from tremula.lists.klist import KList
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, GIBBS, KBEST, ONE_BEST, PERTURB, Method
-from tremula.lists.noise import MULTIPLICATIVE, Noise, Sigma, check_kind, checked_sigma
+from tremula.lists.noise import Noise, Sigma, check_kind, checked_sigma
 from tremula.parsers.graph.parser import Graph
 from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.mixed.parser import Mixed
-from tremula.parsers.parser import NO_NOISE, Parser, TrainingSet
+from tremula.parsers.parser import NO_NOISE, Parser
+from tremula.parsers.scored import RecentSentences, ScoredSentence
 from tremula.parsers.shift_reduce.parser import ShiftReduce
-from tremula.text.attributes import partly_bare
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, error_at
+from tremula.tagger import Tagger
+from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, error_at
 
 PARSERS: dict[str, type[Parser]] = {
     "shift-reduce": ShiftReduce,
@@ -30,7 +31,7 @@ PARSERS: dict[str, type[Parser]] = {
 }
 DEFAULT_PARSER = "mixed"
 
-_KIND, _VERSION = "dependency model", 1
+KIND, _VERSION = "dependency model", 2
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Training:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Made by `train` or `load`.
+    """Made by `train` or `load`. It checks what its parser is asked, and labels what it answers.
 
     For each kind of noise, `sigmas` holds the learned sigma, and `profiles` what each feature
     template multiplies a sigma by, if that was learned too. `k` is the list length to start from.
@@ -66,123 +67,168 @@ class Model:
     profiles: Mapping[str, tuple[float, ...]] = field(default_factory=dict, repr=False)
     k: int = DEFAULT_K
     calibration: Calibration | None = field(default=None, repr=False)  # None is the parser's own.
+    tagger: Tagger | None = field(default=None, repr=False)
+    _recent: RecentSentences = field(default_factory=RecentSentences, init=False, repr=False)
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         """The heads of the best tree."""
-        self.check(sentence)
-        return self.parser.parse(sentence)
+        return self.parser.parse(self._scored(sentence))
 
     def sample(
         self,
         sentence: Sentence,
         k: int = DEFAULT_K,
         *,
-        noise: str = MULTIPLICATIVE,
+        noise: str | None = None,
         sigma: Sigma | None = None,
         seed: int = 0,
     ) -> KList:
-        """The best tree under each of k draws of noise. Sigma defaults to the learned one."""
-        self.check(sentence)
-        check_k(k)
-        check_kind(noise, self.parser.noises)
-        drawn = Noise(
-            noise, self.spread(noise, self.sigma(noise) if sigma is None else sigma), seed
-        )
-        return KList(self.parser.sample(sentence, k, drawn))
+        """The best tree under each of k draws of noise, by default the model's own."""
+        return self.klist(sentence, Method(PERTURB, k, noise, sigma, seed))
 
     def kbest(self, sentence: Sentence, k: int = DEFAULT_K) -> KList:
         """The k best distinct trees, best first; fewer if the sentence has no more."""
-        self.check(sentence)
-        check_k(k)
-        return KList(self.parser.kbest(sentence, k))
+        return self.klist(sentence, Method(KBEST, k))
 
     def gibbs(self, sentence: Sentence, k: int = DEFAULT_K, *, seed: int = 0) -> KList:
         """k trees drawn from the model's own distribution, for parsers that define one."""
-        self.check(sentence)
-        check_k(k)
-        check_seed(seed)
-        return KList(self.parser.gibbs(sentence, k, seed))
+        return self.klist(sentence, Method(GIBBS, k, seed=seed))
 
     def klist(self, sentence: Sentence, method: Method) -> KList:
         """The list that a `Method` describes."""
+        scored, method = self._scored(sentence), self.settled(method)
+        sources = None
         if method.kind == ONE_BEST:
-            return KList(self.parse(sentence)[None])
-        if method.kind == KBEST:
-            return self.kbest(sentence, method.k)
-        if method.kind == GIBBS:
-            return self.gibbs(sentence, method.k, seed=method.seed)
-        return self.sample(
-            sentence, method.k, noise=method.noise, sigma=method.sigma, seed=method.seed
-        )
-
-    def settings(self, method: Method) -> dict[str, object]:
-        """What the lists depend on, with None for each setting that this method ignores."""
-        perturbs = method.kind == PERTURB and method.noise != NO_NOISE
-        sigma = self.sigma(method.noise) if method.sigma is None else method.sigma
-        return {
-            "method": method.kind,
-            "k": 1 if method.kind == ONE_BEST else method.k,
-            "noise": method.noise if perturbs else None,
-            "sigma": sigma if perturbs else None,
-            "seed": method.seed if perturbs or method.kind == GIBBS else None,
-        }
+            heads = self.parser.parse(scored)[None]
+        elif method.kind == KBEST:
+            heads = self.parser.kbest(scored, method.k)
+        elif method.kind == GIBBS:
+            heads = self.parser.gibbs(scored, method.k, method.seed)
+        else:
+            kind = method.noise or NO_NOISE
+            noise = Noise(kind, self.spread(kind, method.sigma or 0.0), method.seed)
+            heads = self.parser.sample(scored, method.k, noise)
+            sources = self.parser.sources(method.k)
+        return KList.parsed(heads, scored.plain, method, sources or self.training.parser)
 
     def marginals(self, sentence: Sentence) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the exact marginals of what `gibbs` draws from."""
-        self.check(sentence)
-        return self.parser.marginals(sentence)
+        return self.parser.marginals(self._scored(sentence))
 
     def confidence(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
-        if (words := trees.heads.shape[1]) != len(sentence):
-            raise InputError(f"The list's trees have {words} words, not {len(sentence)}")
-        return (self.calibration or self.parser.calibration)(self.parser.votes(sentence, trees))
+        if not isinstance(trees, KList):
+            raise InputError(f"Confidence comes from a KList, not from {type(trees).__name__}")
+        trees.check_fits(sentence)
+        if calibration := self.calibration or self.parser.calibration:
+            return calibration(self.parser.votes(self._scored(sentence), trees))
+        return trees.marginals
 
-    def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> "Model":
+    def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> Self:
         """This model, with its confidence fitted to these lists of sentences with gold trees."""
-        votes = list(map(self.parser.votes, dev, lists))
+        if not self.parser.calibration:
+            return self
+        votes = list(map(self.parser.votes, map(self._scored, dev), lists))
         return replace(self, calibration=fit(votes, [sentence.gold() for sentence in dev]))
 
     def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
-        """The universal relation of each word to its head, in any tree."""
-        return self.labeller.label(sentence, heads)
+        """The relation of each word to its head, in any tree."""
+        check_sentence(sentence)
+        return self.labeller.label(self._scored(sentence) if self.tagger else sentence, heads)
 
-    def sigma(self, noise: str = MULTIPLICATIVE) -> float:
+    def settled(self, method: Method) -> Method:
+        """The method with this model's defaults filled in, and without what it does not use."""
+        if method.kind == ONE_BEST:
+            return Method(ONE_BEST, 1)
+        if method.kind == KBEST:
+            return Method(KBEST, method.k)
+        if method.kind == GIBBS:
+            return Method(GIBBS, method.k, seed=method.seed)
+        if (noise := self.checked_noise(method.noise)) == NO_NOISE:
+            return Method(PERTURB, method.k)
+        sigma = self.sigma(noise) if method.sigma is None else method.sigma
+        return Method(PERTURB, method.k, noise, sigma, method.seed)
+
+    def checked_noise(self, noise: str | None) -> str:
+        """A kind of noise that the parser takes. None asks for its first."""
+        if noise is None:
+            return self.parser.noises[0]
+        check_kind(noise, self.parser.noises)
+        return noise
+
+    def sigma(self, noise: str | None = None) -> float:
         """The sigma that `sample` uses when given none."""
+        noise = self.checked_noise(noise)
         return self.sigmas.get(noise, self.parser.sigmas.get(noise, DEFAULT_SIGMA))
 
     def spread(self, noise: str, sigma: Sigma) -> Sigma:
         """A sigma as the parser takes it: shared out among the templates by the learned profile."""
-        sigma = checked_sigma(sigma)
         if isinstance(sigma, tuple) or noise not in self.profiles:
             return sigma
         return tuple(min(sigma * factor, MAX_SIGMA) for factor in self.profiles[noise])
 
+    def member(self, name: str, parser: str) -> "Model":
+        """A model of one of a mixture's members alone. `parser` is its kind in `PARSERS`."""
+        training = replace(self.training, parser=parser)
+        alone = self.parser.members[name]
+        return replace(
+            self, parser=alone, training=training, sigmas={}, profiles={}, calibration=None
+        )
+
+    def tagged(self, sentence: Sentence) -> Sentence:
+        """The sentence, with a tag for each word that lacks one if the model has a tagger."""
+        check_sentence(sentence)
+        if not self.tagger or "_" not in sentence.tags:
+            return sentence
+        note("Words without UPOS were tagged by the model's tagger.")
+        return self.tagger.fill(sentence)
+
     def check(self, sentence: Sentence) -> None:
-        """Raise InputError unless the model can read the sentence's tags."""
-        check_tagged(sentence)
-        for word, tag in enumerate(sentence.tags):
-            if tag not in self.training.tags and tag not in UNIVERSAL_TAGS:
+        """Raise InputError unless the model can parse the sentence."""
+        check_sentence(sentence)
+        if self.parser.needs_tags:
+            if not self.tagger:
+                check_tagged(sentence)
+            known = {"_", *UNIVERSAL_TAGS, *self.training.tags}
+            if unknown := [tag for tag in sentence.tags if tag not in known]:
+                tag = unknown[0]
                 cause = f"The tag {tag!r} is not a UPOS tag, and the model was not trained on it"
-                raise error_at(sentence, cause, word)
+                raise error_at(sentence, cause, sentence.tags.index(tag))
+        self.parser.check(sentence)
+
+    def _scored(self, sentence: Sentence) -> ScoredSentence:
+        check_sentence(sentence)
+        if (scored := self._recent.get(sentence)) is None:
+            self.check(sentence)
+            scored = self._recent.add(sentence, ScoredSentence.of(self.tagged(sentence)))
+        return scored
 
     def save(self, path: FilePath) -> None:
-        parser, arrays = self.parser.stored()
-        meta: dict[str, object]
-        meta = {"training": asdict(self.training), "sigmas": dict(self.sigmas), "parser": parser}
-        meta |= {"profiles": dict(self.profiles), "k": self.k}
-        meta["calibration"] = asdict(self.calibration or self.parser.calibration)
+        calibration = self.calibration or self.parser.calibration
+        meta: dict[str, object] = {
+            "training": asdict(self.training),
+            "sigmas": dict(self.sigmas),
+            "profiles": dict(self.profiles),
+            "k": self.k,
+            "calibration": calibration and asdict(calibration),
+        }
+        meta["parser"], arrays = self.parser.stored()
         meta["labeller"], weights = self.labeller.stored()
-        archive.save(path, _KIND, _VERSION, meta, arrays | weights)
+        arrays = arrays | weights
+        for name, part in (("tagger", self.tagger),):
+            if part:
+                meta[name], own = part.stored()
+                arrays |= archive.nested(name, own)
+        archive.save(path, KIND, _VERSION, meta, arrays)
 
 
 def load(source: Source) -> Model:
-    """The model that `Model.save` wrote."""
-    with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
+    """The model that `Model.save` wrote. One of version 1 has no tagger and no splitter."""
+    with archive.opened(source, KIND, _VERSION) as (meta, arrays):
         facts: dict[str, Any]
         facts = {k: tuple(v) if isinstance(v, list) else v for k, v in meta["training"].items()}
         training = Training(**facts)
-        parser = _parser_named(training.parser).restore(meta["parser"], arrays)
+        parser = parser_named(training.parser).restore(meta["parser"], arrays)
         sigmas = {noise: float(sigma) for noise, sigma in meta["sigmas"].items()}
         checked_sigma(sigmas.values())
         profiles = {noise: tuple(map(float, row)) for noise, row in meta["profiles"].items()}
@@ -191,73 +237,32 @@ def load(source: Source) -> Model:
             for row in profiles.values()
         ):
             raise ValueError("A profile does not fit the templates")
-        check_k(meta["k"])
         labeller = Labeller.restore(meta["labeller"], arrays)
-        calibration = Calibration(
-            tuple(meta["calibration"]["powers"]), meta["calibration"]["prior"]
-        )
-        if len(calibration.powers) != len(parser.calibration.powers):
-            raise ValueError("The calibration is another parser's")
-        return Model(parser, training, sigmas, labeller, profiles, meta["k"], calibration)
-
-
-def train(
-    sentences: Iterable[Sentence],
-    *,
-    parser: str = DEFAULT_PARSER,
-    delex: bool = False,
-    dev: Iterable[Sentence] = (),
-    seed: int = 0,
-    epochs: int | None = None,
-    progress: Progress | None = None,
-) -> Model:
-    """Train on sentences with tags and gold trees. A `delex` model sees no words.
-
-    `dev` sentences choose the parser's settings, and calibrate its confidence.
-    """
-    kind = _parser_named(parser)
-    check_seed(seed)
-    if epochs is not None:
-        check_epochs(epochs)
-    sentences = list(sentences)
-    examples = partly_bare(sentences) if delex else sentences
-    data = TrainingSet(examples, list(dev), delex, seed, epochs, progress or TrainingSet.progress)
-    if not data.sentences:
-        raise InputError("There are no sentences to train on")
-    for sentence in (*data.sentences, *data.dev):
-        check_trainable(sentence)
-    training = Training(
-        parser,
-        delex,
-        sentences=len(data.sentences),
-        words=sum(map(len, data.sentences)),
-        seed=int(seed),
-        tags=tuple(sorted({tag for sentence in data.sentences for tag in sentence.tags})),
-    )
-    model = Model(kind.train(data), training, {}, Labeller.train(sentences, delex, seed))
-    if not data.dev:
-        return model
-    noise = kind.noises[0]
-    if kind.learns_sigma:
-        model = replace(model, sigmas={noise: model.sigma(noise)})
-    return model.calibrated(data.dev, [model.sample(s, noise=noise) for s in data.dev])
-
-
-def check_trainable(sentence: Sentence) -> None:
-    check_tagged(sentence)
-    sentence.gold()
+        calibration = None
+        if parser.calibration:
+            fitted = meta["calibration"]
+            calibration = Calibration(tuple(fitted["powers"]), fitted["prior"])
+            if len(calibration.powers) != len(parser.calibration.powers):
+                raise ValueError("The calibration is another parser's")
+        parts = {
+            name: kind.restore(meta[name], archive.inside(name, arrays))
+            for name, kind in (("tagger", Tagger),)
+            if name in meta
+        }
+        k = check_k(meta["k"])
+        return Model(parser, training, sigmas, labeller, profiles, k, calibration, **parts)
 
 
 def check_tagged(sentence: Sentence) -> None:
     if "_" in sentence.tags:
         cause = (
             "UPOS is missing, and the parser needs a tag for every word. Give `tremula parse` "
-            "--tagger english or --tagger FILE, or press “Tag the file” in the app's sidebar"
+            "--language or --tagger, or press “Tag the file” in the app's sidebar"
         )
         raise error_at(sentence, cause, sentence.tags.index("_"))
 
 
-def _parser_named(name: str) -> type[Parser]:
+def parser_named(name: str) -> type[Parser]:
     if name not in PARSERS:
         raise InputError(f"The parser must be {' or '.join(PARSERS)}, not {name!r}")
     return PARSERS[name]

@@ -1,13 +1,15 @@
-"""The models and other data that come with Tremula."""
+"""The models that come with Tremula. `lookup.py` chooses among them by name."""
 
 import csv
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
 from tremula.base.errors import InputError
 from tremula.base.folders import MODELS
 from tremula.models.model import DEFAULT_PARSER, PARSERS, Model, load
+
+LANGUAGES = MODELS / "languages"
+"""Holds the model of each demo language, as `<code>.npz`."""
 
 ALL_LANGUAGES = "all-languages.npz"
 INDEX = "held-out.tsv"
@@ -17,7 +19,7 @@ _HOST = {"graph": "mixed"}  # A parser that is shipped as the member of that nam
 
 
 def parsers() -> list[str]:
-    """The parsers that have shipped models, the default first."""
+    """The parsers that have shipped cross-lingual models, the default first."""
     names = [name for name in PARSERS if (MODELS / _HOST.get(name, name) / INDEX).is_file()]
     return sorted(names, key=lambda name: name != DEFAULT_PARSER)
 
@@ -43,11 +45,9 @@ def _held_out(parser: str) -> dict[str, str]:
 
 @lru_cache(6)
 def _load(parser: str, name: str) -> Model:
-    if parser not in _HOST:
-        return load(_folder(parser) / name)
-    host = _load(_HOST[parser], name)
-    training = replace(host.training, parser=parser)
-    return Model(getattr(host.parser, parser), training, labeller=host.labeller)
+    if parser in _HOST:
+        return _load(_HOST[parser], name).member(parser, parser)
+    return load(_folder(parser) / name)
 
 
 def _folder(parser: str) -> Path:

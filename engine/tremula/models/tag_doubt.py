@@ -1,5 +1,6 @@
 """Carrying doubt about the tags into a list of trees."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from tremula.base.limits import MAX_SEED
@@ -7,26 +8,38 @@ from tremula.lists.klist import KList
 from tremula.lists.methods import Method
 from tremula.models.model import Model
 from tremula.tagger import TagList
+from tremula.tagger.taglist import Tags
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 
-_CYCLE = 12
-
 
 def with_tag_doubt(model: Model, sentence: Sentence, sequences: TagList, method: Method) -> KList:
-    """A perturbed list in which tree k is parsed with tag sequence k.
+    """A perturbed list in which tree k is parsed with tag sequence k, and keeps it in `tags`.
 
-    Where that is the sentence's own sequence, the tree is the one in the ordinary list.
+    Tree k comes from the same parser as in the ordinary list. Where its tags are the sentence's
+    own, it is the very same tree.
     """
-    heads = model.klist(sentence, replace(method, k=len(sequences))).heads.copy()
-    for k in range(len(sequences)):
-        # A given tag that the tagger does not know stays as it is.
-        pairs = zip(sentence.tags, sequences[k], strict=True)
-        tags = tuple(new if old in sequences.tags else old for old, new in pairs)
-        if tags != sentence.tags:
-            # Reaching sample k of the same seed would cost k parses. The place in a short list
-            # still goes round, since the mixed parser's members take turns.
-            turn, place = divmod(k, _CYCLE)
-            own = replace(method, k=place + 1, seed=(method.seed + 1 + turn) % (MAX_SEED + 1))
-            heads[k] = model.klist(treebank.with_tags(sentence, tags), own)[place]
-    return KList(heads)
+    trees = model.klist(sentence, replace(method, k=len(sequences)))
+    # A given tag that the tagger does not know stays as it is.
+    trees.tags = tuple(
+        tuple(
+            new if old in sequences.tags else old
+            for old, new in zip(sentence.tags, sequences[k], strict=True)
+        )
+        for k in range(len(sequences))
+    )
+    places_with: dict[Tags, list[int]] = defaultdict(list)
+    places_of: dict[str, list[int]] = defaultdict(list)
+    for place, (tags, source) in enumerate(zip(trees.tags, trees.sources, strict=True)):
+        places_with[tags].append(place)
+        places_of[source].append(place)
+    places_with.pop(sentence.tags, None)
+    for tags, places in places_with.items():
+        # Reaching sample k would cost k parses. So these tags get a short list on a seed of their
+        # own, and each place takes the next tree in it that comes from the right parser.
+        unused = {source: iter(found) for source, found in places_of.items()}
+        picked = [next(unused[trees.sources[place]]) for place in places]
+        seed = (method.seed + 1 + places[0]) & MAX_SEED
+        short = replace(method, k=max(picked) + 1, seed=seed)
+        trees.heads[places] = model.klist(treebank.with_tags(sentence, tags), short).heads[picked]
+    return trees

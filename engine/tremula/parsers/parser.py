@@ -60,10 +60,16 @@ class TrainingSet:
 
 
 class Parser(ABC):
-    """Trees are int32 arrays of heads: (n,) for one, and (K, n) for a list."""
+    """Trees are int32 arrays of heads: (n,) for one, and (K, n) for a list.
+
+    The attributes declare what a parser can do. Commands and pages go by them, never by its class.
+    """
 
     noises: ClassVar[tuple[str, ...]]
-    """The kinds of noise that `sample` takes."""
+    """The kinds of noise that `sample` takes. The first is the default."""
+
+    duplicate_noises: ClassVar[tuple[str, ...]] = ()
+    """Those of `noises` that are another of them under a second name, which menus leave out."""
 
     sigmas: Mapping[str, float] = MappingProxyType({})
     """The sigma to start from, for each kind of noise for which the usual one is far off."""
@@ -71,13 +77,31 @@ class Parser(ABC):
     learns_sigma: ClassVar[bool] = False
     """Whether training with dev sentences learns the sigma of its first kind of noise."""
 
-    calibration: ClassVar[Calibration] = Calibration((0.95,), prior=0.1)
-    """For a model that has had no dev data: what is typical of the light corpora's dev sets."""
+    calibration: ClassVar[Calibration | None] = Calibration((0.95,), prior=0.1)
+    """For a model that has had no dev data. This one is typical of the light corpora's dev sets.
+
+    With None, an arc's confidence is just its marginal.
+    """
 
     has_gibbs: ClassVar[bool] = False
+    """Whether it defines a distribution over trees, and so has `gibbs` and `marginals`."""
+
+    has_gradient: ClassVar[bool] = False
+    """Whether it has `sample_with_score`, from which the gradient of sigma is estimated."""
+
+    needs_tags: ClassVar[bool] = True
+
+    delex_reads: ClassVar[str] = "tags and morphology"
+    """What it sees of a sentence when it is trained without the words."""
+
+    parses_new_sentences: ClassVar[bool] = True
+    """False if it only looks up the sentences that it was given, and cannot be stored."""
 
     templates: tuple[str, ...] = ()
     """The names of the groups of weights that can each have a sigma of their own."""
+
+    members: Mapping[str, "Parser"] = MappingProxyType({})
+    """The parsers that it draws its samples from, if it is a mixture."""
 
     @classmethod
     @abstractmethod
@@ -95,8 +119,15 @@ class Parser(ABC):
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         """The best tree under each of the first k samples of the noise."""
 
+    def check(self, sentence: Sentence) -> None:  # noqa: B027
+        """Raise InputError if it cannot parse this sentence. The model has checked the tags."""
+
+    def sources(self, k: int) -> Sequence[str] | None:
+        """Which of its `members` gives each of the first k samples, or None if it has none."""
+        return None
+
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
-        """(sources, n+1, n+1): the evidence for each arc, which `calibration` weighs."""
+        """(voters, n+1, n+1): the evidence for each arc, which `calibration` weighs."""
         return trees.counts[None]
 
     def sample_with_score(

@@ -57,7 +57,7 @@ def shaken(draw: int) -> np.ndarray:
 
 
 def samples(k: int, sigma: float = SIGMA) -> KList:
-    return KList(perturbed_trees(SCORES, k, Noise(GAUSSIAN, sigma)))
+    return KList.parsed(perturbed_trees(SCORES, k, Noise(GAUSSIAN, sigma)))
 
 
 def counts(trees: KList) -> np.ndarray:

@@ -9,7 +9,8 @@ from tremula.base.limits import check_seed
 from tremula.base.parallel import Progress, ordered_map
 from tremula.models import shipped
 from tremula.models.annotate import annotated
-from tremula.models.model import DEFAULT_PARSER, Model, check_tagged, train
+from tremula.models.model import DEFAULT_PARSER, Model, check_tagged
+from tremula.models.training import train
 from tremula.review import doubt
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.doubt import Verdict
@@ -39,7 +40,7 @@ def review(
     With no `model`, the file is cross-validated with `parser` or, if too little of it is annotated,
     judged by the shipped model that never saw `language`. What cannot be judged is listed.
     """
-    check_seed(seed)
+    seed = check_seed(seed)
     results: list[Sentence | Invalid | Verdict] = list(treebank.screened(sentences, _check))
     sound = {place: item for place, item in enumerate(results) if isinstance(item, Sentence)}
     places = list(sound)
@@ -88,7 +89,7 @@ def _verdict(model: Model, prior: ArcPrior, seed: int, sentence: Sentence) -> Ve
     (item,) = treebank.screened([sentence], model.check)
     if isinstance(item, Invalid):
         return item
-    trees = model.sample(sentence, noise=model.parser.noises[0], seed=seed)
+    trees = model.sample(sentence, seed=seed)
     confidence = model.confidence(sentence, trees)
     if sentence.heads is not None:
         return doubt.of_annotation(sentence, confidence, prior.of(sentence))

@@ -2,24 +2,27 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 
 from tremula.base import archive
+from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, Source
-from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_epochs, check_k, check_seed, check_whole
+from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_epochs, check_seed, check_whole
 from tremula.base.parallel import Progress
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
-from tremula.lists.noise import MULTIPLICATIVE, Noise, check_kind
+from tremula.lists.noise import MULTIPLICATIVE, check_kind
 from tremula.tagger import features, perceptron, viterbi
-from tremula.tagger.taglist import TagList, Tags
+from tremula.tagger.taglist import TagList, Tags, Words
 from tremula.tagger.weights import Lattice, WeightNoise, Weights, decode, score, sparse
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 
 EPOCHS = 12
 _KIND, _VERSION = "tagger", 1
+_BEST = Method(ONE_BEST, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +42,13 @@ class Tagger:
     def column(self) -> int:
         return treebank.XPOS if self.xpos else treebank.UPOS
 
-    def tag(self, forms: Sequence[str], *, given: Sequence[str] = ()) -> Tags:
+    def tag(self, forms: Words, *, given: Sequence[str] = ()) -> Tags:
         """The best sequence."""
-        return self._decode(forms, given, 1, WeightNoise())[0]
+        return self.taglist(forms, _BEST, given=given)[0]
 
     def sample(
         self,
-        forms: Sequence[str],
+        forms: Words,
         k: int = DEFAULT_K,
         *,
         noise: str = MULTIPLICATIVE,
@@ -54,36 +57,32 @@ class Tagger:
         given: Sequence[str] = (),
     ) -> TagList:
         """The best sequence under each of k draws of noise on the weights."""
-        check_k(k)
-        check_kind(noise)
-        spread = float(Noise(noise, sigma, seed).sigmas(1)[0])
-        spreads = (0.0, spread) if noise == MULTIPLICATIVE else (spread, 0.0)
-        return self._decode(forms, given, k, WeightNoise(*spreads, int(seed)))
+        return self.taglist(forms, Method(PERTURB, k, noise, sigma, seed), given=given)
 
-    def kbest(
-        self, forms: Sequence[str], k: int = DEFAULT_K, *, given: Sequence[str] = ()
-    ) -> TagList:
+    def kbest(self, forms: Words, k: int = DEFAULT_K, *, given: Sequence[str] = ()) -> TagList:
         """Exactly the k best sequences, best first; fewer if the sentence has no more."""
-        check_k(k)
-        lattice = self._lattice(forms, given)
-        score(self.weights, lattice, WeightNoise(), 0)
-        transitions, emissions = np.split(lattice.scores, [len(self.tags) + 1])
-        return TagList(viterbi.kbest(emissions, transitions, k), self.tags)
+        return self.taglist(forms, Method(KBEST, k), given=given)
 
-    def taglist(
-        self, forms: Sequence[str], method: Method, *, given: Sequence[str] = ()
-    ) -> TagList:
-        """The list that a `Method` describes."""
+    def taglist(self, forms: Words, method: Method, *, given: Sequence[str] = ()) -> TagList:
+        """The list that a `Method` describes, for a sentence or for its words."""
+        lattice = self._lattice(forms.forms if isinstance(forms, Sentence) else forms, given)
         if method.kind == ONE_BEST:
-            return self._decode(forms, given, 1, WeightNoise())
-        if method.kind == KBEST:
-            return self.kbest(forms, method.k, given=given)
-        if method.kind != PERTURB or isinstance(method.sigma, tuple):
+            method, paths = _BEST, self._decode(lattice, 1, WeightNoise())
+        elif method.kind == KBEST:
+            score(self.weights, lattice, WeightNoise(), 0)
+            transitions, emissions = np.split(lattice.scores, [len(self.tags) + 1])
+            method, paths = Method(KBEST, method.k), viterbi.kbest(emissions, transitions, method.k)
+        elif method.kind == PERTURB and not isinstance(method.sigma, tuple):
+            kind = MULTIPLICATIVE if method.noise is None else method.noise
+            sigma = DEFAULT_SIGMA if method.sigma is None else method.sigma
+            check_kind(kind)
+            spread = float(np.float32(sigma))
+            spreads = (0.0, spread) if kind == MULTIPLICATIVE else (spread, 0.0)
+            method = Method(PERTURB, method.k, kind, sigma, method.seed)
+            paths = self._decode(lattice, method.k, WeightNoise(*spreads, method.seed))
+        else:
             raise InputError("The tagger makes 1-best, K-best and perturbed lists, with one sigma")
-        sigma = DEFAULT_SIGMA if method.sigma is None else method.sigma
-        return self.sample(
-            forms, method.k, noise=method.noise, sigma=sigma, seed=method.seed, given=given
-        )
+        return TagList(paths, self.tags, forms, method, _KIND, self.column)
 
     def fill(self, sentence: Sentence, known: Collection[str] = ()) -> Sentence:
         """The sentence with a UPOS tag for each word that had none, or one of another tag set.
@@ -103,44 +102,18 @@ class Tagger:
         """The tags, with "_" for each that the tagger was not trained on."""
         return tuple(tag if tag in self.tags else "_" for tag in tags)
 
-    def save(self, path: FilePath) -> None:
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
         meta = {"tags": self.tags, "xpos": self.xpos, "sentences": self.sentences}
         keys, starts, tags, values = self.weights
-        arrays = {
+        return meta | {"seed": self.seed}, {
             "gaps": np.diff(keys, prepend=np.uint32(0)),  # Small numbers compress better.
             "counts": np.diff(starts).astype(np.uint8),
             "tags": tags,
             "values": values.astype(np.float16),
         }
-        archive.save(path, _KIND, _VERSION, meta | {"seed": self.seed}, arrays)
 
-    def _lattice(self, forms: Sequence[str], given: Sequence[str]) -> Lattice:
-        if isinstance(forms, str):
-            raise InputError("The tagger takes a list of words, not one string")
-        check_whole("The number of words", len(forms), 1, MAX_WORDS)
-        rows = self.weights.rows(features.keys(forms))
-        if len(given) not in (0, len(forms)):
-            raise InputError(f"There are {len(given)} given tags for {len(forms)} words")
-        base = np.zeros((len(rows), len(self.tags)), np.float32)
-        for row, tag in enumerate(given, len(self.tags) + 1):
-            if tag in self.tags:
-                base[row] = -np.inf
-                base[row, self.tags.index(tag)] = 0
-            elif tag != "_":
-                raise InputError(f"The tagger was not trained on the tag {tag!r}")
-        return Lattice(rows, base, np.empty_like(base))
-
-    def _decode(
-        self, forms: Sequence[str], given: Sequence[str], k: int, noise: WeightNoise
-    ) -> TagList:
-        paths = np.empty((k, len(forms)), np.int32)
-        decode(self.weights, self._lattice(forms, given), noise, paths)
-        return TagList(paths, self.tags)
-
-
-def load(source: Source) -> Tagger:
-    """The tagger that `Tagger.save` wrote."""
-    with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
+    @classmethod
+    def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
         tags = tuple(map(str, meta["tags"]))
         gaps, counts, numbers, values = (
             arrays[name].astype(kind, casting="safe").ravel()
@@ -157,7 +130,39 @@ def load(source: Source) -> Tagger:
         ):
             raise ValueError
         weights = Weights(np.cumsum(gaps, dtype=np.uint32), starts, numbers, values)
-        return Tagger(tags, bool(meta["xpos"]), int(meta["sentences"]), int(meta["seed"]), weights)
+        return cls(tags, bool(meta["xpos"]), int(meta["sentences"]), int(meta["seed"]), weights)
+
+    def save(self, path: FilePath) -> None:
+        archive.save(path, _KIND, _VERSION, *self.stored())
+
+    def _lattice(self, forms: Sequence[str], given: Sequence[str]) -> Lattice:
+        if isinstance(forms, str):
+            raise InputError("The tagger takes a list of words, not one string")
+        if not isinstance(forms, Collection) or not all(isinstance(form, str) for form in forms):
+            raise InputError("The tagger takes a Sentence, or a list of words as strings")
+        check_whole("The number of words", len(forms), 1, MAX_WORDS)
+        rows = self.weights.rows(features.keys(forms))
+        if len(given) not in (0, len(forms)):
+            raise InputError(f"There are {len(given)} given tags for {len(forms)} words")
+        base = np.zeros((len(rows), len(self.tags)), np.float32)
+        for row, tag in enumerate(given, len(self.tags) + 1):
+            if tag in self.tags:
+                base[row] = -np.inf
+                base[row, self.tags.index(tag)] = 0
+            elif tag != "_":
+                raise InputError(f"The tagger was not trained on the tag {tag!r}")
+        return Lattice(rows, base, np.empty_like(base))
+
+    def _decode(self, lattice: Lattice, k: int, noise: WeightNoise) -> np.ndarray:
+        paths = np.empty((k, len(lattice.rows) - len(self.tags) - 1), np.int32)
+        decode(self.weights, lattice, noise, paths)
+        return paths
+
+
+def load(source: Source) -> Tagger:
+    """The tagger that `Tagger.save` wrote."""
+    with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
+        return Tagger.restore(meta, arrays)
 
 
 def gold_tags(sentence: Sentence, xpos: bool = False) -> Tags:
@@ -178,9 +183,9 @@ def train(
     progress: Progress | None = None,
 ) -> Tagger:
     """Train on the sentences' UPOS tags, or on their XPOS. They need no trees."""
-    check_seed(seed)
-    check_epochs(epochs)
-    sentences = list(sentences)
+    seed = check_seed(seed)
+    epochs = check_epochs(epochs)
+    sentences = treebank.checked_sentences(sentences)
     if not sentences:
         raise InputError("There are no sentences to train on")
     names, gold = np.unique([t for s in sentences for t in gold_tags(s, xpos)], return_inverse=True)

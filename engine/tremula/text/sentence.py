@@ -132,6 +132,25 @@ class Token(NamedTuple):
     space_after: bool
 
 
+def check_sentence(value: object) -> None:
+    """Refuse anything else that a caller of the API gives in a sentence's place."""
+    if not isinstance(value, Sentence):
+        raise InputError(
+            f"A Sentence is needed, not {type(value).__name__}. Take one from `tremula.read`, "
+            "`model.read_text` or `Sentence.from_words`"
+        )
+
+
+def checked_sentences(values: Iterable[Sentence]) -> list[Sentence]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        kind = type(values).__name__
+        raise InputError(f"A list of sentences is needed, as `tremula.read` gives, not {kind}")
+    sentences = list(values)
+    for sentence in sentences:
+        check_sentence(sentence)
+    return sentences
+
+
 def from_rows(rows: Sequence[Sequence[str]], sent_id: str, text: str, origin: Origin) -> Sentence:
     """The sentence whose words have these rows, in the ten columns of CoNLL-U."""
     columns = list(zip(*rows, strict=True))

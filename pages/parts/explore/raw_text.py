@@ -12,7 +12,6 @@ from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets import text_box
 from tremula.figures.text import isolate, shorten
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES
-from tremula.models.given import GivenModel
 from tremula.tagger import TagList
 from tremula.text import pretagged
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
@@ -27,7 +26,7 @@ class Tagged(NamedTuple):
 
 def text(settings: Settings) -> str:
     """Another parser's scores or lists are for the corpus's sentences alone."""
-    return "" if isinstance(settings.model, GivenModel) else text_box.text(settings.corpus)
+    return text_box.text(settings.corpus) if settings.model.parser.parses_new_sentences else ""
 
 
 def box(settings: Settings) -> None:
@@ -41,7 +40,7 @@ def box(settings: Settings) -> None:
         if url.held("tab") == "Corpus":
             url.put("tab", "Summary")
 
-    if not isinstance(settings.model, GivenModel):
+    if settings.model.parser.parses_new_sentences:
         st.session_state["was typing"] = bool(url.held("text").strip())
         text_box.box(entered)
 

@@ -43,12 +43,12 @@ def name(method: Method) -> str:
         return _NOISELESS[method.kind]
     if method.noise == NO_NOISE:
         return "Your lists"
-    return f"{method.noise.capitalize()}, σ {method.sigma:g}"
+    return f"{str(method.noise).capitalize()}, σ {method.sigma:g}"
 
 
 def looks(methods: Mapping[str, Method]) -> marks.Looks:
     def colour(method: Method) -> str:
-        return noise_colour(method.noise) if method.kind == PERTURB else COLOURS[name(method)]
+        return noise_colour(str(method.noise)) if method.kind == PERTURB else COLOURS[name(method)]
 
     return marks.looks({label: colour(method) for label, method in methods.items()})
 

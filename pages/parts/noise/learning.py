@@ -15,9 +15,7 @@ from pages.parts.widgets import charts, controls
 from tremula.base.parallel import Progress
 from tremula.figures import sweeps as plots
 from tremula.measure.sigma import Learned, learn_sigma
-from tremula.models.given import GivenModel
 from tremula.models.model import Model
-from tremula.parsers.parser import Parser
 from tremula.text.treebank import Sentence
 
 _SENTENCES = 200
@@ -37,7 +35,7 @@ def show(settings: Settings) -> None:
             "person or a reranker will choose from the list.",
         )
         # Only a parser that scores its own noise has a gradient.
-        graded = type(settings.model.parser).sample_with_score is not Parser.sample_with_score
+        graded = settings.model.parser.has_gradient
         method = controls.buttons(
             "method",
             "Method",
@@ -47,8 +45,8 @@ def show(settings: Settings) -> None:
             "noisier. It needs the shift-reduce parser.",
         )
     corpus = settings.corpus
-    given = isinstance(settings.model, GivenModel)  # It knows only the sentences shown.
-    held_out = corpus.has("dev") and corpus.shown_split != "dev" and not given
+    elsewhere = settings.model.parser.parses_new_sentences
+    held_out = corpus.has("dev") and corpus.shown_split != "dev" and elsewhere
     if not held_out and all(sentence.heads is None for sentence in settings.sentences):
         st.info(
             "Learning sigma means counting wrong heads, and these sentences have no gold trees."
@@ -61,7 +59,7 @@ def show(settings: Settings) -> None:
             f"{plain(corpus.label)}, which the other pages do not show."
         )
     else:
-        lacking = "Your file of scores" if given else plain(corpus.label)
+        lacking = plain(corpus.label) if elsewhere else "Your file of scores"
         st.markdown(
             f"{aim} {lacking} has no separate development set, so it learns on up to "
             f"{_SENTENCES} of **the sentences that the other pages show**. Their scores at the "
@@ -115,7 +113,7 @@ def _outcome(settings: Settings, learned: Learned) -> None:
             "model.npz",
             help="With this sigma stored in it, for `tremula parse -m model.npz`.",
             on_click="ignore",
-            disabled=isinstance(settings.model, GivenModel),
+            disabled=not settings.model.parser.parses_new_sentences,
             icon=":material/download:",
         )
 

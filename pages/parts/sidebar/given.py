@@ -9,9 +9,9 @@ from pages.parts.runtime import session
 from pages.parts.runtime.text import plain
 from pages.parts.widgets import uploads
 from tremula.base.limits import MAX_UPLOAD_BYTES
-from tremula.lists.noise import ADDITIVE
 from tremula.models.corpora import Corpus
-from tremula.models.given import Given, GivenLists, GivenModel, GivenScores
+from tremula.models.given import GivenModel
+from tremula.parsers.given.parser import Given, GivenLists, GivenScores
 from tremula.parsers.parser import Parser
 
 PARSERS: dict[str, type[Given]] = {"scores": GivenScores, "lists": GivenLists}
@@ -54,8 +54,8 @@ def model(source: str, file: Corpus, corpus: Corpus) -> GivenModel:
 
 
 def noises(parser: type[Parser]) -> list[str]:
-    """The kinds of noise to offer. On bare arc scores, additive noise is the Gaussian one again."""
-    return [noise for noise in parser.noises if (parser, noise) != (GivenScores, ADDITIVE)]
+    """The kinds of noise to offer."""
+    return [noise for noise in parser.noises if noise not in parser.duplicate_noises]
 
 
 def opened(file: Corpus) -> IO[bytes]:

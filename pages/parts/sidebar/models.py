@@ -15,7 +15,8 @@ from tremula.base.errors import InputError
 from tremula.experiments import protocols
 from tremula.models import english, shipped
 from tremula.models.corpora import Corpus
-from tremula.models.model import DEFAULT_PARSER, PARSERS, Model, train
+from tremula.models.model import DEFAULT_PARSER, PARSERS, Model
+from tremula.models.training import train
 from tremula.parsers.parser import Parser
 from tremula.text.treebank import Sentence
 
@@ -99,7 +100,7 @@ def _shipped(choice: Choice, corpus: Corpus) -> Obtained:
         verdict = f"**It has seen {language}.**"
     else:
         verdict = f"It never saw {language}."
-    read = "tags" if choice.parser == "shift-reduce" else "tags and morphology"
+    read = model.parser.delex_reads
     note = f"The {choice.parser} parser, trained on the {read} of {len(seen)} languages. {verdict}"
     return Obtained(model, (choice.parser, seen), note)
 

@@ -27,7 +27,7 @@ class Kind(NamedTuple):
 def pair(perturbed: Method, terms: Sequence[str] = ("perturbation", "K-best")) -> list[Kind]:
     """A perturbed list, and the K-best list of the same length."""
     return [
-        Kind("Perturbed", perturbed, noise_colour(perturbed.noise), terms[0]),
+        Kind("Perturbed", perturbed, noise_colour(str(perturbed.noise)), terms[0]),
         Kind("K-best", Method(KBEST, perturbed.k), COLOURS["K-best"], terms[1]),
     ]
 

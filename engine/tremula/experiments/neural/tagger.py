@@ -36,7 +36,7 @@ class Output(NamedTuple):
         return TagList(_apply(self.weights, hidden).argmax(axis=1)[None], self.tags)
 
     def kbest(self, hidden: np.ndarray, k: int) -> TagList:
-        check_k(k)
+        k = check_k(k)
         free = np.zeros((len(self.tags) + 1, len(self.tags)), np.float32)
         return TagList(viterbi.kbest(_apply(self.weights, hidden), free, k), self.tags)
 
@@ -44,7 +44,7 @@ class Output(NamedTuple):
         self, sentences: Sequence[np.ndarray], k: int, sigma: float, seed: int = 0
     ) -> Iterator[TagList]:
         """Each sentence's best tags under the same k draws of multiplicative noise."""
-        check_k(k)
+        k = check_k(k)
         noise = Noise(MULTIPLICATIVE, sigma, seed)
         drawn = np.hstack([perturb(self.weights, noise, sample) for sample in range(k)])
         # Several sentences at a time, since one is too little work for a product this wide.

@@ -12,6 +12,7 @@ import numpy as np
 from tremula.base.errors import InputError
 from tremula.base.files import Source, name_of, read_lines
 from tremula.base.limits import MAX_K, check_version
+from tremula.lists.trees import first_unsound
 from tremula.parsers.given.entry import Entries, Item, plain_id
 from tremula.text.treebank import Sentence, tree_fault
 
@@ -104,12 +105,8 @@ def _checked(trees: list[Any], words: int) -> np.ndarray:
         if not {*map(type, tree)} <= {int, float, str} or not {*tree} <= allowed:
             raise _fault(number, tree)
     heads = np.array(trees, np.int32)
-    above = np.pad(heads, ((0, 0), (1, 0)))
-    for _ in range(words.bit_length()):  # Each pass doubles the steps taken towards the root.
-        above = np.take_along_axis(above, above, axis=1)
-    unsound = above.any(axis=1) | ((heads == 0).sum(axis=1) != 1)
-    if unsound.any():
-        raise _fault(int(unsound.argmax()) + 1, heads[unsound.argmax()].tolist())
+    if (row := first_unsound(heads)) is not None:
+        raise _fault(row + 1, heads[row].tolist())
     return heads
 
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tremula.base import npz
 from tremula.base.errors import InputError
@@ -38,7 +39,7 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
             try:
                 if key not in members:
                     raise InputError(f"is missing. Name it by its sent_id, or use {_HOW}")
-                return _checked(_array(file, members[key]), len(sentence))
+                return checked_scores(_array(file, members[key]), len(sentence))
             except InputError as error:
                 which = f" ({key})" if numbered and key in members else ""
                 cause = f"The matrix{which} for sentence {sentence.id} {error.cause}"
@@ -66,8 +67,13 @@ def _array(file: npz.Npz, key: str) -> np.ndarray:
         raise InputError("is damaged") from None
 
 
-def _checked(array: np.ndarray, words: int) -> np.ndarray:
+def checked_scores(matrix: ArrayLike, words: int) -> np.ndarray:
+    """A copy with the impossible arcs barred. An error's cause goes on from "The matrix"."""
     size = words + 1
+    try:
+        array = np.asarray(matrix)
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"is not an array of numbers: {error}") from None
     if array.dtype.kind not in "fiu":
         raise InputError(f"holds {array.dtype.name} values, not real numbers")
     if array.shape != (size, size):

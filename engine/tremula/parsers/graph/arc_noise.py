@@ -36,7 +36,7 @@ def perturbed(scores: np.ndarray, samples: range, noise: Noise) -> np.ndarray:
         spread *= np.where(np.isfinite(flat), flat, 0)
     noisy = np.empty((len(samples), len(flat)))
     keys = np.empty(len(flat), np.uint64)
-    _perturb(flat, spread, noise.kind == GUMBEL, int(noise.seed), samples.start, keys, noisy)
+    _perturb(flat, spread, noise.kind == GUMBEL, noise.seed, samples.start, keys, noisy)
     return noisy.reshape(-1, *scores.shape)
 
 

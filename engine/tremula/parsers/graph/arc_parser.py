@@ -11,6 +11,7 @@ from tremula.parsers.graph.gibbs import sample_trees
 from tremula.parsers.graph.kbest import best_trees
 from tremula.parsers.graph.matrix_tree import marginals
 from tremula.parsers.parser import Parser
+from tremula.parsers.scored import once
 from tremula.text.treebank import Sentence
 
 
@@ -23,17 +24,24 @@ class ArcParser(Parser):
     def scores(self, sentence: Sentence) -> np.ndarray:
         """(n+1, n+1) of float64, [head, dependent]. Arcs that cannot be are -inf."""
 
+    @once
+    def matrix(self, sentence: Sentence) -> np.ndarray:
+        """`scores`, worked out once for all the questions about a sentence."""
+        return self.scores(sentence)
+
+    @once
     def parse(self, sentence: Sentence) -> np.ndarray:
-        return best_tree(self.scores(sentence))
+        return best_tree(self.matrix(sentence))
 
     def kbest(self, sentence: Sentence, k: int) -> np.ndarray:
-        return best_trees(self.scores(sentence), k)
+        return best_trees(self.matrix(sentence), k)
 
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
-        return perturbed_trees(self.scores(sentence), k, noise)
+        return perturbed_trees(self.matrix(sentence), k, noise)
 
     def gibbs(self, sentence: Sentence, k: int, seed: int) -> np.ndarray:
-        return sample_trees(self.scores(sentence), k, seed)
+        return sample_trees(self.matrix(sentence), k, seed)
 
+    @once
     def marginals(self, sentence: Sentence) -> np.ndarray:
-        return marginals(self.scores(sentence))
+        return marginals(self.matrix(sentence))

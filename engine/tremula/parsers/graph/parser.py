@@ -57,7 +57,7 @@ class Graph(ArcParser):
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         if noise.kind in ARC_NOISES:
             return super().sample(sentence, k, noise)
-        scores, words = self.scores(sentence), words_of(sentence, self._letters)
+        scores, words = self.matrix(sentence), words_of(sentence, self._letters)
         layout = lay_out(self._features, words)
         multiplicative = noise.kind == MULTIPLICATIVE
         sigmas = noise.sigmas(len(self.templates)) * np.float32(UNIT if multiplicative else 1)
@@ -66,7 +66,7 @@ class Graph(ArcParser):
         for first in range(0, k, step):
             count = min(step, k - first)
             sums = np.zeros((*scores.shape, count + -count % LANES), np.float32)
-            drawn = (multiplicative, sigmas, int(noise.seed), first)
+            drawn = (multiplicative, sigmas, noise.seed, first)
             fill_noise(self._features, words, layout, self.weights, drawn, sums)
             trees.append(best_tree(scores + sums.transpose(2, 0, 1)[:count]))
         return np.concatenate(trees)

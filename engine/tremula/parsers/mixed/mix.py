@@ -82,5 +82,5 @@ def tuned(
 
 
 def _right(shares: Shares, gold: np.ndarray, members: Sequence[np.ndarray]) -> int:
-    trees = KList(interleave(shares, _K, lambda member, count: members[member][:count]))
+    trees = KList.parsed(interleave(shares, _K, lambda member, count: members[member][:count]))
     return int(metrics.correct(trees.mom(), gold) + metrics.correct(trees.heads, gold).max())

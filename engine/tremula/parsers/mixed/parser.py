@@ -1,12 +1,13 @@
 """The mixed parser: a forward and a backward shift-reduce parser, and a graph parser."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
-from tremula.base.archive import Arrays
+from tremula.base.archive import Arrays, inside, nested
 from tremula.base.limits import MAX_SEED, MAX_SIGMA
 from tremula.lists.calibration import Calibration
 from tremula.lists.klist import KList, arc_counts
@@ -18,6 +19,7 @@ from tremula.parsers.graph.parser import Graph
 from tremula.parsers.mixed.members import train_member
 from tremula.parsers.mixed.mix import Mix, interleave, schedule, tuned
 from tremula.parsers.parser import Parser, TrainingSet
+from tremula.parsers.scored import once
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.text.treebank import Sentence
 
@@ -29,23 +31,27 @@ _START = {
 _VOTE = 0.7  # What a shift-reduce member's best tree adds to the scores of its arcs.
 _EXACT_VOTES = 10_000  # Exact marginals are worth a very long list.
 _MEMBERS = ("forward", "backward", "graph")
+_PLACES = {name: place for place, name in enumerate(_MEMBERS)}
 
 
 class Mixed(Parser):
-    """The members take turns in a list. Its 1-best and K-best trees are those of `scores`.
+    """A list interleaves its members' samples. Its 1-best and K-best trees are those of `scores`.
 
     Sigma is that of the shift-reduce members. The Gumbel noise on the graph member's arcs grows in
     step with it, so at sigma 0 a list holds just each member's best tree.
     """
 
     noises = WEIGHT_NOISES
-    sigmas = MappingProxyType({MULTIPLICATIVE: _START[False].sigma, ADDITIVE: 4.0})
+    sigmas: Mapping[str, float] = MappingProxyType(
+        {MULTIPLICATIVE: _START[False].sigma, ADDITIVE: 4.0}
+    )
     learns_sigma = True
     calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
 
     def __init__(self, forward: ShiftReduce, backward: ShiftReduce, graph: Graph, mix: Mix) -> None:
         self.forward, self.backward, self.graph, self.mix = forward, backward, graph, mix
-        self.sigmas = MappingProxyType(self.sigmas | {MULTIPLICATIVE: mix.sigma})
+        self.sigmas = {**self.sigmas, MULTIPLICATIVE: mix.sigma}
+        self.members = dict(zip(_MEMBERS, (forward, backward, graph), strict=True))
 
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
@@ -69,13 +75,15 @@ class Mixed(Parser):
 
         return cls(*members, tuned(parser.mix, [s.gold() for s in data.dev], sample))
 
+    @once
     def scores(self, sentence: Sentence) -> np.ndarray:
         """The graph member's arc scores, with the votes of the other two members' best trees."""
-        scores = self.graph.scores(sentence)
+        scores = self.graph.matrix(sentence)
         for member in (self.forward, self.backward):
             scores[member.parse(sentence), np.arange(1, len(scores))] += _VOTE
         return scores
 
+    @once
     def parse(self, sentence: Sentence) -> np.ndarray:
         return best_tree(self.scores(sentence))
 
@@ -89,10 +97,21 @@ class Mixed(Parser):
             self.mix.shares, k, lambda i, count: self._draw(i, sentence, count, noises[i])
         )
 
+    def sources(self, k: int) -> Sequence[str]:
+        return [_MEMBERS[member] for member in schedule(self.mix.shares, k).tolist()]
+
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
-        """Each member's own. The graph member's exact marginals rank even arcs that never lost."""
-        order = schedule(self.mix.shares, len(trees))
-        counts = [arc_counts(trees.heads[order == member]) for member in (0, 1)]
+        """The arcs in each shift-reduce member's trees, and the graph member's exact marginals.
+
+        Those marginals rank even the arcs that won in every sample. A tree that no one member
+        gave, such as a K-best tree, counts for each member by that member's share.
+        """
+        sources = np.array([_PLACES.get(source, -1) for source in trees.sources])
+        shared = arc_counts(trees.heads[sources < 0]) / sum(self.mix.shares)
+        counts = [
+            arc_counts(trees.heads[sources == member]) + self.mix.shares[member] * shared
+            for member in (0, 1)
+        ]
         return np.array([*counts, _EXACT_VOTES * self.graph.marginals(sentence)])
 
     def _draw(self, member: int, sentence: Sentence, count: int, noise: Noise) -> np.ndarray:
@@ -104,23 +123,16 @@ class Mixed(Parser):
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         meta, arrays = {"mix": asdict(self.mix)}, Arrays()
-        for name in _MEMBERS:
-            meta[name], own = getattr(self, name).stored()
-            arrays |= {f"{name}.{key}": array for key, array in own.items()}
+        for name, member in self.members.items():
+            meta[name], own = member.stored()
+            arrays |= nested(name, own)
         return meta, arrays
 
     @classmethod
     def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
-        def own(name: str) -> Arrays:
-            return {
-                key.removeprefix(f"{name}."): a
-                for key, a in arrays.items()
-                if key.startswith(f"{name}.")
-            }
-
         return cls(
-            ShiftReduce.restore(meta["forward"], own("forward")),
-            ShiftReduce.restore(meta["backward"], own("backward")),
-            Graph.restore(meta["graph"], own("graph")),
+            ShiftReduce.restore(meta["forward"], inside("forward", arrays)),
+            ShiftReduce.restore(meta["backward"], inside("backward", arrays)),
+            Graph.restore(meta["graph"], inside("graph", arrays)),
             Mix(**meta["mix"] | {"shares": tuple(map(int, meta["mix"]["shares"]))}),
         )

@@ -9,6 +9,7 @@ import numpy as np
 from tremula.base.archive import Arrays
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parsers.parser import Parser, TrainingSet
+from tremula.parsers.scored import once
 from tremula.parsers.shift_reduce.decode import decode
 from tremula.parsers.shift_reduce.features import compile_templates, template_of
 from tremula.parsers.shift_reduce.kbest import best_trees
@@ -36,6 +37,8 @@ class ShiftReduce(Parser):
     """
 
     noises = WEIGHT_NOISES
+    has_gradient = True
+    delex_reads = "tags"
 
     def __init__(
         self, templates: Sequence[str], keys: np.ndarray, weights: np.ndarray, backward: bool
@@ -45,6 +48,11 @@ class ShiftReduce(Parser):
         self._features, self._letters = compile_templates(self.templates)
         self._table = table_of(keys, weights)
         self._serial = uuid4().int
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        # The table is built afresh: the kernels need it to start on a cache line, and a copy of
+        # an array starts anywhere.
+        return type(self), (self.templates, self.keys, self.weights, self.backward)
 
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
@@ -66,15 +74,16 @@ class ShiftReduce(Parser):
             lambda: cls(templates, *perceptron.averaged(), backward),
         )
 
+    @once
     def parse(self, sentence: Sentence) -> np.ndarray:
         heads = np.empty(len(sentence), np.int32)
-        values = _values(sentence, self._letters, self.backward)
+        values = self._words(sentence)
         decode(self._features, self._table, values, for_thread(new_workspace, BEAM, 1), heads)
         return _turned(heads, self.backward)
 
     def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:
         work = for_thread(new_workspace, beam, 1)
-        values = _values(sentence, self._letters, self.backward)
+        values = self._words(sentence)
         if not decode(self._features, self._table, values, work, np.empty(len(values), np.int32)):
             return self.kbest(sentence, k, beam // 2)
         return _turned(best_trees(work, len(sentence), k), self.backward)
@@ -95,18 +104,22 @@ class ShiftReduce(Parser):
             add_score(self._features, self._table, work, steps, samples, read, score)
         return _turned(heads, self.backward), score
 
+    @once
+    def _words(self, sentence: Sentence) -> np.ndarray:
+        return _values(sentence, self._letters, self.backward)
+
     def _fill(
         self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int, width: int
     ) -> Iterator[tuple[Workspace, Samples]]:
         """Sample into `heads`, in so many `lanes` of vectors of this `width`. Yields each chart."""
-        values = _values(sentence, self._letters, self.backward)
+        values = self._words(sentence)
         work, cache = for_thread(new_workspace, BEAM, width), for_thread(new_cache, width)
         sigmas = noise.sigmas(len(self.templates))
         first = 0
         while len(block := heads[first : first + lanes]):
             name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(block)))
             samples = Samples(
-                noise.kind == MULTIPLICATIVE, sigmas, int(noise.seed), first, len(block), name
+                noise.kind == MULTIPLICATIVE, sigmas, noise.seed, first, len(block), name
             )
             if sample(self._features, self._table, values, samples, work, cache, block):
                 yield work, samples

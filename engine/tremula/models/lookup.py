@@ -1,0 +1,121 @@
+"""Turning a name, a language or a path into a model or a tagger, for the API, commands and pages.
+
+A name is a language's English name or ISO code, or one of `ALL` and `CROSS`. A file of the same
+name comes first, so that no new name ever hides a user's model.
+"""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from tremula import tagger as taggers
+from tremula.base import archive
+from tremula.base.errors import InputError
+from tremula.base.files import Source
+from tremula.base.folders import MODELS, cache_root
+from tremula.models import model as models
+from tremula.models import shipped
+from tremula.models.corpora import Language, find_language
+from tremula.models.model import DEFAULT_PARSER, Model
+from tremula.tagger import Tagger
+
+ALL = "all"
+"""The delexicalised model that was trained on all the languages of the cross-lingual experiment."""
+
+CROSS = "cross"
+"""The delexicalised model that never saw the language."""
+
+_MEMBERS = {"graph": "graph", "shift-reduce": "forward"}  # A mixed model's, by their kind.
+
+
+def load(source: Source) -> Model:
+    """The model in a file, or that of a language such as "english" or "de"."""
+    if source is None:
+        raise InputError("Give a model's file, or a language")
+    return model(source)
+
+
+def model(name: Source | None = None, language: str = "", parser: str | None = None) -> Model:
+    """The model called `name`, or else the language's own, or else `ALL`.
+
+    `parser` asks for that kind of parser, where a model comes in several.
+    """
+    if name is None:
+        name = find_language(language).code if language else ALL
+    elif not _is_name(name):
+        return models.load(name)
+    if str(name).lower() == ALL:
+        return shipped.all_languages(parser or DEFAULT_PARSER)
+    if str(name).lower() == CROSS:
+        if not language:
+            raise InputError("The cross-lingual model depends on the language, so name that too")
+        return shipped.cross_lingual(find_language(language).name, parser or DEFAULT_PARSER)
+    path = _own_file(_language_called(str(name)))
+    return _loaded(path, path.stat().st_mtime_ns, parser)
+
+
+def tagger(name: Source | None = None, language: str = "") -> Tagger:
+    """The tagger in a tagger's or a model's file, or that of a language."""
+    if name is not None and not _is_name(name) and archive.kind_of(name) != models.KIND:
+        return taggers.load(name)
+    if found := model(name, language).tagger:
+        return found
+    raise InputError("This model has no tagger. Name a language, or a tagger's file", str(name))
+
+
+def has_model(language: str) -> bool:
+    """Whether the language has a model of its own, shipped or trained on this computer."""
+    return any(path.is_file() for path in _places(find_language(language)))
+
+
+def trained_file(language: str) -> Path:
+    """Where a language's model is kept once it has been trained on this computer."""
+    return _places(find_language(language))[-1]
+
+
+def _is_name(source: Source) -> bool:
+    """A name has no folder and no suffix, and no file has it."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    text = os.fspath(source)
+    return Path(text).stem == text != "-" and (Path(text).is_dir() or not Path(text).exists())
+
+
+def _language_called(name: str) -> Language:
+    try:
+        return find_language(name)
+    except InputError as error:
+        raise InputError(f"No such file, and {error.cause}", name) from None
+
+
+def _places(language: Language) -> list[Path]:
+    file = f"{language.code}.npz"
+    old = [MODELS / "english" / "parser.npz"] * (language.code == "en")
+    return [shipped.LANGUAGES / file, *old, cache_root() / "models" / file]
+
+
+def _own_file(language: Language) -> Path:
+    for path in _places(language):
+        if path.is_file():
+            return path
+    raise InputError(
+        f"There is no model for {language.name} yet. Choose one of its treebanks in `tremula app` "
+        "and train one there, or make one with `tremula train` and give it with -m. "
+        f"A file that has UPOS tags needs none: give -m {CROSS}"
+    )
+
+
+@lru_cache(10)
+def _loaded(path: Path, modified: int, parser: str | None) -> Model:
+    """`modified` is in the key, so that a model that was trained again is read again."""
+    if parser is None:
+        if path.name == "parser.npz":
+            return replace(models.load(path), tagger=taggers.load(path.with_name("upos.npz")))
+        return models.load(path)
+    whole = _loaded(path, modified, None)
+    if parser == whole.training.parser:
+        return whole
+    if _MEMBERS.get(parser) not in whole.parser.members:
+        raise InputError(f"This language's model has no {parser} parser")
+    return whole.member(_MEMBERS[parser], parser)

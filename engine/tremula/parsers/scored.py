@@ -1,0 +1,75 @@
+"""Working a sentence's scores out once, however many questions are then asked about it.
+
+A model hands its parser a `ScoredSentence`, and hands it the same one again for the next question.
+A method marked `@once` leaves its result there. A plain sentence, such as a parser meets while its
+weights are still changing, keeps nothing.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields
+from functools import wraps
+from threading import Lock
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+from tremula.base.limits import MAX_WORDS
+from tremula.text.treebank import Sentence
+
+Owner = TypeVar("Owner")
+Result = TypeVar("Result")
+
+_MOST_ARCS = 2 * MAX_WORDS**2  # Each takes a few floats, so this is some tens of megabytes.
+_MOST_SENTENCES = 32
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredSentence(Sentence):
+    plain: Sentence = field(repr=False)
+    # Not an argument, so that `replace` gives other words or tags an empty one.
+    kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, sentence: Sentence) -> Self:
+        return cls(**{f.name: getattr(sentence, f.name) for f in fields(Sentence)}, plain=sentence)
+
+
+def once(method: Callable[[Owner, Sentence], Result]) -> Callable[[Owner, Sentence], Result]:
+    """Keep the method's result with the sentence. Each caller gets its own copy of an array."""
+
+    @wraps(method)
+    def kept(owner: Owner, sentence: Sentence) -> Result:
+        if not isinstance(sentence, ScoredSentence):
+            return method(owner, sentence)
+        key = method.__qualname__, id(owner)
+        if key not in sentence.kept:
+            # While the owner is held too, no other object can have its id.
+            sentence.kept[key] = owner, method(owner, sentence)
+        result: Any = sentence.kept[key][1]
+        return result.copy() if isinstance(result, np.ndarray) else result  # type: ignore[return-value]
+
+    return kept
+
+
+class RecentSentences:
+    """The sentences that one model was last asked about. A copy or a pickle starts empty."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._scored: LRUCache[Sentence, ScoredSentence] = LRUCache(
+            _MOST_ARCS, lambda scored: max(len(scored) ** 2, _MOST_ARCS // _MOST_SENTENCES)
+        )
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
+
+    def get(self, sentence: Sentence) -> ScoredSentence | None:
+        with self._lock:
+            return self._scored.get(sentence)
+
+    def add(self, sentence: Sentence, scored: ScoredSentence) -> ScoredSentence:
+        with self._lock:
+            # A list names the tagged sentence, so the next question may come under either name.
+            self._scored[sentence] = self._scored[scored.plain] = scored
+        return scored

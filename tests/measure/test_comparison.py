@@ -55,7 +55,7 @@ def test_the_bootstrap_agrees_with_scipys():
         random_state=chance,
     ).confidence_interval
     gain, low, high = np.ravel(_bootstrap(gains[:, None], sizes[:, None]))
-    assert gain == gains.sum() / sizes.sum()
+    assert gain == pytest.approx(gains.sum() / sizes.sum(), rel=1e-12)
     assert (low, high) == pytest.approx(tuple(theirs), abs=0.05 * (high - low))
 
 

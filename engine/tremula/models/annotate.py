@@ -10,17 +10,28 @@ from tremula.lists.klist import KList
 from tremula.models.model import Model
 from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
+from tremula.text.writer import Misc
+
+
+def parsed(model: Model, sentence: Sentence, trees: KList) -> Sentence:
+    """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
+    return treebank.with_tree(*_annotation(model, sentence, trees))
 
 
 def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
-    """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
+    """The `parsed` sentence as CoNLL-U."""
+    return treebank.write(*_annotation(model, sentence, trees))
+
+
+def _annotation(
+    model: Model, sentence: Sentence, trees: KList
+) -> tuple[Sentence, list[int], tuple[str, ...], Misc]:
     heads = trees.mom()
     confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
     # A single tree says nothing about doubt, unless it is the only one there is.
     known = len(trees) > 1 or len(sentence) == 1
-    probabilities = [f"{p:.2f}" if known else None for p in confidence.tolist()]
-    deprels = model.label(sentence, heads)
-    return treebank.write(sentence, heads.tolist(), deprels, misc={"HeadProb": probabilities})
+    misc = {"HeadProb": [f"{p:.2f}" if known else None for p in confidence.tolist()]}
+    return model.tagged(sentence), heads.tolist(), model.label(sentence, heads), misc
 
 
 def saved_list(sentence: Sentence, trees: KList) -> str:

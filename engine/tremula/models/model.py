@@ -22,7 +22,7 @@ from tremula.parsers.parser import NO_NOISE, Parser
 from tremula.parsers.scored import RecentSentences, ScoredSentence
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.tagger import Tagger
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, error_at
+from tremula.text.treebank import Sentence, check_sentence, check_tag_set, error_at
 
 PARSERS: dict[str, type[Parser]] = {
     "shift-reduce": ShiftReduce,
@@ -181,7 +181,7 @@ class Model:
         if not self.tagger or "_" not in sentence.tags:
             return sentence
         note("Words without UPOS were tagged by the model's tagger.")
-        return self.tagger.fill(sentence)
+        return self.tagger.fill(sentence, self.training.tags)
 
     def check(self, sentence: Sentence) -> None:
         """Raise InputError unless the model can parse the sentence."""
@@ -189,11 +189,7 @@ class Model:
         if self.parser.needs_tags:
             if not self.tagger:
                 check_tagged(sentence)
-            known = {"_", *UNIVERSAL_TAGS, *self.training.tags}
-            if unknown := [tag for tag in sentence.tags if tag not in known]:
-                tag = unknown[0]
-                cause = f"The tag {tag!r} is not a UPOS tag, and the model was not trained on it"
-                raise error_at(sentence, cause, sentence.tags.index(tag))
+            check_tag_set(sentence, self.training.tags)
         self.parser.check(sentence)
 
     def _scored(self, sentence: Sentence) -> ScoredSentence:

@@ -22,7 +22,7 @@ def check_tag_set(sentence: Sentence, known: Collection[str]) -> None:
         cause = (
             f"The tag {sentence.tags[words[0]]!r:.40} is not a UPOS tag, and the model was not "
             "trained on it. If the column holds another tag set, such as Penn's, tag the file "
-            "again: give `tremula parse` --tagger english or --tagger FILE, or press "
+            "again: give `tremula parse` --tagger LANGUAGE or --tagger FILE, or press "
             "“Tag the file” in the app's sidebar"
         )
         raise error_at(sentence, cause, words[0])

@@ -222,7 +222,7 @@ read_lists = partial(given_shape, GivenLists, words=1)
         ),
         (lengths, b"", b"#\n", 2_000, "limit of 10,000 lines"),
         (lengths, b"", b"#" * (MB - 1) + b"\n", 2_000, "lines or 50 MB"),
-        (lengths, b"", b"Plain text\n", 2_000, "line 1: Columns must be separated by tabs"),
+        (lengths, b"", b"Plain text\n", 2_000, "This is plain text"),
         (lengths, rows(1_001), b"1002\n", 2_000, "limit of 1,000 words"),
         (lengths, b"1", b"\tab", 49, "columns where 10"),
         (const.read, b"", b"(S\n", 2_000, "4,000 phrases"),

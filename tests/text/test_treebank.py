@@ -95,6 +95,8 @@ def test_ordinary_variations(saved):
     ("saved", "cause"),
     [
         (b"", "no sentences"),
+        (CLEAN.replace(b"3\tthe", b"\n3\tthe"), "line 6: .*a blank line inside"),
+        (CLEAN.replace(b"1\tShe", b'"1"\t"She"'), "line 3: .*spreadsheet"),
         (CLEAN.decode().encode("utf-16"), "not UTF-8"),
         (CLEAN.replace(b"3\tthe", b"4\tthe"), "line 5: The ID is '4' where 3"),
         (CLEAN.replace(b"\tthe\t", b"\t\t"), "line 5: The FORM column is empty"),

@@ -8,17 +8,20 @@ START_BYTES = 4096
 CONLLU = "CoNLL-U"
 BRACKETS = "phrase structure in brackets"
 PLAIN_TEXT = "plain text"
+ARRAYS = "an .npz file of NumPy arrays"
+MODEL = "a Tremula model"
+ZIP = "a zip archive"
 
 _ZIP = rb"PK\x03\x04"
 # The first that matches wins. A zip archive starts with the names of its first members.
 _BINARY = {
-    _ZIP + rb".{26}header\.npy": "a Tremula model",
-    _ZIP + rb".{26}[^\0]{1,200}\.npy": "an .npz file of NumPy arrays",
+    _ZIP + rb".{26}header\.npy": MODEL,
+    _ZIP + rb".{26}[^\0]{1,200}\.npy": ARRAYS,
     _ZIP + rb".*word/": "a Word document",
     _ZIP + rb".*xl/": "an Excel workbook",
     _ZIP + rb".*(\[Content_Types\]\.xml|_rels/)": "a Word document or another Office file",
     _ZIP + rb".*opendocument": "a LibreOffice document",
-    _ZIP: "a zip archive",
+    _ZIP: ZIP,
     rb"\xd0\xcf\x11\xe0": "a Word document or another Office file",
     rb"\{\\rtf": "a rich-text (RTF) document",
     rb"%PDF-\d": "a PDF",

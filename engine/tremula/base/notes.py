@@ -9,10 +9,11 @@ sees another's notes. Work that is handed to a thread takes the listener along b
 
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from typing import ParamSpec, TypeVar
+from dataclasses import dataclass
+from typing import Generic, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -55,10 +56,29 @@ def sent_to(show: Callable[[str], object]) -> Iterator[None]:
 
 @contextmanager
 def collected() -> Iterator[list[str]]:
-    """The block's notes, held back. A cache keeps them with its result, to `note` at each use."""
+    """The block's notes, in a list."""
     texts: list[str] = []
     with sent_to(texts.append):
         yield texts
+
+
+@dataclass(frozen=True)
+class Noted(Generic[Result]):
+    """A result with the notes that making it gave. A cache keeps both, or they would be lost."""
+
+    result: Result
+    texts: Sequence[str]
+
+    def get(self) -> Result:
+        """The result, with its notes said again to whoever listens now."""
+        for text in self.texts:
+            note(text)
+        return self.result
+
+
+def noted(work: Callable[[], Result]) -> Noted[Result]:
+    with collected() as texts:
+        return Noted(work(), texts)
 
 
 def carried(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

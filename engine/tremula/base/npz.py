@@ -12,7 +12,7 @@ from tokenize import TokenError
 import numpy as np
 
 from tremula.base.errors import InputError
-from tremula.base.file_kinds import START_BYTES, kind_of
+from tremula.base.file_kinds import ARRAYS, MODEL, START_BYTES, ZIP, kind_of
 from tremula.base.files import Source, binary, name_of
 
 _SIGNATURE = b"PK"
@@ -80,7 +80,7 @@ def opened(source: Source, wanted: str = "an .npz file") -> Iterator[Npz]:
             raise Damaged("The file is cut short or damaged", name) from None
         plain = [m.filename.endswith(".npy") and m.compress_type in _BOUNDED for m in file.filelist]
         if not plain or not all(plain):
-            if any(member.filename.endswith(".npy") for member in file.filelist):
+            if kind_of(start) in (None, ARRAYS, MODEL, ZIP):
                 raise Foreign("The file does not hold NumPy arrays alone", name)
             raise _foreign(start, wanted, name)
         yield Npz(file)

@@ -118,14 +118,15 @@ def _word(line: str, expected_id: int, layout: Layout) -> list[str] | None:
     """A word's row in the ten columns of CoNLL-U; None for a multiword token or an empty node."""
     needed = len(layout.columns)
     cells = line.split("\t", needed)
-    if line.startswith('"#') or cells[min(layout.place(FORM), len(cells) - 1)] in ('""""', '","'):
+    form = cells[min(layout.place(FORM), len(cells) - 1)]
+    if line.startswith(('"#', '"1"')) or form in ('""""', '","'):
         raise InputError("The line is quoted as a spreadsheet saves it. Save it without quoting")
     if len(cells) == 1:
         raise InputError("Columns must be separated by tabs, and this line has none")
     if len(cells) != needed:
         columns = line.count("\t") + 1
         raise InputError(f"The line has {columns:,} columns where {needed} are needed")
-    if not cells[layout.place(FORM)]:
+    if not form:
         raise InputError("The FORM column is empty. Write _ for no value")
     row = layout.standard(cells)
     if row[ID] != str(expected_id):
@@ -136,7 +137,10 @@ def _word(line: str, expected_id: int, layout: Layout) -> list[str] | None:
         if isinstance(word_id, tuple):
             return None
         if word_id != expected_id:
-            raise InputError(f"The ID is {row[ID][:20]!r} where {expected_id} is expected")
+            cause = f"The ID is {row[ID][:20]!r} where {expected_id} is expected"
+            if word_id and expected_id == 1:
+                cause += ". Is there a blank line inside the sentence?"
+            raise InputError(cause)
     if expected_id > MAX_WORDS:
         raise InputError(f"The sentence is over the limit of {MAX_WORDS:,} words")
     return row

@@ -79,13 +79,22 @@ def test_each_command_and_option_that_the_manual_shows_exists():
 
 
 def test_the_example_parser_and_noise_work_in_the_commands(run, cases, monkeypatch):
-    monkeypatch.setitem(PARSERS, "new", run_python(ROOT / "docs" / "architecture.md")["Shaken"])
+    monkeypatch.setitem(PARSERS, "new", run_python(ROOT / "docs" / "architecture.md")["ByHead"])
     text = cases / "clean.conllu"
     assert run("train", text, "--parser", "new", "--dev", text, "-o", "new.npz").status == 0
     learned = run("learn-sigma", text, "-m", "new.npz", "--noise", "by-head", "-k", 5, "--json")
     scores = json.loads(run("evaluate", text, "-m", "new.npz", "--json").out)
     assert (scores["noise"], scores["sigma"]) == ("by-head", json.loads(learned.out)["sigma"])
     assert scores["distinct_trees"] > 1
+
+
+@pytest.mark.parametrize(("name", "noise"), [("Nearest", "gumbel"), ("ByHead", "by-head")])
+def test_the_example_parsers_sample_with_their_first_noise(demo, monkeypatch, name, noise):
+    monkeypatch.setitem(PARSERS, "new", run_python(ROOT / "docs" / "architecture.md")[name])
+    model = tremula.train(demo[:2], parser="new")
+    trees = model.sample(demo[2])
+    assert (trees.method.noise, trees.method.sigma) == (noise, model.sigma())
+    assert (trees.heads == model.sample(demo[2], noise=noise).heads).all()
 
 
 def test_the_public_names_are_the_ones_that_the_manual_promises(demo):

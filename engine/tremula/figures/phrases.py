@@ -101,7 +101,7 @@ def forest_svg(
     for node, (span, (text, colour, dashed)) in enumerate(zip(tree.spans, nodes, strict=True), n):
         x, top = xs[node], floor - _STOREY * levels[node]
         dashes = ' stroke-dasharray="4 3"' * dashed
-        # A branch slants only within its own storey and then drops, so it crosses nothing.
+        # A branch slants for one level and then drops straight down, so it crosses nothing.
         course = "".join(
             f"M{x:.1f} {top + 19}L{xs[child]:.1f} {top + _STOREY - 2}"
             f"V{floor - _STOREY * levels[child]}"

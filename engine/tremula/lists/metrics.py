@@ -50,7 +50,7 @@ def spread(distributions: np.ndarray, k: int) -> tuple[float, int, float]:
 
 def distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row first occurs, and how often: commonest first, then in list order."""
-    # As one opaque value, a row compares far faster.
+    # NumPy sorts rows far faster when each is viewed as one block of bytes.
     whole = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
     _, first, counts = np.unique(whole, return_index=True, return_counts=True)
     order = np.lexsort((first, -counts))

@@ -32,8 +32,8 @@ class Outcome(NamedTuple):
     support: np.ndarray  # The marginal of each arc of the MOM tree.
     confidence: np.ndarray  # The model's probability that each of those arcs is right.
     diversity: metrics.Diversity
-    correct: np.ndarray | None  # The right heads in each tree, in list order,
-    correct_distinct: np.ndarray | None  # and in each distinct tree.
+    correct: np.ndarray | None  # The right heads in each tree, in list order.
+    correct_distinct: np.ndarray | None  # The same for each distinct tree.
     best_las: float
     mom_las: float
 

@@ -34,9 +34,11 @@ METHODS = ("search", "gradient")
 K_CHOICES = (10, 25, 50, 100, 200)
 
 _SMALLEST = 2.0**-8
-_CLEARLY_WORSE = 0.25  # Points of loss: beyond the wobble of the curve on a few thousand words.
+_CLEARLY_WORSE = 0.25  # On a few thousand words, chance moves the loss by less than this.
 _AS_GOOD = 0.05  # A shorter list is chosen if it loses no more than this.
-_SAME_NOISE = 25  # Sentences. The expectation needs many draws, but drawing costs time.
+# This many sentences in a row share a seed. The expectation needs many seeds, but the parser can
+# reuse its noisy weights only while the seed stays the same.
+_SAME_NOISE = 25
 _STEPS, _BATCH = 40, 16
 
 

@@ -14,9 +14,9 @@ from tremula.text.treebank import Sentence
 
 _LADDER = [2.0**power for power in range(-6, 4)]
 _FACTORS = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1, 3 / 2, 2)
-_VARIED = 25  # A pairwise distance near that of the best sigma.
-_MORE_VARIED = 8
-_PROBE = 10  # Sentences, and trees of each.
+_VARIED = 25  # At a good sigma, two trees differ on about this percentage of the words.
+_MORE_VARIED = 8  # The least that the noise must add to that percentage.
+_PROBE = 10  # The probe samples this many trees of this many sentences.
 
 
 def sigma_range(model: Model, sentences: Sequence[Sentence], noise: str) -> list[float]:

@@ -33,7 +33,8 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
     """Lists go with sentences by `sent_id` or, if they have none, in order."""
     name = name_of(source)
     records = _records(source, max_bytes)
-    early: dict[str | None, deque[_Record]] = defaultdict(deque)  # Empty if the orders agree.
+    # The lists that were read before their sentence came. None wait if the files' orders agree.
+    early: dict[str | None, deque[_Record]] = defaultdict(deque)
 
     def find(sent_id: str) -> _Record | None:
         if early.get(sent_id):
@@ -53,7 +54,7 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
             cause = f"In the list for sentence {sentence.id}, {error.cause}"
             raise InputError(cause, name, record.line) from None
 
-    unreadable = 0  # Such a sentence has no known id, and may or may not have a list.
+    unreadable = 0  # An unreadable sentence has no known id, so its list may be left over.
     for item in items:
         record = None
         if isinstance(item, Sentence):
@@ -96,7 +97,7 @@ def _record(line: str, number: int) -> _Record:
 def _checked(trees: list[Any], words: int) -> np.ndarray:
     if not 1 <= len(trees) <= MAX_K:
         raise InputError(f"there must be from 1 to {MAX_K:,} trees, not {len(trees):,}")
-    allowed = {*range(words + 1), *map(str, range(words + 1))}  # As cut from CoNLL-U, too.
+    allowed = {*range(words + 1), *map(str, range(words + 1))}  # Heads may be strings, like cells.
     for number, tree in enumerate(trees, 1):
         if not isinstance(tree, list):
             raise InputError(f"tree {number} is not a list of heads. {_FORMAT}")

@@ -16,8 +16,8 @@ Shares = tuple[int, int, int]
 @dataclass(frozen=True)
 class Mix:
     shares: Shares  # Of the forward, backward and graph parsers.
-    sigma: float  # Of multiplicative noise on the shift-reduce members,
-    gumbel: float  # and the scale of the noise on the graph member's arcs that goes with it.
+    sigma: float  # The strength of multiplicative noise on the shift-reduce members.
+    gumbel: float  # The scale of the noise on the graph member's arcs, at that sigma.
 
     def __post_init__(self) -> None:
         scales = (self.sigma, self.gumbel)
@@ -32,7 +32,8 @@ class Mix:
 @lru_cache(16)
 def schedule(shares: Shares, k: int) -> np.ndarray:
     """(k,): the member that gives each tree. Every beginning of the list has the right shares."""
-    due = (np.arange(k)[:, None] + 0.5) / shares  # Sainte-Laguë's rule.
+    # As in Sainte-Laguë's method of allotting seats, a member's tree i is due at (i + ½) / share.
+    due = (np.arange(k)[:, None] + 0.5) / shares
     return np.argsort(due.ravel(), kind="stable")[:k] % len(shares)
 
 

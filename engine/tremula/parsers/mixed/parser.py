@@ -23,13 +23,13 @@ from tremula.parsers.scored import once
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.text.treebank import Sentence
 
-# Chosen on the dev sets of the light and cross experiments; by `delex`.
+# Chosen on the dev sets of the light and cross experiments. The key is `delex`.
 _START = {
     False: Mix((2, 2, 1), sigma=1.0, gumbel=0.7),
     True: Mix((1, 1, 1), sigma=0.7, gumbel=0.7),
 }
 _VOTE = 0.7  # What a shift-reduce member's best tree adds to the scores of its arcs.
-_EXACT_VOTES = 10_000  # Exact marginals are worth a very long list.
+_EXACT_VOTES = 10_000  # An exact marginal counts as if it came from a list of this length.
 _MEMBERS = ("forward", "backward", "graph")
 _PLACES = {name: place for place, name in enumerate(_MEMBERS)}
 

@@ -1,5 +1,6 @@
 """tremula tagger"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -85,6 +86,7 @@ def tag(
     skipped = console.Skipped(skip_invalid)
 
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
+        item = treebank.with_columns(item, (loaded.column, treebank.MISC))
         if isinstance(item, treebank.Invalid):
             return item.error, item.unchanged()
         given = treebank.tags_in(item, loaded.column) if text else ()
@@ -120,12 +122,11 @@ def evaluate(
     from tremula.lists.methods import ONE_BEST, Method
     from tremula.measure import tags as evaluation
     from tremula.models import lookup
-    from tremula.tagger.model import gold_tags
     from tremula.text import treebank
 
     chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model)
     skipped = console.Skipped(skip_invalid)
-    sentences = treebank.usable([gold], lambda s: gold_tags(s, loaded.xpos), skipped)
+    sentences = treebank.usable([gold], partial(evaluation.check_gold, loaded), skipped)
     skipped.tell()
     if not sentences:
         raise InputError("No sentence is left to score", gold)

@@ -15,7 +15,7 @@ from tremula.parsers.given.entry import Item
 from tremula.parsers.given.parser import Given, GivenScores, key_of
 from tremula.parsers.given.scores import checked_scores
 from tremula.text import treebank
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, checked_sentences
+from tremula.text.treebank import Sentence, check_sentence, checked_sentences
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +30,30 @@ class GivenModel(Model):
 
     @classmethod
     def read(
-        cls, kind: type[Given], source: Source, items: Iterable[Item], max_bytes: int | None = None
+        cls,
+        kind: type[Given],
+        source: Source,
+        items: Iterable[Item],
+        max_bytes: int | None = None,
+        *,
+        skip_invalid: bool = False,
     ) -> Self:
-        """The model for all the sentences of a file."""
+        """The model for all the sentences of a file.
+
+        With `skip_invalid`, a sentence whose array is faulty is refused later, by `check`.
+        """
         model = cls.empty(kind)
+        arrays, faults = model.parser.arrays, model.parser.faults
         for item, array in kind.entries(source, items, max_bytes):
             if isinstance(item, Sentence):
-                model.parser.arrays[key_of(item)] = array(item)
+                try:
+                    arrays[key_of(item)] = array(item)
+                except InputError as error:
+                    if not skip_invalid:
+                        raise
+                    faults[key_of(item)] = InputError(error.cause, error.source, error.line)
+        if faults and not arrays:
+            raise next(iter(faults.values()))
         return model
 
     def paired(self, source: Source, items: Iterable[Item]) -> Iterator[Item]:
@@ -55,7 +72,7 @@ class GivenModel(Model):
 
     def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
         check_sentence(sentence)
-        if set(sentence.tags) <= set(UNIVERSAL_TAGS):
+        if "_" not in sentence.tags and not treebank.foreign_tags(sentence):
             return shipped.all_languages().label(sentence, heads)
         return tuple("dep" if head else "root" for head in heads)
 

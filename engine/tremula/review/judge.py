@@ -1,14 +1,13 @@
 """Reviewing a file: choosing the models that judge it, and asking them about every sentence."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from tremula.base.errors import InputError
 from tremula.base.limits import check_seed
 from tremula.base.parallel import Progress, ordered_map
 from tremula.models import shipped
-from tremula.models.annotate import annotated
+from tremula.models.annotate import parsed
 from tremula.models.model import DEFAULT_PARSER, Model, check_tagged
 from tremula.models.training import train
 from tremula.review import doubt
@@ -93,9 +92,7 @@ def _verdict(model: Model, prior: ArcPrior, seed: int, sentence: Sentence) -> Ve
     confidence = model.confidence(sentence, trees)
     if sentence.heads is not None:
         return doubt.of_annotation(sentence, confidence, prior.of(sentence))
-    (parsed,) = treebank.from_lines(annotated(model, sentence, trees).split("\n"), "")
-    assert isinstance(parsed, Sentence)
-    return doubt.of_parse(replace(parsed, id=sentence.id), confidence)
+    return doubt.of_parse(parsed(model, sentence, trees), confidence)
 
 
 def _cross_validation_plan(parts: Sequence[Fold], parser: str) -> str:

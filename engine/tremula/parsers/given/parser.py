@@ -35,8 +35,11 @@ class Given(Parser):
 
     def __init__(self) -> None:
         self.arrays: dict[Hashable, np.ndarray] = {}
+        self.faults: dict[Hashable, InputError] = {}  # Why a sentence has no array.
 
     def array(self, sentence: Sentence) -> np.ndarray:
+        if fault := self.faults.get(key_of(sentence)):
+            raise InputError(fault.cause, fault.source, fault.line)
         if key_of(sentence) not in self.arrays:
             cause = f"The given {self.contents} do not cover sentence {sentence.id}"
             raise InputError(f"{cause}. Choose a model to parse it")

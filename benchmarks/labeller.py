@@ -40,6 +40,7 @@ def measure(train: Sequence[Sentence], test: Sequence[Sentence], delex: bool) ->
     trained = time.process_time()
     labels = [labeller.label(sentence, sentence.gold()) for sentence in test]
     labelled = time.process_time()
+    ours = [universal(label) for tree in labels for label in tree]
 
     seen: dict[object, Counter[str]] = defaultdict(lambda: Counter(dep=0))
     for shape, relation in _arcs(train):
@@ -48,7 +49,7 @@ def measure(train: Sequence[Sentence], test: Sequence[Sentence], delex: bool) ->
     commonest = [seen[shape].most_common(1)[0][0] for shape in shapes]
     return {
         "sentences": len(train),
-        "accuracy": 100 * np.mean(np.concatenate(labels) == np.array(gold)),
+        "accuracy": 100 * np.mean(np.array(ours) == np.array(gold)),
         "baseline": 100 * np.mean(np.array(commonest) == np.array(gold)),
         "training s": trained - start,
         "KB": len(zlib.compress(labeller.weights.tobytes())) / 1e3,

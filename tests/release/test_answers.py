@@ -1,13 +1,17 @@
 """Given the same settings and seed, models and commands answer as they did in the release."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 import pytest
 import streamlit.web.cli
 
+import tremula
+from tests.parsers.labeller.test_choice import errors
 from tests.release import observe
 from tremula import corpora
+from tremula.parsers.labeller.labeller import Labeller
 
 RELEASE = json.loads((observe.RECORDED / "answers.json").read_text("utf-8"))
 
@@ -29,10 +33,24 @@ def assert_holds(now, then, where="answer"):
         assert now == (pytest.approx(then, abs=2e-4) if isinstance(then, float) else then), where
 
 
-@pytest.mark.parametrize("aspect", ["trees", "confidence", "relations"])
+@pytest.mark.parametrize("aspect", ["trees", "confidence"])
 @pytest.mark.parametrize("model", observe.MODELS)
 def test_a_parser_answers_as_it_did(model, aspect):
     assert_holds(dependencies(model)[aspect], RELEASE["dependencies"][model][aspect])
+
+
+@pytest.mark.parametrize("model", observe.MODELS)
+def test_relations_change_only_in_trees_that_the_validator_rejected(model):
+    then, now = RELEASE["dependencies"][model]["relations"], dependencies(model)["relations"]
+    assert now.keys() == then.keys()
+    for sentence in tremula.read(observe.TREES) if then else ():
+        old, new = then[sentence.id].split(), now[sentence.id].split()
+        tree = sentence.tags, sentence.feats, sentence.heads
+        assert not errors(*tree, new)
+        assert new == old or errors(*tree, old)
+        labeller = observe.model_called(model).labeller
+        free = Labeller(labeller.templates, labeller.weights, replace(labeller.scheme, ud=False))
+        assert list(free.label(sentence, sentence.heads)) == old
 
 
 def test_a_list_of_trees_answers_as_it_did():

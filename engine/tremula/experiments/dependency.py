@@ -20,6 +20,7 @@ from tremula.measure.sigma import learn_sigma
 from tremula.models.corpora import Corpus, in_folder
 from tremula.models.model import Model
 from tremula.models.training import train
+from tremula.parsers.labeller.relations import universal
 from tremula.text.treebank import Sentence
 
 PAPERS_PARSER, MIXED = "shift-reduce", "mixed"
@@ -93,6 +94,8 @@ def cross_model(corpora: Sequence[Corpus], targets: Sequence[str], parser: str) 
     """A delexicalised model whose weights and settings owe nothing to the languages `targets`."""
     sources = protocols.sources(corpora, targets)
     sentences = [s for corpus in sources for s in protocols.cross_part(corpus, "train")]
+    # A subtype belongs to one language, and this model is for others.
+    sentences = [replace(s, deprels=tuple(map(universal, s.deprels))) for s in sentences]
     dev = [s for corpus in sources for s in protocols.cross_part(corpus, "dev")]
     model = _tuned(sentences, dev, parser, delex=True, noises=WEIGHT_NOISES if dev else ())
     used = [corpus for corpus in sources if corpus.has("train") or corpus.has("dev")]

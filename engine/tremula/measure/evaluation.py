@@ -44,7 +44,8 @@ def outcome(model: Model, sentence: Sentence, trees: KList) -> Outcome:
     if sentence.heads is not None:
         correct = metrics.correct(trees.heads, sentence.heads).astype(np.int16)
         distinct = correct[trees.firsts]
-    best_las, mom_las = (las(sentence, tree, model.label(sentence, tree)) for tree in (best, mom))
+    known = model.labeller.scheme.names
+    best_las, mom_las = (las(sentence, t, model.label(sentence, t), known) for t in (best, mom))
     votes = trees.support(mom), model.confidence(sentence, trees)[mom, np.arange(1, len(mom) + 1)]
     return Outcome(best, mom, *votes, trees.diversity(), correct, distinct, best_las, mom_las)
 

@@ -1,1 +1,1 @@
-"""Universal Dependencies relations for any tree, from a linear model over hashed features."""
+"""Relations for any tree, from a linear model over hashed features, within the rules of UD."""

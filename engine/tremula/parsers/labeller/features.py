@@ -1,7 +1,8 @@
 """From a word and its place in a tree to the keys of its features.
 
-A template is a few atoms such as `head.t`: a word near the arc, and a fact about that word. The
-facts of one letter are those of `attributes.ATTRIBUTES`.
+A template is a few atoms such as `head.t`: a place near the arc, and a fact about the word there.
+The facts of one letter are those of `attributes.ATTRIBUTES`. A place may be two steps away:
+`head.auxiliary.w` is the form of the head's auxiliary.
 """
 
 from collections.abc import Sequence
@@ -53,19 +54,22 @@ LEXICALISED = (
 
 _PLACES = (
     *("word", "head", "grand", "before", "after"),
-    *("first", "last", "marker", "elder", "younger"),  # Three of its children, and two siblings.
+    *("elder", "younger"),  # The siblings on either side.
+    *("first", "last", "marker", "determiner", "auxiliary"),  # Some of its children.
 )
-_WORD, _HEAD, _GRAND, _BEFORE, _AFTER, _FIRST, _LAST, _MARKER, _ELDER, _YOUNGER = range(10)
+_WORD, _HEAD, _GRAND, _BEFORE, _AFTER, _ELDER, _YOUNGER = range(7)
+_FIRST, _LAST, _MARKER, _DETERMINER, _AUXILIARY = range(7, 12)
 _TREE_FACTS = ("side", "distance", "children", "markers")
-_SIDE, _DISTANCE, _CHILDREN, _MARKERS, _FIRST_ATTRIBUTE = range(10, 15)
+_SIDE, _DISTANCE, _CHILDREN, _MARKERS, _FIRST_ATTRIBUTE = range(12, 17)
 
 _TAG_BITS = {tag: 1 << i for i, tag in enumerate(UNIVERSAL_TAGS)}
 _INTRODUCING = sum(_TAG_BITS[tag] for tag in ("ADP", "SCONJ", "PART"))
-_MARKING = _INTRODUCING + _TAG_BITS["CCONJ"] + _TAG_BITS["AUX"]
+_DET, _AUX = _TAG_BITS["DET"], _TAG_BITS["AUX"]
+_MARKING = _INTRODUCING + _TAG_BITS["CCONJ"] + _AUX
 
 
 class Features(NamedTuple):
-    atoms: np.ndarray  # A row an atom: its template, its place's column and its fact's column.
+    atoms: np.ndarray  # A row an atom: its template, and the columns of two steps and a fact.
     letters: str
     templates: int
     plain: int  # How many templates come before the first that reads morphology.
@@ -73,12 +77,21 @@ class Features(NamedTuple):
 
 def compile_templates(templates: Sequence[str]) -> Features:
     """Raises ValueError at an unknown place or fact."""
-    atoms = [(t, atom.split(".")) for t, names in enumerate(templates) for atom in names.split()]
-    letters = "".join(sorted({"t"} | ({fact for _, (_, fact) in atoms} & set(ATTRIBUTES))))
+    atoms = [(t, *_parts(atom)) for t, names in enumerate(templates) for atom in names.split()]
+    letters = "".join(sorted({"t"} | ({fact for *_, fact in atoms} & set(ATTRIBUTES))))
     columns = [*_PLACES, *_TREE_FACTS, *letters]
-    table = [(t, _PLACES.index(place), columns.index(fact, _SIDE)) for t, (place, fact) in atoms]
-    plain = min((t for t, (_, fact) in atoms if fact == "m"), default=len(templates))
-    return Features(np.array(table, np.int64).reshape(-1, 3), letters, len(templates), plain)
+    table = [
+        (t, _PLACES.index(step), _PLACES.index(next_step), columns.index(fact, _SIDE))
+        for t, step, next_step, fact in atoms
+    ]
+    plain = min((t for t, *_, fact in atoms if fact == "m"), default=len(templates))
+    return Features(np.array(table, np.int64).reshape(-1, 4), letters, len(templates), plain)
+
+
+def _parts(atom: str) -> tuple[str, str, str]:
+    step, *further, fact = atom.split(".")
+    [next_step] = further or ["word"]
+    return step, next_step, fact
 
 
 def keys_of(features: Features, sentence: Sentence, heads: np.ndarray) -> np.ndarray:
@@ -117,13 +130,17 @@ def _describe(words: np.ndarray, tag_bits: np.ndarray) -> None:
         words[head, _MARKERS] |= bit & _MARKING
         if bit & _INTRODUCING and not words[head, _MARKER]:
             words[head, _MARKER] = word
+        if bit == _DET and not words[head, _DETERMINER]:
+            words[head, _DETERMINER] = word
+        if bit == _AUX:
+            words[head, _AUXILIARY] = word
 
 
 @kernel
 def _hash(words: np.ndarray, atoms: np.ndarray, keys: np.ndarray) -> None:
     for atom in range(len(atoms)):
-        template, place, fact = atoms[atom, 0], atoms[atom, 1], atoms[atom, 2]
+        template, step, next_step, fact = atoms[atom]
         for i in range(len(keys)):
-            value = words[words[i + 1, place], fact]
+            value = words[words[words[i + 1, step], next_step], fact]
             mixed = ((keys[i, template] ^ value) + ((atom + 1) << 32)) * 0x2545F4914F6CDD1D
             keys[i, template] = ((mixed ^ (mixed >> 29)) * 0x5851F42D4C957F2D) >> 32

@@ -1,15 +1,17 @@
 """The labeller that every model carries."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
 
 from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
-from tremula.parsers.labeller import perceptron
+from tremula.base.notes import note
+from tremula.parsers.labeller import choice, perceptron
 from tremula.parsers.labeller.features import DELEXICALISED, LEXICALISED, compile_templates, keys_of
-from tremula.parsers.labeller.relations import RELATIONS, UNLABELLED, number_of
+from tremula.parsers.labeller.scheme import UNIVERSAL, Scheme, check_relations, scheme_of
 from tremula.text.treebank import Sentence
 
 MAX_SENTENCES = 15_000
@@ -22,50 +24,87 @@ LEXICALISED_SIZE = 500_000
 class Labeller:
     """With no arguments it has learned nothing, and calls every arc `root` or `dep`."""
 
-    def __init__(self, templates: Sequence[str] = (), weights: np.ndarray | None = None) -> None:
+    def __init__(
+        self,
+        templates: Sequence[str] = (),
+        weights: np.ndarray | None = None,
+        scheme: Scheme | None = None,
+    ) -> None:
         self.templates = tuple(templates)
-        self.weights = np.zeros(perceptron.RUN, np.int8) if weights is None else weights
+        self.scheme = scheme or Scheme()
+        self.weights = np.zeros(self.scheme.columns, np.int8) if weights is None else weights
         self._features = compile_templates(self.templates)
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence], delex: bool = False, seed: int = 0) -> Self:
         """Learn from the gold trees of the sentences, as far as they have relations."""
+        check_relations(sentences)
         random = np.random.default_rng(seed)
-        labelled = [s for s in sentences if any(number_of(deprel) > 0 for deprel in s.deprels)]
-        if not labelled:
-            return cls()
+        labelled = [s for s in sentences if set(s.deprels) - {"_", "root"}]
         chosen = [labelled[i] for i in random.permutation(len(labelled))[:MAX_SENTENCES]]
+        scheme = scheme_of(chosen)
+        if scheme.habits:
+            note(
+                f"The training sentences mostly use {', '.join(scheme.habits)} in ways that UD's "
+                "validator rejects today, so the model will too."
+            )
+        if scheme.columns == 1:  # There is nothing to choose between.
+            return cls(scheme=scheme)
         templates = DELEXICALISED if delex else LEXICALISED
         features = compile_templates(templates)
         keys = np.concatenate([keys_of(features, s, s.gold()) for s in chosen])
-        relations = np.array([number_of(deprel) for s in chosen for deprel in s.deprels])
-        known = (relations != UNLABELLED) & (np.concatenate([s.gold() for s in chosen]) != 0)
-        if not known.any():
-            return cls()
         size = DELEXICALISED_SIZE if delex else LEXICALISED_SIZE
-        weights = perceptron.learn(keys[known], relations[known], features.plain, size, random)
-        return cls(templates, weights)
+        examples = _examples(scheme, chosen)
+        weights = perceptron.learn(keys, examples, features.plain, size, scheme.columns, random)
+        return cls(templates, weights, scheme)
 
     def label(self, sentence: Sentence, heads: np.ndarray | Sequence[int]) -> tuple[str, ...]:
-        """Each word's relation to its head: `root` exactly where the head is 0."""
+        """Each word's relation to its head, chosen for the whole tree if the scheme is UD."""
         n, numbers = len(sentence), np.asarray(heads)
         fits = numbers.shape == (n,) and numbers.dtype.kind in "iu"
         listed = numbers.tolist()
         if not fits or min(listed) < 0 or max(listed) > n:
             raise InputError(f"The tree must give each of the {n} words a head from 0 to {n}")
-        features = self._features
+        numbers = numbers.astype(np.int32)
+        features, scheme = self._features, self.scheme
         width = features.plain if sentence.feats.count("_") == n else features.templates
-        best = perceptron.predict(keys_of(features, sentence, numbers), width, self.weights)
-        pairs = zip(listed, best.tolist(), strict=True)
-        return tuple([RELATIONS[relation] if head else "root" for head, relation in pairs])
+        evidence = keys_of(features, sentence, numbers), width, self.weights, scheme.bounds
+        scores = perceptron.family_scores(*evidence)
+        if scheme.ud:
+            families = choice.best_valid(scores, sentence, numbers, scheme.options)
+        else:
+            families = scores.argmax(axis=1)
+        families[numbers == 0] = len(scheme.families)
+        members = perceptron.best_members(*evidence, families)
+        pairs = zip(families.tolist(), members.tolist(), strict=True)
+        return tuple([scheme.members[family][member] for family, member in pairs])
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
-        return {"templates": self.templates}, {"labeller": self.weights}
+        meta = {"templates": self.templates, "scheme": asdict(self.scheme)}
+        return meta, {"labeller": self.weights}
 
     @classmethod
     def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
         """Raises ValueError if they do not fit: kernels do not check their indices."""
+        if "scheme" in meta:
+            kept = meta["scheme"]
+            families = tuple(map(tuple, kept["families"]))
+            scheme = Scheme(families, tuple(kept["roots"]), bool(kept["ud"]), tuple(kept["habits"]))
+        else:  # Version 1 of the model file, where no templates meant that nothing was learned.
+            scheme = UNIVERSAL if meta["templates"] else Scheme()
         weights = arrays["labeller"]
-        if weights.dtype != np.int8 or weights.ndim != 1 or len(weights) < perceptron.RUN:
+        if weights.dtype != np.int8 or weights.ndim != 1 or len(weights) < scheme.columns:
             raise ValueError("These are not a labeller's weights")
-        return cls(meta["templates"], weights)
+        return cls(meta["templates"], weights, scheme)
+
+
+def _examples(scheme: Scheme, sentences: Sequence[Sentence]) -> perceptron.Examples:
+    """A choice of family for each labelled word, and of member where its family has several."""
+    family, member = np.array([place for s in sentences for place in scheme.places(s)]).T
+    count, low, high = len(scheme.families), scheme.bounds[family], scheme.bounds[family + 1]
+    words = np.arange(len(family))
+    of_family = np.stack([words, family, np.zeros_like(words), np.full_like(words, count)])
+    of_member = np.stack([words, low + member, low, high])
+    known = family >= 0
+    both = of_family[:, known & (family < count)], of_member[:, known & (high > low)]
+    return perceptron.Examples(*np.ascontiguousarray(np.hstack(both)))

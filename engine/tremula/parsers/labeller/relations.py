@@ -1,6 +1,6 @@
-"""The universal relations of UD v2, what a file's DEPREL means among them, and LAS."""
+"""The universal relations of UD 2, how a file's DEPREL maps onto them, and LAS."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,9 +14,10 @@ RELATIONS = (
     *("goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan"),
     *("parataxis", "punct", "reparandum", "vocative", "xcomp"),
 )
-"""All but `root`, which is never a choice. A model's weights depend on this order."""
+"""All but `root`. The weights in a model file of version 1 depend on this order."""
 
-UNLABELLED = -1
+OUTER_SUBJECTS = ("csubj:outer", "nsubj:outer")
+"""The only subtypes that UD's rules look at: a head may have these beside its one subject."""
 
 _UD1 = {
     "auxpass": "aux",
@@ -30,33 +31,35 @@ _UD1 = {
 }
 
 
-@lru_cache(1024)
+@lru_cache(4096)
+def without_subtype(deprel: str) -> str:
+    return deprel.partition(":")[0].strip()
+
+
 def universal(deprel: str) -> str:
-    """The relation without its subtype and by its UD 2 name, as LAS compares it."""
-    name = deprel.partition(":")[0].strip().lower()
+    """The relation without its subtype, and by its UD 2 name if it has one from UD 1."""
+    name = without_subtype(deprel)
     return _UD1.get(name, name)
 
 
-@lru_cache(1024)
-def number_of(deprel: str) -> int:
-    """A place in `RELATIONS`, or `UNLABELLED`.
+def las(
+    sentence: Sentence, heads: np.ndarray, relations: Sequence[str], known: Container[str] = ()
+) -> float:
+    """The percentage of words with the gold head and relation, subtypes aside, as in CoNLL 2018.
 
-    A relation from another scheme counts as `dep`. Were it left out, a file that shares only `det`
-    with UD would teach that every word is a determiner.
-    """
-    name = universal(deprel)
-    if name in ("_", "root"):
-        return UNLABELLED
-    return RELATIONS.index(name) if name in RELATIONS else 0
-
-
-def las(sentence: Sentence, heads: np.ndarray, relations: Sequence[str]) -> float:
-    """The percentage of words with the gold head and universal relation, as in CoNLL 2018.
-
-    NaN if the sentence has no gold tree, or no relations.
+    A gold relation from UD 1 also matches its UD 2 name, unless it is `known` to the labeller,
+    which could then have given the old one. NaN if the sentence has no gold tree, or no relations.
     """
     if sentence.heads is None or set(sentence.deprels) == {"_"}:
         return np.nan
-    words = zip((heads == sentence.heads).tolist(), relations, sentence.deprels, strict=True)
-    right = sum(attached and ours == universal(gold) for attached, ours, gold in words)
+    words = zip(
+        (heads == sentence.heads).tolist(),
+        map(without_subtype, relations),
+        map(without_subtype, sentence.deprels),
+        strict=True,
+    )
+    right = sum(
+        attached and (ours == gold or (ours == _UD1.get(gold) and gold not in known))
+        for attached, ours, gold in words
+    )
     return 100 * right / len(sentence)

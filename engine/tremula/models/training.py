@@ -48,7 +48,8 @@ def train(
         seed=seed,
         tags=tuple(sorted({tag for sentence in data.sentences for tag in sentence.tags})),
     )
-    model = Model(kind.train(data), training, {}, Labeller.train(sentences, delex, seed))
+    labeller = Labeller.train(sentences, delex, seed)  # First, as it may refuse the relations.
+    model = Model(kind.train(data), training, {}, labeller)
     if not data.dev:
         return model
     noise = kind.noises[0]

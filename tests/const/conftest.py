@@ -6,6 +6,7 @@ from tremula.base.folders import DATA
 from tremula.const import brackets
 
 DEMO = DATA / "demo" / "en.mrg"
+PHRASES = const.read(DEMO)
 
 
 def tree_of(text):
@@ -27,7 +28,7 @@ TREES = st.lists(_NODES, min_size=1, max_size=2).map(lambda top: tree_of(f"({' '
 
 @pytest.fixture(scope="session")
 def demo():
-    return const.read(DEMO)
+    return PHRASES
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,17 @@
+from itertools import islice
+
 import pandas as pd
 import pytest
 
-import tremula
 from tremula.base.folders import DATA, MODELS
-from tremula.experiments import protocols
-from tremula.experiments.runner import read_results
+from tremula.experiments import dependency, protocols
+from tremula.experiments.runner import Runner, read_results
 from tremula.lists.methods import Method
 from tremula.measure.evaluation import evaluate
 from tremula.models import corpora, download, shipped
 
 LANGUAGES = sorted({entry.language for entry in download.catalogue().values() if not entry.current})
+UAS = ["mom_uas", "oracle_uas"]
 
 
 def results(name):
@@ -47,22 +49,36 @@ def test_a_shipped_model_gives_its_shipped_result(treebanks, system, parser):
     assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)
 
 
-def test_the_shipped_results_reach_their_figures():
-    def means(name):
-        table = results(name).query("k in (1, 100)")
-        return table.groupby("system")[["mom_uas", "oracle_uas"]].mean().T
-
-    light, cross = means("light"), means("cross")
-    assert light["1-best"].mom_uas >= 70 and light["MFN"].mom_uas >= light["1-best"].mom_uas + 1
-    assert light["MFN"].oracle_uas >= 84
-    assert (light["Mixed"] >= [75.5, 87.5]).all()
-    assert cross["1-best"].mom_uas >= 66.4 and cross["Mixed"].mom_uas >= 70.5
-    assert (cross["MLN"] >= [68, 82]).all()
+def means(name):
+    """The shipped table's MOM and oracle UAS, as means over corpora, with a column for a system."""
+    return results(name).query("k in (1, 100)").groupby("system")[UAS].mean().T
 
 
-def test_training_afresh_gives_the_shipped_light_result(treebanks):
-    corpus = corpora.available(treebanks / "ud")["Danish-DDT"]
-    model = tremula.train(protocols.light_sample(corpus.read("train")), parser="shift-reduce")
-    got = evaluate(model, corpus.read("test"), Method(sigma=1)).summary()
-    row = results("light").set_index(["corpus", "system"]).loc[corpus.id, "MFN"]
-    assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)
+def test_the_shipped_models_reach_the_cross_lingual_figures(treebanks):
+    """Each model parses a sample of each corpus that it was held out from."""
+    rows = []
+    for corpus in protocols.in_cross(corpora.in_folder(treebanks / "ud")):
+        sentences = list(islice(corpus.stream("test"), 0, 100, 10))
+        for system, parser in {"MLN": "shift-reduce", "Mixed": "mixed"}.items():
+            model = shipped.cross_lingual(corpus.language, parser)
+            rows.append({"system": system, **evaluate(model, sentences, Method()).summary()})
+    got, table = pd.DataFrame(rows).groupby("system").mean().T, means("cross")
+    assert got["Mixed"].mom_uas >= got["MLN"].mom_uas + 2
+    assert got["MLN"].mom_uas > got["MLN"].best_uas
+    for system in got:  # The sample is small, so its means lie a little off.
+        assert got[system][UAS].tolist() == pytest.approx(table[system].tolist(), abs=1.5)
+    assert table["1-best"].mom_uas >= 66.4 and table["Mixed"].mom_uas >= 70.5
+    assert (table["MLN"] >= [68, 82]).all()
+
+
+def test_training_afresh_gives_the_light_figures(treebanks, tmp_path):
+    """The whole experiment is run on one corpus, and must give that corpus's rows of the table."""
+    (tmp_path / "UD_Danish-DDT").symlink_to(treebanks / "ud" / "UD_Danish-DDT")
+    got = dependency.light(tmp_path, Runner(tmp_path / "results", workers=1)).tables["scores"]
+    rows = results("light").query("corpus == 'Danish-DDT'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(got, rows, check_dtype=False, rtol=0, atol=1e-3)
+
+    table = means("light")
+    assert table["1-best"].mom_uas >= 70 and table["MFN"].mom_uas >= table["1-best"].mom_uas + 1
+    assert table["MFN"].oracle_uas >= 84
+    assert (table["Mixed"] >= [75.5, 87.5]).all()

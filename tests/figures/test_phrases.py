@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
-from tests.const.conftest import tree_of
+from tests.const.conftest import PHRASES, tree_of
+from tremula import const
 from tremula.const import Span, Tree, TreeList
 from tremula.const.explain import explain
 from tremula.figures import phrase_steps
@@ -51,9 +52,9 @@ def test_words_stay_text():
     assert r"\input" not in latex and "$x$" not in latex and "[{],[}" in latex
 
 
-def test_each_step_draws_what_is_built_so_far(english, demo):
-    tree = demo[1]
-    steps = explain(english, tree)
+def test_each_step_draws_what_is_built_so_far():
+    tree = PHRASES[1]
+    steps = explain(const.shipped_model(), tree)
     drawn = [shown(phrase_steps.partial_svg(tree, step), "phrase") for step in steps]
     assert (drawn[0], drawn[2], drawn[-1]) == ([], ["NP"], [span.label for span in tree.spans])
     assert phrase_steps.stack(tree, steps[3]) == ["ROOT", "NP", "ferry/NN"]

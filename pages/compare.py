@@ -7,6 +7,7 @@ from pages.parts.measuring import lists, subset
 from pages.parts.runtime import background, navigation, url
 from pages.parts.runtime.text import counted
 from pages.parts.sidebar.settings import Settings, sidebar
+from pages.parts.widgets import controls
 from tremula.lists.methods import Method
 from tremula.measure.comparison import Comparison, compare
 
@@ -23,7 +24,7 @@ def show() -> None:
         subset.describe(settings, part)
     names = _TABS if part.scored else _WITHOUT_GOLD
     tab = url.choice("tab", names, names[0])
-    with st.tabs(names, key="tab", on_change="rerun")[names.index(tab)]:
+    with controls.open_tab("tab", names):
         if not (found := _comparison(settings, part, methods)):
             return
         looks = lists.looks(methods)

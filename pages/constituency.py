@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts.constituency import panels, steps
 from pages.parts.constituency.view import view
 from pages.parts.runtime import navigation, url
+from pages.parts.widgets import controls
 
 _TABS = {
     "Marginals": panels.marginals,
@@ -16,12 +17,11 @@ _TABS = {
 
 def show() -> None:
     tab = url.choice("panel", _TABS, "Marginals")
-    # A fixed place, so that nothing is drawn afresh when a note or a progress bar comes or goes.
+    # In a container, notes and progress bars come and go without making Streamlit rebuild the tabs.
     with st.container():
         shown = view()
     if shown:
-        tabs = dict(zip(_TABS, st.tabs(list(_TABS), key="panel", on_change="rerun"), strict=True))
-        with tabs[tab]:
+        with controls.open_tab("panel", list(_TABS)):
             _TABS[tab](shown)
 
 

@@ -6,6 +6,7 @@ from pages.parts.explore import corpus, drawings, heatmaps, order, overview, raw
 from pages.parts.explore.view import kinds_of, listed, view_of
 from pages.parts.runtime import navigation, url
 from pages.parts.sidebar.settings import sidebar
+from pages.parts.widgets import controls
 from tremula.figures.showcase import ambiguous_word
 
 _TABS = ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")
@@ -15,10 +16,11 @@ def show() -> None:
     settings = sidebar()
     by = url.choice("order", order.ORDERS, "file")
     tab = url.choice("tab", _TABS, _TABS[0])
-    # Fixed places, so that nothing is drawn afresh when a progress bar comes or goes.
+    # Streamlit rebuilds an element whose position changes, so progress bars get a container of
+    # their own, where they can come and go without moving the rest.
     head = st.container(gap=None)
     top, drawing, waiting = head.container(), head.container(gap=None), head.container()
-    tabs = dict(zip(_TABS, st.tabs(_TABS, key="tab", on_change="rerun"), strict=True))
+    panel = controls.open_tab("tab", _TABS)
 
     evaluation = tagged = None
     if by != "file":
@@ -34,14 +36,14 @@ def show() -> None:
     with waiting:
         perturbed = listed(settings, sentence, kinds_of(settings)[0])
     word = url.number("word", 1, len(sentence), ambiguous_word(sentence, perturbed.trees))
-    with drawing:  # first, so that it waits for no other list
+    with drawing:  # The drawing comes first, as it needs none of the other lists.
         overview.arcs(settings, sentence, perturbed, word, _choose_word)
         if tagged:
             raw_text.correction(tagged, word)
     with waiting:
         view = view_of(settings, sentence)
 
-    with tabs[tab]:
+    with panel:
         if tab == "Summary":
             with st.grid(2, min_column_width=400):
                 overview.heads(view, word)

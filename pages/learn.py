@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.parts.learn.steps import STEPS
 from pages.parts.runtime import compiling, navigation, url
+from pages.parts.widgets import controls
 from tremula.parsers import toy
 
 
@@ -16,7 +17,7 @@ def show() -> None:
     st.html(Path(__file__).parent / "parts" / "learn" / "style.css")
     with st.container(key="lesson"):
         st.title("One sentence, every tree", anchor=False)
-        tab = st.tabs(names, key="step", on_change="rerun")[place]
+        tab = controls.open_tab("step", names)
         compiling.watch(lambda: toy.samples(1))
         text, figure = tab.columns([1, 2], gap="large")
         with text.container(key="lesson-text"):

@@ -19,9 +19,9 @@ from tremula.measure import sweeps
 
 _TABS = ("Against sigma", "Against K", "Quality against diversity", "Learn sigma")
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
-_LONGEST = 200  # unless the sidebar's K is more
+_LONGEST = 200  # The sweep over K ends here, unless the sidebar's K is greater.
 
-# Measure: its term in the glossary.
+# Each measure's term in the glossary.
 _QUALITIES = {"mom_uas": "MOM", "oracle_uas": "oracle"}
 _DIVERSITIES = {
     name.replace(" ", "_"): name
@@ -37,7 +37,7 @@ def show() -> None:
     scored = any(sentence.heads is not None for sentence in settings.sentences)
     names = [name for name in _TABS if scored or name != "Quality against diversity"]
     tab = url.choice("tab", names, names[0])
-    with st.tabs(names, key="tab", on_change="rerun")[names.index(tab)]:
+    with controls.open_tab("tab", names):
         if tab == "Learn sigma":
             learning.show(settings)
             return

@@ -4,11 +4,12 @@ import streamlit as st
 
 from pages.parts.results import constituency, dependency, tagging
 from pages.parts.runtime import navigation, url
+from pages.parts.widgets import controls
 from tremula.base.folders import DATA
 from tremula.experiments.report import EXPERIMENTS, Report, read_report
 
 _VERDICTS = "Against the paper"
-# Tab: the experiment that it needs, and what shows it.
+# For each tab, the experiment that it needs and the function that draws it.
 _OTHERS = {
     "Tagging": ("tagging", tagging.show),
     "Constituency": ("constituency", constituency.show),
@@ -19,7 +20,7 @@ def show() -> None:
     experiments = {title: name for name, title in EXPERIMENTS.items()}
     names = [_VERDICTS, *experiments, *_OTHERS]
     tab = url.choice("tab", names, names[0])
-    with st.tabs(names, key="tab", on_change="rerun")[names.index(tab)]:
+    with controls.open_tab("tab", names):
         if tab in _OTHERS:
             name, panel = _OTHERS[tab]
             if any((DATA / "results" / name).glob("*.csv")):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.review import panels
-from pages.parts.runtime import background, navigation, url
+from pages.parts.runtime import background, navigation, session, url
 from pages.parts.sidebar import given, languages, models
 from pages.parts.widgets import controls
 from tremula.models.corpora import Corpus
@@ -24,7 +24,7 @@ def show() -> None:
             "Arcs to check",
             sorted({*_TOPS, top}),
             format_func=lambda percent: f"{percent:g}%",
-            key="top",
+            **url.widget("top"),
             help="The most doubtful share of the arcs, which is listed and highlighted.",
         )
         seed = controls.seed("Fixes the parts and the noise.")
@@ -46,7 +46,7 @@ def show() -> None:
             return
         picker.caption(chosen.note)
     if found := _review(corpus, chosen, seed):
-        if url.changed("reviewed", (corpus.id, chosen and chosen.key, seed)):
+        if session.changed("reviewed", (corpus.id, chosen and chosen.key, seed)):
             url.forget("arc")
         panels.heading(corpus, found, top)
         panels.arcs(found, top)
@@ -55,14 +55,14 @@ def show() -> None:
 def _judge() -> models.Choice | None:
     """For a file with trees: another parser's output, or None for models that never saw it."""
     model = url.held("model")
-    if url.changed("model to judge by", model):
+    if session.changed("model to judge by", model):
         url.forget("judge")
     judge = url.choice("judge", _JUDGES, model if model in given.SOURCES else "own")
     st.selectbox(
         "Judged by",
         _JUDGES,
         format_func=_JUDGES.__getitem__,
-        key="judge",
+        **url.widget("judge"),
         help="Tremula’s parsers never judge a sentence that they were trained on.",
     )
     return None if judge == "own" else models.Choice(judge, judge, given.uploader(judge))

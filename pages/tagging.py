@@ -18,34 +18,34 @@ from tremula.tagger import Tagger
 from tremula.text import pretagged
 from tremula.text.treebank import Sentence
 
-_SEARCHED = 30  # sentences, for one to open with
+_SEARCHED = 30  # The page opens on the most doubtful of this many sentences.
 
 
 def show() -> None:
     with st.sidebar:
         corpus = languages.pick(tagged=False)
         if corpus:
-            find = taggers.teacher_of if corpus.upload is None else taggers.pick
-            teacher = find(corpus, languages.available())
+            find = taggers.training_corpus if corpus.upload is None else taggers.pick
+            source = find(corpus, languages.available())
         note = st.empty()
         listed = _kinds()
     if corpus is None:
         st.info("Upload a CoNLL-U file in the sidebar. It needs neither tags nor trees.")
     elif not corpus.present:
         languages.offer_download(corpus)
-    elif obtained := taggers.obtain(teacher, corpus):
+    elif obtained := taggers.obtain(source, corpus):
         note.caption(obtained.note)
-        _page(corpus, teacher, obtained.tagger, listed)
+        _page(corpus, source, obtained.tagger, listed)
 
 
-def _page(corpus: Corpus, teacher: Corpus, tagger: Tagger, listed: Sequence[Kind]) -> None:
+def _page(corpus: Corpus, source: Corpus, tagger: Tagger, listed: Sequence[Kind]) -> None:
     sentences = languages.read(corpus)
     text = text_box.text(corpus)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sentence = None if text else _pick(corpus, sentences, tagger)
         text_box.box()
     if sentence is None:
-        words = pretagged.read(text, teacher.language)
+        words = pretagged.read(text, source.language)
         forms, given, gold = words.forms, words.given, None
     else:
         forms, given = sentence.forms, ()
@@ -65,7 +65,7 @@ def _page(corpus: Corpus, teacher: Corpus, tagger: Tagger, listed: Sequence[Kind
     title = f"{plain(corpus.label)}, {counted(len(sentences))}"
     card = grid.card(title + ", against model-labelled tags" * corpus.model_labelled)
     with card:
-        whole = [_evaluated(corpus, teacher, tagger, sentences, m) for m in _methods(listed)]
+        whole = [_evaluated(corpus, source, tagger, sentences, m) for m in _methods(listed)]
     if all(whole):
         first, *others = filter(None, whole)
         panels.scores(card, "corpus-tag-scores", first, dict(zip(listed, others, strict=True)))
@@ -76,11 +76,11 @@ def _methods(listed: Sequence[Kind]) -> list[Method]:
 
 
 def _evaluated(
-    corpus: Corpus, teacher: Corpus, tagger: Tagger, sentences: Sequence[Sentence], method: Method
+    corpus: Corpus, source: Corpus, tagger: Tagger, sentences: Sequence[Sentence], method: Method
 ) -> Scores | None:
     return background.run(
         f"tags by {method.kind}",
-        (corpus.id, teacher.id, method),
+        (corpus.id, source.id, method),
         lambda progress: evaluate(tagger, sentences, method, background.THREADS, progress),
         {ONE_BEST: "1-best tags", PERTURB: "Perturbed lists", KBEST: "K-best lists"}[method.kind],
     )

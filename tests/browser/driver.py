@@ -7,14 +7,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 from playwright.sync_api import Browser, Page, Playwright, expect
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 COMPILING_MS = 240_000  # the first page on a cold numba cache
 
@@ -139,21 +138,22 @@ def slide(page: Page, label: str, steps: int) -> None:
 
 
 def click_grid(page: Page, key: str, x: int, y: int) -> None:
-    """Click in the table with this key, and wait for the answer.
+    """Point at a place in the table with this key, click once, and wait for the answer."""
+    table = page.locator(f".st-key-{key}")
+    expect(table.locator("canvas td").first).to_be_attached()  # It is drawn on a canvas.
+    settle(page)
+    table.locator(".dvn-scroller").hover(position={"x": x, "y": y})
+    click_here(page)
 
-    Streamlit's table takes no click until it has been drawn and has seen the pointer arrive, and
-    shows no sign of either. So, as a visitor would, this clicks again if nothing happens.
-    """
-    grid = page.locator(f".st-key-{key} .dvn-scroller")
-    for _ in range(3):
-        grid.hover(position={"x": x + 2, "y": y})
-        settle(page)
-        before = page.evaluate("window.requests")
-        grid.click(position={"x": x, "y": y})
-        with suppress(PlaywrightTimeout):
-            page.wait_for_function("before => window.requests > before", arg=before, timeout=10_000)
-            return settle(page)
-    raise AssertionError(f"The table {key} takes no click")
+
+def click_here(page: Page) -> None:
+    """Click without moving the pointer, and wait for the answer."""
+    settle(page)
+    before = page.evaluate("window.requests")
+    page.mouse.down()
+    page.mouse.up()
+    page.wait_for_function("before => window.requests > before", arg=before, timeout=60_000)
+    settle(page)
 
 
 def upload(page: Page, label: str, name: str, content: bytes) -> None:

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, parameters, press, settle, slide
+from tests.browser.driver import choose, click_here, parameters, press, settle, slide
 
 
 def test_a_first_start_shows_that_it_is_compiling(context, start_server, tmp_path):
@@ -44,3 +44,28 @@ def test_sliders_lose_no_key_press_and_keep_their_values_when_their_ranges_chang
     slide(page, "K, the number", 1)
     choose(page, "Language", "Finnish · demo")
     expect(page).to_have_url(re.compile(r"Finnish.*sigma=2\.94&k=10&"))
+
+
+def test_a_table_that_scrolls_under_a_still_pointer_takes_the_click(visit):
+    page = visit(tab="Corpus", k=2, parser="shift-reduce", sentence=9)
+    table = page.locator(".st-key-sentences")
+    expect(table.locator("canvas td").first).to_be_attached()
+    page.mouse.move(700, 600, steps=2)
+    settle(page)
+    page.mouse.wheel(0, table.bounding_box()["y"] + 120 - 600)  # To the middle of the third row.
+    expect(table.locator(".dvn-scroller:hover")).to_be_visible()
+    click_here(page)
+    expect(page).to_have_url(re.compile("sentence=3&"))
+
+
+def test_a_widget_that_comes_back_shows_its_value(visit):
+    page = visit(sentence=1, word=4, order="doubt", k=2, parser="shift-reduce")
+    press(page, "tab", "Trees")
+    press(page, "tab", "Summary")
+    expect(page.get_by_role("combobox", name="Word")).to_have_value(re.compile("^4 · "))
+    page.get_by_label("Type a sentence").fill("dogs/NOUN bark/VERB")
+    page.keyboard.press("Enter")
+    press(page, "button", "Corpus")
+    expect(page.get_by_role("combobox", name="Order")).to_have_value("Most doubt first")
+    press(page, "button", "Next sentence")
+    assert parameters(page)["order"] == "doubt"

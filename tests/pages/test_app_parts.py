@@ -1,10 +1,12 @@
 import ast
+import runpy
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from pages.parts.runtime import navigation
 from pages.parts.runtime.navigation import PAGES
 from pages.parts.sidebar import models
 from tremula.base.errors import InputError
@@ -20,9 +22,12 @@ def test_every_file_in_pages_is_listed():
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_run_as_a_script_starts_the_frame(name):
-    source = (FOLDER / f"{name}.py").read_text("utf-8")
-    assert source.endswith('if __name__ == "__main__":\n    navigation.run()\n')
+def test_a_page_run_as_a_script_starts_the_frame(name, monkeypatch):
+    """A link into a server that has yet to run app.py makes Streamlit run the page's own file."""
+    started = []
+    monkeypatch.setattr(navigation, "run", lambda: started.append(name))
+    runpy.run_path(str(FOLDER / f"{name}.py"), run_name="__main__")
+    assert started == [name]
 
 
 def test_imports_point_from_a_pages_own_folder_to_the_shared_parts_and_never_round():

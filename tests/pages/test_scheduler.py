@@ -12,15 +12,20 @@ HOUR = 3600
 
 @pytest.fixture(autouse=True)
 def quiet(monkeypatch):
-    for name, value in {"_last": None, "SECONDS": 0, "PATIENCE": HOUR, "COURTESY": HOUR}.items():
+    for name, value in {
+        "_last_queued": None,
+        "TIME_SLICE": 0,
+        "STALL_TIMEOUT": HOUR,
+        "MAX_DELAY": HOUR,
+    }.items():
         monkeypatch.setattr(scheduler, name, value)
 
 
-def asks(turn):
-    """The job's next turn, once it has queued for it."""
-    granted, before = Future(), scheduler._last
-    threading.Thread(target=lambda: granted.set_result(turn.wait()), daemon=True).start()
-    while scheduler._last is before and not granted.done():
+def asks(task):
+    """The job's next time slice, once it has queued for it."""
+    granted, before = Future(), scheduler._last_queued
+    threading.Thread(target=lambda: granted.set_result(task.checkpoint()), daemon=True).start()
+    while scheduler._last_queued is before and not granted.done():
         wait([granted], 0.001)
     return granted
 
@@ -34,7 +39,7 @@ def is_held(granted):
 
 
 def test_jobs_go_round_one_at_a_time():
-    first, second, third = scheduler.Turn(), scheduler.Turn(), scheduler.Turn()
+    first, second, third = scheduler.Task(), scheduler.Task(), scheduler.Task()
     assert comes(asks(first))
     seconds, thirds = asks(second), asks(third)
     assert is_held(seconds)
@@ -46,22 +51,22 @@ def test_jobs_go_round_one_at_a_time():
     assert comes(firsts)
 
 
-def test_a_turn_lasts_for_several_short_steps(monkeypatch):
-    monkeypatch.setattr(scheduler, "SECONDS", HOUR)
-    first = scheduler.Turn()
-    first.wait()
-    seconds = asks(scheduler.Turn())
+def test_a_time_slice_lasts_for_several_short_steps(monkeypatch):
+    monkeypatch.setattr(scheduler, "TIME_SLICE", HOUR)
+    first = scheduler.Task()
+    first.checkpoint()
+    seconds = asks(scheduler.Task())
     assert comes(asks(first)) and is_held(seconds)
 
 
 def test_a_job_that_stalls_is_passed_over(monkeypatch):
-    monkeypatch.setattr(scheduler, "PATIENCE", 0.01)
-    scheduler.Turn().wait()
-    assert comes(asks(scheduler.Turn()))
+    monkeypatch.setattr(scheduler, "STALL_TIMEOUT", 0.01)
+    scheduler.Task().checkpoint()
+    assert comes(asks(scheduler.Task()))
 
 
-def test_after_its_first_turn_a_job_gives_way_to_pages_even_ones_that_fail():
-    job = scheduler.Turn()
+def test_after_its_first_slice_a_job_gives_way_to_pages_even_ones_that_fail():
+    job = scheduler.Task()
     with pytest.raises(KeyError), scheduler.drawing():
         assert comes(asks(job))
         again = asks(job)
@@ -71,15 +76,15 @@ def test_after_its_first_turn_a_job_gives_way_to_pages_even_ones_that_fail():
 
 
 def test_a_job_goes_on_though_pages_never_stop(monkeypatch):
-    monkeypatch.setattr(scheduler, "COURTESY", 0.01)
-    job = scheduler.Turn()
+    monkeypatch.setattr(scheduler, "MAX_DELAY", 0.01)
+    job = scheduler.Task()
     with scheduler.drawing():
         assert comes(asks(job)) and comes(asks(job))
 
 
 def test_a_job_may_report_from_several_threads():
-    job, crowd = scheduler.Turn(), ThreadPoolExecutor(4)
-    waits = [crowd.submit(job.wait) for _ in range(2000)]
+    job, crowd = scheduler.Task(), ThreadPoolExecutor(4)
+    waits = [crowd.submit(job.checkpoint) for _ in range(2000)]
     assert all(each.result(60) is None for each in waits)
     job.end()
-    assert comes(asks(scheduler.Turn()))
+    assert comes(asks(scheduler.Task()))

@@ -1,8 +1,11 @@
 """Imports point one way: down the table of layers in docs/architecture.md."""
 
 import ast
+import pkgutil
 import re
 from graphlib import TopologicalSorter
+
+import streamlit
 
 from tests.conftest import ROOT
 
@@ -53,4 +56,25 @@ def test_there_is_no_cycle_among_modules_or_among_folders():
 def test_the_engine_imports_nothing_that_is_built_on_it():
     outside = {"pages", "app", "benchmarks", "tests", "streamlit"}
     users = {name for name in FILES if outside & {other.split(".")[0] for other in IMPORTS[name]}}
-    assert users == {"tremula.cli.app"}  # Which starts Streamlit.
+    assert not users
+
+
+def test_only_the_modules_in_streamlits_api_reference_are_used():
+    """Any other may change with any release. `st.runtime.x` counts as much as an import."""
+    documented = {"streamlit", "streamlit.testing.v1", "streamlit.typing"}
+    inner = {module.name for module in pkgutil.iter_modules(streamlit.__path__)}
+    inner -= {"column_config", "components", "typing"}
+    inner = {name for name in inner if not callable(getattr(streamlit, name, None))}
+    folders = ("engine", "pages", "tests", "benchmarks")
+    for path in [ROOT / "app.py", *(p for name in folders for p in (ROOT / name).rglob("*.py"))]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            used = set()
+            if isinstance(node, ast.Import):
+                used = {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                used = {node.module or ""}
+                if node.module == "streamlit":
+                    used = {f"streamlit.{a.name}" for a in node.names if a.name in inner}
+            elif isinstance(node, ast.Attribute) and node.attr in inner:
+                used = {f"streamlit.{node.attr}"} if ast.unparse(node.value) == "st" else set()
+            assert {name for name in used if name.split(".")[0] == "streamlit"} <= documented, path

@@ -1,6 +1,8 @@
 """tremula app"""
 
 import os
+import runpy
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +21,6 @@ def app(
     host: Annotated[str, Option(help="0.0.0.0 lets other computers in.")] = "127.0.0.1",
 ) -> None:
     """Start the explorer, and open it in a browser."""
-    from streamlit.web.cli import main as streamlit
-
     from tremula.base.folders import DATA
     from tremula.models.corpora import in_folder
 
@@ -33,4 +33,5 @@ def app(
     options = ["--server.address", host, *(["--server.port", str(port)] if port else [])]
     if host in ("0.0.0.0", "::"):  # Streamlit would ask the internet for an address to print.
         options += ["--browser.serverAddress", "localhost"]
-    streamlit(["run", str(script), *options])
+    sys.argv = ["streamlit", "run", str(script), *options]
+    runpy.run_module("streamlit", run_name="__main__")  # This is `python -m streamlit`.

@@ -14,7 +14,7 @@ from tremula.figures.text import figure
 from tremula.lists.methods import PERTURB, Method
 from tremula.measure.comparison import BASELINE, Comparison, verdict
 
-# Column of the scores: heading, format.
+# The heading and number format of each column of the scores.
 _ACCURACY = {
     "best_uas": (term("1-best", "1-\N{WORD JOINER}best"), ".1f"),
     "mom_uas": (term("MOM"), ".1f"),
@@ -26,7 +26,7 @@ _DIVERSITY = {
     "pairwise_distance": (term("pairwise distance", "Pairwise distance"), ".1f"),
     "head_entropy": (term("head entropy", "Head entropy"), ".2f"),
 }
-# Grouping: the title of its axis, and its caption.
+# The axis title and caption for each way to group the gains.
 _GROUPINGS = {
     "sentence length": ("Words in the sentence", "Each word counts under its sentence’s length."),
     "arc length": ("Distance to the gold head", "1 is an arc between neighbouring words."),
@@ -184,7 +184,7 @@ def _against(looks: Looks) -> str:
 
 
 def _choose_against(looks: Looks) -> None:
-    st.selectbox("Measure gains against", _rivals(looks), key="against", width=240)
+    st.selectbox("Measure gains against", _rivals(looks), **url.widget("against"), width=240)
 
 
 def _rivals(looks: Looks) -> list[str]:

@@ -2,10 +2,10 @@
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.constituency.view import View
 from pages.parts.widgets import charts, kinds, legend, trees
+from pages.parts.widgets.containers import Container
 from pages.parts.widgets.glossary import TERMS, term
 from pages.parts.widgets.legend import swatch
 from tremula.const import Tree
@@ -15,7 +15,7 @@ from tremula.figures.phrases import to_forest, tree_svg, word_row
 from tremula.figures.spans import span_chart, span_table
 from tremula.measure.phrases import describe
 
-# Key of a description: label, decimals.
+# The label and number of decimals for each row of the scores.
 _SCORES = {
     "best_f1": (f"{term('1-best')} {term('F1')}", 1),
     "f1": (f"{term('phrase MOM', 'MOM')} F1", 1),
@@ -106,11 +106,11 @@ def members(view: View) -> None:
                 )
 
 
-def _grid(view: View) -> DeltaGenerator:
+def _grid(view: View) -> Container:
     return trees.grid(word_row(view.sentence, ()).width)
 
 
-def _draw(name: str, svg: str, tree: Tree, menu: DeltaGenerator) -> None:
+def _draw(name: str, svg: str, tree: Tree, menu: Container) -> None:
     trees.show(svg, f"phrases-{name}")
     formats = {
         ("SVG", "svg"): lambda: svg,

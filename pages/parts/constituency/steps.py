@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.constituency.view import View
-from pages.parts.runtime import url
+from pages.parts.runtime import session, url
 from pages.parts.runtime.text import plain
 from pages.parts.widgets import charts, controls, trees
 from tremula.const.explain import explain
@@ -28,7 +28,7 @@ def show(view: View) -> None:
         name = controls.buttons("derive", "Tree", list(offered), label_visibility="collapsed")
     tree = offered[name]
     steps = explain(view.model, tree)
-    if url.changed("derived", view.sentence):
+    if session.changed("derived", view.sentence):
         url.forget("decision")
     number = url.number("decision", 1, len(steps), 1)
     with row:
@@ -36,7 +36,7 @@ def show(view: View) -> None:
         st.button(
             "Next", disabled=number == len(steps), on_click=url.put, args=("decision", number + 1)
         )
-        st.slider("Step", 1, len(steps), key="decision", label_visibility="collapsed")
+        controls.slider("decision", "Step", 1, len(steps), label_visibility="collapsed")
     step = steps[number - 1]
 
     left, right = st.columns([2, 1])

@@ -23,7 +23,7 @@ _SOURCES = {"demo": "Demo", "typed": "Typed", "upload": "Upload"}
 _MODELS = {"english": "English", "upload": "Your own"}
 _EXAMPLE = "I watched the heron from the old pier."
 _AMBIGUOUS = 3  # the demo sentence that the page opens on
-_QUICK = 8000  # words times K that the page simply waits for
+_QUICK = 8000  # Beyond this many words times K, sampling runs in the background.
 
 
 class View(NamedTuple):
@@ -91,12 +91,14 @@ def _reader(source: str) -> Callable[[], list[const.Tree]] | None:
         return partial(const.read, DATA / "demo" / "en.mrg")
     if source == "typed":
         text = url.text("tagged", _EXAMPLE)
-        st.text_area("English, word/TAG, or bracketed trees", key="tagged", max_chars=2000)
+        st.text_area(
+            "English, word/TAG, or bracketed trees", **url.widget("tagged"), max_chars=2000
+        )
         return partial(read_typed, text, "The typed text")
     about = "Penn-style bracketed trees, or lines of word/TAG."
     if not (file := uploads.uploader("file of phrases", "File to parse", about)):
         return None
-    if url.changed("file of phrases", file.id):
+    if session.changed("file of phrases", file.id):
         url.forget("tree")
     read = partial(const.read, given.opened(file), max_bytes=MAX_UPLOAD_BYTES)
     return partial(session.kept, "file of phrases", file.id, read)
@@ -128,7 +130,7 @@ def _noise(model: const.Model) -> tuple[str, float]:
 
 
 def _pick(sentences: list[const.Tree], source: str) -> const.Tree:
-    if url.changed("phrases", source):
+    if session.changed("phrases", source):
         url.forget("tree")
     number = url.number("tree", 1, len(sentences), _AMBIGUOUS if source == "demo" else 1)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -17,7 +17,7 @@ from tremula.measure.evaluation import Evaluation, evaluate
 from tremula.models.annotate import annotated
 from tremula.text.treebank import Sentence
 
-# Column of the evaluation's table: label, term, format.
+# The label, glossary term and number format for each column of the evaluation's table.
 _COLUMNS = {
     "doubt": ("Doubt", "doubt", "%.2f"),
     "mom_gain": ("MOM gain", "MOM gain", "%+.1f"),

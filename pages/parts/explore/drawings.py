@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.explore.view import Listed, View
 from pages.parts.widgets import charts, trees
+from pages.parts.widgets.containers import Container
 from pages.parts.widgets.glossary import TERMS
 from tremula.figures.arcs import Diagram, tree_diagram
 from tremula.figures.layout import lay_out
@@ -51,7 +51,7 @@ def members(view: View) -> None:
                 _draw(view, f"{kind.label.lower()}-tree", heads, kind.colour, card.header_extras)
 
 
-def _grid(view: View) -> DeltaGenerator:
+def _grid(view: View) -> Container:
     return trees.grid(lay_out(Diagram(view.sentence.forms, view.sentence.tags, above=())).width)
 
 
@@ -75,7 +75,7 @@ def _draw(
     name: str,
     heads: np.ndarray,
     colour: str,
-    menu: DeltaGenerator,
+    menu: Container,
     deprels: Sequence[str] | None = None,
 ) -> None:
     sentence = view.sentence

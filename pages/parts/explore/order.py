@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from pages.parts.explore import raw_text
-from pages.parts.runtime import url
+from pages.parts.runtime import session, url
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets import picker
 from tremula.figures.showcase import ambiguous_sentence
 from tremula.measure.evaluation import Evaluation
 
-# In the URL: label, column of the evaluation's table.
+# Each order has a name in the URL, a label, and a column of the evaluation's table to sort by.
 ORDERS = {
     "file": ("File order", None),
     "doubt": ("Most doubt first", "doubt"),
@@ -34,19 +34,17 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
         len(sentences),
         lambda: ambiguous_sentence(settings.model, sentences, settings.perturbed),
     )
-    if url.changed("sentence", number):
+    if session.changed("sentence", number):
         url.forget("word")
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.show("sentence", numbers, lambda n: sentences[n - 1].text)
         raw_text.box(settings)
-        url.appear("order")
         st.selectbox(
             "Order",
             ORDERS,
             format_func=lambda name: ORDERS[name][0],
-            key="order",
-            on_change=lambda: st.session_state.update(reordered=True),
+            **url.widget("order", lambda: st.session_state.update(reordered=True)),
             icon=":material/sort:",
             label_visibility="collapsed",
             width=215,

@@ -20,7 +20,7 @@ from tremula.models.annotate import annotated
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 
-# Key of a summary: label, decimals.
+# The label and number of decimals for each row of the scores.
 SCORES = {
     "best_uas": (f"{term('1-best')} {term('UAS')}", 1),
     "mom_uas": (f"{term('MOM')} UAS", 1),
@@ -67,12 +67,11 @@ def heads(view: View, word: int) -> None:
     card = st.card(
         "Heads of the word", key="heads", help="Click a word in the drawing to choose it."
     )
-    url.appear("word")
     card.header_extras.selectbox(
         "Word",
         range(1, len(forms) + 1),
         format_func=lambda number: f"{number} · {shorten(forms[number - 1], 40)}",
-        key="word",
+        **url.widget("word"),
         label_visibility="collapsed",
         width=170,
     )

@@ -62,8 +62,8 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
     words = pretagged.read(text, corpus.language).corrected(_corrections(url.text("tags")))
     tagger, note = None, "Every tag was given."
     if words.needs_tagger:
-        teacher = taggers.teacher_of(corpus, languages.available())
-        if not (obtained := taggers.obtain(teacher, corpus)):
+        source = taggers.training_corpus(corpus, languages.available())
+        if not (obtained := taggers.obtain(source, corpus)):
             return None
         tagger, note = obtained
     # A Sentence is known by its identity, so the same one must come back for its lists to be kept.

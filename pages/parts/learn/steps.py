@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.runtime import url
 from pages.parts.widgets import controls, trees
+from pages.parts.widgets.containers import Container
 from tremula.figures.arcs import percent
 from tremula.figures.gallery import gallery
 from tremula.figures.matrix import Pair, matrix_diagram, matrix_table, pairs, signed
@@ -22,7 +22,7 @@ _LAST_DRAW = 1000
 _PLAIN, _NOISY = COLOURS["1-best"], COLOURS["additive"]
 
 
-def _scores(figure: DeltaGenerator) -> None:
+def _scores(figure: Container) -> None:
     _tell(
         "A parser scores arcs",
         "*I saw her duck.* Does she own a bird, or did she dodge something? It depends on which "
@@ -43,7 +43,7 @@ def _scores(figure: DeltaGenerator) -> None:
         )
 
 
-def _best(figure: DeltaGenerator) -> None:
+def _best(figure: Container) -> None:
     _tell(
         "The best tree wins, however narrowly",
         "A **tree** gives each word one head, with one root and no loops. Its score is the sum of "
@@ -52,7 +52,9 @@ def _best(figure: DeltaGenerator) -> None:
         "right and the meaning flips, yet either answer looks just as sure.",
     )
     score = url.number("score", 0.0, 4.0, float(SCORES[SAW, HER]))
-    st.slider("The score of *saw* → *her*", 0.0, 4.0, step=0.1, format="%.1f", key="score")
+    st.slider(
+        "The score of *saw* → *her*", 0.0, 4.0, step=0.1, format="%.1f", **url.widget("score")
+    )
     scores = toy.rescored(score)
     heads = best_tree(scores)
     terms = " + ".join(signed(scores[arc]) for arc in pairs(heads))
@@ -61,7 +63,7 @@ def _best(figure: DeltaGenerator) -> None:
         _note(f"{terms} = **{tree_scores(scores, heads):.1f}**", _meaning(heads))
 
 
-def _kbest(figure: DeltaGenerator) -> None:
+def _kbest(figure: Container) -> None:
     every, totals, probabilities = toy.ranked()
     _tell(
         "So keep the K best",
@@ -72,7 +74,7 @@ def _kbest(figure: DeltaGenerator) -> None:
         "copies of the best.",
     )
     k = url.number("keep", 1, len(every), 3)
-    st.slider("K, the number of trees kept", 1, len(every), key="keep")
+    st.slider("K, the number of trees kept", 1, len(every), **url.widget("keep"))
     kept = np.arange(len(every)) < k
     share = probabilities[:k].sum()
     amount = "over 99%" if k < len(every) and share > 0.99 else percent(share)
@@ -81,7 +83,7 @@ def _kbest(figure: DeltaGenerator) -> None:
         _note(f"Weighing each tree by exp(score), this list holds **{amount}** of the weight.")
 
 
-def _noise(figure: DeltaGenerator) -> None:
+def _noise(figure: Container) -> None:
     _tell(
         "Or shake the scores",
         "Add a little random **noise** to every score, and take the best tree again. Arcs that won "
@@ -101,7 +103,7 @@ def _noise(figure: DeltaGenerator) -> None:
         _note(f"Shake {draw}: {outcome}.", _meaning(heads))
 
 
-def _samples(figure: DeltaGenerator) -> None:
+def _samples(figure: Container) -> None:
     _tell(
         "Shake a hundred times",
         "Each shake gives one **sample**. Good trees come up again and again, and poor ones "
@@ -110,7 +112,7 @@ def _samples(figure: DeltaGenerator) -> None:
         "much, the scores drown and any tree can win.",
     )
     sigma = url.number("strength", 0.0, 8.0, toy.SIGMA)
-    st.slider("Sigma", 0.0, 8.0, step=0.1, format="%.1f", key="strength")
+    st.slider("Sigma", 0.0, 8.0, step=0.1, format="%.1f", **url.widget("strength"))
     counts = toy.counts(toy.samples(100, sigma))
     distinct = np.count_nonzero(counts)
     with figure:
@@ -121,7 +123,7 @@ def _samples(figure: DeltaGenerator) -> None:
         )
 
 
-def _marginals(figure: DeltaGenerator) -> None:
+def _marginals(figure: Container) -> None:
     _tell(
         "Count the arcs",
         "An arc’s **marginal** is the share of the samples that hold it. Each word’s marginals add "
@@ -140,7 +142,7 @@ def _marginals(figure: DeltaGenerator) -> None:
         )
 
 
-def _mom(figure: DeltaGenerator) -> None:
+def _mom(figure: Container) -> None:
     _tell(
         "Let the samples vote",
         "**MOM**, or max over marginals, is the tree whose arcs have the greatest product of "

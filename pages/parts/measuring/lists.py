@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.parts.runtime import url
+from pages.parts.runtime import session, url
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar import given
 from pages.parts.sidebar.settings import Settings
@@ -19,7 +19,7 @@ from tremula.lists.methods import GIBBS, KBEST, PERTURB, Method
 from tremula.parsers.parser import NO_NOISE
 
 _NOISELESS = {KBEST: "K-best", GIBBS: "Gibbs"}
-_MOST = 7  # beside the sidebar's own: a plot has eight shapes of marker
+_MOST = 7  # A plot has eight shapes of marker, and the sidebar's list takes one.
 
 
 def noises(settings: Settings) -> list[str]:
@@ -62,7 +62,7 @@ def pick(settings: Settings) -> dict[str, Method]:
     default = ",".join(token for token in offered if token != settings.noise)
     # The default follows the sidebar's noise until the visitor changes it.
     untouched = url.held("lists") == st.session_state.get("default lists")
-    if url.changed("lists offered", offered) or untouched:
+    if session.changed("lists offered", offered) or untouched:
         url.forget("lists")
     st.session_state["default lists"] = default
     chosen: dict[str, Method] = {}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts.runtime import url
+from pages.parts.runtime import session, url
 from pages.parts.runtime.text import counted
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets import controls
@@ -30,8 +30,8 @@ def pick(settings: Settings, name: str, default: int) -> Subset:
     """`name` holds the size in the URL. The sample is the same whatever the seed."""
     total = len(settings.sentences)
     labels = {str(size): f"{size:,}" for size in _SIZES if size < total} | {_ALL: f"All {total:,}"}
-    # Or "all" of a small corpus would stay chosen on going to a large one.
-    if url.changed(f"corpus of {name}", settings.corpus.id):
+    # A new corpus resets the size, since "all" is quick for a small one and slow for a large one.
+    if session.changed(f"corpus of {name}", settings.corpus.id):
         url.forget(name)
     size = _ALL
     if len(labels) > 1:

@@ -19,7 +19,7 @@ from tremula.models.model import Model
 from tremula.text.treebank import Sentence
 
 _SENTENCES = 200
-_PASSES = 7  # over the sentences, roughly: a search cannot know how many sigmas it will try
+_PASSES = 7  # For the progress bar: about how many sigmas a search tries on the sentences.
 _OBJECTIVES = {"mom": "The MOM tree", "oracle": "The oracle tree"}
 _METHODS = {"search": "Search", "gradient": "Gradient"}
 

@@ -21,8 +21,8 @@ THREADS = max(1, default_threads() // 2)
 
 _QUICK = 0.05  # seconds to wait before showing progress at all
 _POLL = 0.4  # seconds between looks at a job's progress
-_POLLS_A_SECOND = 10  # for the whole server: each is a small run of a page
-_ABANDONED = 90  # seconds unwatched; a hidden browser tab still polls once a minute
+_POLLS_A_SECOND = 10  # The limit for the whole server, since each poll reruns part of a page.
+_ABANDONED = 90  # A job stops after this many seconds with no poll. Hidden tabs poll every 60.
 
 _running: set["_Job"] = set()
 
@@ -38,7 +38,7 @@ class _Job:
         self.stopped = False
         self.steps_before = compiling.steps()
         self.watched = time.monotonic()
-        self.turn = scheduler.Turn()
+        self.task = scheduler.Task()
         self.future: Future[Any] = Future()
         _running.add(self)
         # A daemon, unlike a pool's thread, lets Ctrl-C end the server at once.
@@ -46,21 +46,21 @@ class _Job:
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            self.turn.wait()
+            self.task.checkpoint()
             self.future.set_result(work(self._report))
         except _Stopped:
             self.future.cancel()
         except Exception as error:
             self.future.set_exception(error)
         finally:
-            self.turn.end()
+            self.task.end()
             _running.remove(self)
 
     def _report(self, done: int, total: int) -> None:
         self.done, self.total = done, total
         if self.stopped or time.monotonic() - self.watched > _ABANDONED:
             raise _Stopped
-        self.turn.wait()
+        self.task.checkpoint()
 
     def stop(self) -> None:
         self.stopped = True
@@ -77,9 +77,9 @@ def run(
 ) -> Result | None:
     """The result of `work(progress)`, or None while it is not there. The page never waits for it.
 
-    `name` is the place on the page. `key` holds all that the result depends on: a new key stops
-    the old work. With a `button`, work starts only once that is pressed. Results belong to the
-    visitor, and the last few are `kept`. `work` must not call Streamlit.
+    A visitor has one job for each `name`. `key` holds all that the result depends on, so a new
+    key stops the old job. With a `button`, work starts only once that is pressed. The visitor's
+    last `kept` results are cached. `work` must not call Streamlit.
     """
     results = st.session_state.setdefault(f"results of {name}", OrderedDict())
     job: _Job | None = st.session_state.get(f"job {name}")

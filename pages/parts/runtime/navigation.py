@@ -17,8 +17,8 @@ from pages.parts.runtime import scheduler, url
 from pages.parts.runtime.text import plain
 from tremula.base.errors import InputError
 
-# Module and address: title. The first is the home page. They have no icons, since Streamlit would
-# fetch a page's icon from Google for the browser's tab.
+# Each page's module, which is also its address, and its title. The first is the home page. They
+# have no icons, since Streamlit would fetch a page's icon from Google for the browser's tab.
 PAGES = {
     "explore": "Explore",
     "compare": "Compare",
@@ -32,24 +32,30 @@ PAGES = {
 
 _HOME = next(iter(PAGES))
 _HERE = Path(__file__).parent
+_TABLES = (_HERE / "tables.js").read_text("utf-8")
+
+
+class NotReady(Exception):
+    """Ends a page that has said what it is waiting for. `st.stop` would skip the URL."""
 
 
 def run() -> None:
     """Show the page that the visitor asked for. An InputError from it becomes one message."""
     pages = [_page(name) for name in PAGES]
-    # The home page's address is "", but people guess at this one.
+    # The home page's address is "", but people also try its name.
     alias = st.Page(_go_home, title=PAGES[_HOME], url_path=_HOME, visibility="hidden")
     current = st.navigation([*pages, alias], position="top")
     st.set_page_config(f"{current.title} · Tremula", str(_HERE / "leaf.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "leaf.svg"), size="large")
     st.html(_HERE / "style.css")
-    url.begin(current.url_path)
-    try:
-        with scheduler.drawing():
+    st.components.v2.component("tremula_tables", js=_TABLES)(key="tables")
+    with url.synchronised(current.url_path), scheduler.drawing():
+        try:
             current.run()
-    except InputError as error:
-        st.error(plain(str(error)), icon=":material/error:")
-    url.publish()
+        except InputError as error:
+            st.error(plain(str(error)), icon=":material/error:")
+        except NotReady:
+            pass
 
 
 def link_to_page(name: str, label: str) -> None:
@@ -57,7 +63,7 @@ def link_to_page(name: str, label: str) -> None:
 
 
 def open_sentence(number: int, **parameters: object) -> None:
-    """Go there at once, as after a click on a table's row. Not for use in a callback."""
+    """Switch to Explore, on this sentence of the corpus. It does not work in a callback."""
     url.forget("text", "tags", "word")  # A typed sentence would be shown in its place.
     st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
 

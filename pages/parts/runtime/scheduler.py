@@ -1,4 +1,9 @@
-"""Long jobs take turns and give way to pages, so that however many there are, pages get drawn."""
+"""A round-robin scheduler for background jobs, which gives priority to drawing pages.
+
+One job runs at a time, for a short time slice, and then goes to the back of the queue. So however
+many jobs the visitors start, there is processor time left for their pages. The scheduling is
+cooperative: a job is paused only when it calls `Task.checkpoint`.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -6,63 +11,66 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from time import monotonic
 
-SECONDS = 0.1  # A turn ends with the first step that goes past this.
-PATIENCE = 2.0  # A job that stalls, as in a download, holds the next one up for no longer.
-COURTESY = 0.5  # The longest that a turn is put off for pages: jobs must end in a busy class too.
+# All three are in seconds.
+TIME_SLICE = 0.1  # A job gives way at its first checkpoint after this long.
+STALL_TIMEOUT = 2.0  # The next job starts after this long even so, as a download may stall.
+MAX_DELAY = 0.5  # A job waits no longer for pages, or it would starve on a busy server.
 
 
-class _Slot:
+class _Slice:
     def __init__(self) -> None:
         self.began: Future[float] = Future()
         self.over = threading.Event()
 
 
 _changed = threading.Condition()
-_last: _Slot | None = None
-_pages = 0  # being drawn
+_last_queued: _Slice | None = None
+_pages_drawing = 0
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """Jobs hold back while this lasts."""
-    global _pages
+    """Mark a page as being drawn, so that jobs wait for it."""
+    global _pages_drawing
     with _changed:
-        _pages += 1
+        _pages_drawing += 1
     try:
         yield
     finally:
         with _changed:
-            _pages -= 1
+            _pages_drawing -= 1
             _changed.notify_all()
 
 
-class Turn:
-    """One job's place in the round. The job calls `wait` between its steps, and then `end`."""
+class Task:
+    """A job as the scheduler sees it. It calls `checkpoint` before each step, and `end` at last."""
 
     def __init__(self) -> None:
-        self._slot: _Slot | None = None
-        self._asking = threading.Lock()  # A job may report from several threads.
+        self._slice: _Slice | None = None
+        self._lock = threading.Lock()  # A job may reach checkpoints on several threads.
 
-    def wait(self) -> None:
-        """Return at once while this turn lasts, and otherwise when the job's next one begins."""
-        with self._asking:
-            if not self._slot or monotonic() >= self._slot.began.result() + SECONDS:
+    def checkpoint(self) -> None:
+        """Return at once while the job's time slice lasts, and otherwise when its next begins."""
+        with self._lock:
+            if not self._slice or monotonic() >= self._slice.began.result() + TIME_SLICE:
                 self._queue()
 
     def _queue(self) -> None:
-        global _last
-        previous = self._slot
+        global _last_queued
+        has_run = self._slice is not None
         self.end()
         with _changed:
-            ahead, self._slot = _last, _Slot()
-            _last = self._slot
+            ahead, self._slice = _last_queued, _Slice()
+            _last_queued = self._slice
         if ahead:
-            ahead.over.wait(ahead.began.result() + PATIENCE - monotonic())
-        if previous:  # A job that needs but one turn is ready for the page that started it.
+            ahead.over.wait(ahead.began.result() + STALL_TIMEOUT - monotonic())
+        # The first slice does not wait for pages, so that the page which starts a short job can
+        # show the result in the same run.
+        if has_run:
             with _changed:
-                _changed.wait_for(lambda: not _pages, COURTESY)
-        self._slot.began.set_result(monotonic())
+                _changed.wait_for(lambda: not _pages_drawing, MAX_DELAY)
+        self._slice.began.set_result(monotonic())
 
     def end(self) -> None:
-        if self._slot:
-            self._slot.over.set()
+        if self._slice:
+            self._slice.over.set()

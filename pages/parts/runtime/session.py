@@ -16,3 +16,10 @@ def kept(name: str, key: object, make: Callable[[], Result]) -> Result:
     if last is None or last[0] != key:
         last = st.session_state[f"kept {name}"] = key, compiling.watch(make)
     return last[1]
+
+
+def changed(name: str, value: object) -> bool:
+    """Whether `value` differs from what the last call with this name was given."""
+    before = st.session_state.get(f"last {name}", value)
+    st.session_state[f"last {name}"] = value
+    return bool(before != value)

@@ -1,5 +1,6 @@
-// One entry in the browser's history for each thing that the visitor does. Streamlit makes one for
-// each write to the URL, and opening a page takes up to three.
+// Streamlit adds an entry to the browser's history for each write to the URL, and opening a page
+// takes up to three writes. For Back to undo one step, only the first write after a click or a key
+// press adds an entry, and the others replace it.
 let acted = false;
 for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (acted = true), true);
 history.pushState = (...entry) => {
@@ -7,7 +8,8 @@ history.pushState = (...entry) => {
   acted = false;
 };
 
-// The server cannot tell Back from a URL that lags behind what it last wrote, so it is told.
+// To the server, Back looks just like a browser that has yet to receive the latest URL. So the
+// browser reports Back itself, with the parameters that it went back to.
 export default function ({ setTriggerValue }) {
   window.onpopstate = () => {
     acted = false;

@@ -1,19 +1,25 @@
-"""Keeping widgets in the URL.
+"""Keeping the visitor's settings in the URL.
 
-Call `choice` or `number` before the widget whose key has the same name. The value then comes from
-the link that opened the page, if that is valid, and lasts across pages, so two pages that
-share a name must mean the same by it. Streamlit's own `bind` leaves defaults out of the URL, so
-that an old link would change whenever a default did.
+    seed = url.number("seed", 0, 99, default=0)
+    st.number_input("Seed", 0, 99, **url.widget("seed"))
+
+`choice`, `number` and `text` declare a parameter and return its value: the one in the link that
+opened the page if that is valid, or else the visitor's last, or else the default. `widget` lets a
+widget show and change it. Values last across pages, so pages that share a name must mean the same
+by it.
+
+Streamlit's own `bind="query-params"` does not do for this. It leaves defaults out of the URL, so
+that an old link would change whenever a default did, and it drops bad values without a word.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.runtime.text import plain
 from tremula.figures.text import shorten
@@ -27,56 +33,80 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 @dataclass
 class _State:
     page: str | None = None
-    unread: dict[str, str] = field(default_factory=dict)  # of the link that opened this page
-    values: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets widgets not shown
-    bound: list[str] = field(default_factory=list)  # in this run
+    values: dict[str, Any] = field(default_factory=dict)  # of every page that has been visited
+    declared: list[str] = field(default_factory=list)  # the names of this run, which the URL shows
+    unread: dict[str, str] = field(default_factory=dict)  # the link's, until they are declared
     refused: list[str] = field(default_factory=list)  # why parts of the link were left out
-    notice: DeltaGenerator | None = None  # the place to say so, until the visitor moves on
-    drawn: list[str] = field(default_factory=list)  # by this page's last whole run
-    moved: set[str] = field(default_factory=set)  # by the visitor, on this page
-    appearing: set[str] = field(default_factory=set)  # in this run
-    appeared: set[str] = field(default_factory=set)  # in the last whole run
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
     """One of `options`."""
-    return _bind(name, default, str, lambda value: value in options, "is not on offer here")
+    return declare(name, default, str, lambda value: value in options, "is not on offer here")
 
 
 def number(name: str, low: Number, high: Number, default: Number) -> Number:
     """A number from `low` to `high`, whole if they are."""
     kind = "whole number" if isinstance(low, int) else "number"
     rule = f"is not a {kind} from {low:,.10g} to {high:,.10g}"
-    return _bind(name, default, type(low), lambda value: low <= value <= high, rule)
+    return declare(name, default, type(low), lambda value: low <= value <= high, rule)
 
 
 def text(name: str, default: str = "", longest: int = 2000) -> str:
     """Any text that is short enough for a link."""
-    return _bind(name, default, str, lambda value: len(value) <= longest, "is too long")
+    return declare(name, default, str, lambda value: len(value) <= longest, "is too long")
+
+
+def declare(
+    name: str,
+    default: Value,
+    convert: Callable[[str], Value],
+    valid: Callable[[Value], bool],
+    complaint: str,
+) -> Value:
+    """A parameter of any kind. The visitor sees `complaint` if a link's value is not valid."""
+    state = _state()
+    value = state.values.get(name)
+    if (written := state.unread.pop(name, None)) is not None:
+        try:
+            value = convert(written)
+        except ValueError:
+            value = None
+        if value is None or not valid(value):
+            state.refused.append(f"Its {name}, “{shorten(written, 40)}”, {complaint}.")
+    if value is None or not valid(value):
+        value = default
+    state.values[name] = value
+    state.declared.append(name)
+    return value
+
+
+def widget(name: str, on_change: Callable[[], None] | None = None) -> dict[str, Any]:
+    """The arguments that tie a widget to a parameter which has been declared."""
+    state = _state()
+
+    def record() -> None:
+        value = st.session_state.get(name)
+        # A select box whose options have been renamed sends its old label in place of a number.
+        if isinstance(value, str) == isinstance(state.values.get(name, value), str):
+            state.values[name], state.refused = value, []
+            if on_change:
+                on_change()
+
+    # Setting a widget to what it already holds would snatch a slider that is being dragged.
+    if st.session_state.get(name) != state.values[name]:
+        st.session_state[name] = state.values[name]
+    # With `persist_state`, Streamlit sends the value again whenever the browser lacks the widget.
+    return {"key": name, "on_change": record, "persist_state": "session"}
 
 
 def held(name: str) -> Any:
-    """What a name holds before it is bound in this run, or None."""
-    last = _state().values.get(name)
-    value = st.session_state.get(name, last)
-    # A select box whose options have been renamed gives back the old label, and not its number.
-    return last if isinstance(value, str) and isinstance(last, int) else value
+    """A parameter's value, or None. This can be asked before the parameter is declared."""
+    return _state().values.get(name)
 
 
 def put(name: str, value: object) -> None:
     """Change a value, in a callback or before its widget is made."""
     _state().values[name] = st.session_state[name] = value
-
-
-def appear(name: str) -> None:
-    """Call this before a widget that some runs leave out although they bind its name.
-
-    The browser would otherwise build it afresh at its default, and send that back.
-    """
-    state = _state()
-    state.appearing.add(name)
-    if name not in state.appeared:
-        st.session_state[name] = state.values[name]
 
 
 def forget(*names: str) -> None:
@@ -86,78 +116,37 @@ def forget(*names: str) -> None:
         st.session_state.pop(name, None)
 
 
-def changed(name: str, value: object) -> bool:
-    """Whether `value` differs from what the last call with this name was given."""
-    before = st.session_state.get(f"last {name}", value)
-    st.session_state[f"last {name}"] = value
-    return bool(before != value)
-
-
 def link(**changes: object) -> dict[str, str]:
-    """The parameters bound so far in this run, with `changes`."""
-    state = _state()
-    return _as_text({name: state.values.get(name) for name in state.bound} | changes)
+    """The parameters declared so far in this run, with `changes`."""
+    values = {name: held(name) for name in _state().declared} | changes
+    return {name: str(value) for name, value in values.items() if value is not None}
 
 
-def begin(page: str) -> None:
-    """Start a run, and read the URL if the visitor came by a link or pressed Back."""
+@contextmanager
+def synchronised(page: str) -> Iterator[None]:
+    """Around a run of a page: read the URL on arrival or after Back, and write it at the end."""
     history = st.components.v2.component("tremula_history", js=_SCRIPT)
     back = history(key="history", on_back_change=lambda: None).get("back")
     state = _state()
     if isinstance(back, str):
-        state.unread = dict(parse_qsl(back.removeprefix("?"), keep_blank_values=True))
+        _arrive(page, dict(parse_qsl(back.removeprefix("?"), keep_blank_values=True)))
     elif page != state.page:
-        state.unread = st.query_params.to_dict()
-    if isinstance(back, str) or page != state.page:
-        state.page, state.drawn, state.moved, state.refused = page, [], set(), []
-    else:
-        moved = {name for name in state.bound if held(name) != state.values.get(name)}
-        state.moved = moved | state.moved.intersection(state.drawn or state.moved)
-    state.bound, state.appearing = [], set()
-    state.notice = st.empty()
-
-
-def publish() -> None:
-    """Write the URL. What the page has yet to read stays in it."""
-    state = _state()
-    if state.notice and state.refused and not state.moved:
+        _arrive(page, st.query_params.to_dict())
+    state.declared = []
+    notice = st.empty()
+    yield
+    if state.refused:
         message = " ".join(["Part of the link was left out.", *state.refused])
-        state.notice.warning(plain(message), icon=":material/link_off:")
-    state.drawn, state.appeared = state.bound, state.appearing
+        notice.warning(plain(message), icon=":material/link_off:")
     st.query_params.from_dict(link() | state.unread)
 
 
-def _as_text(values: dict[str, Any]) -> dict[str, str]:
-    return {name: str(value) for name, value in values.items() if value is not None}
+def _arrive(page: str, parameters: dict[str, str]) -> None:
+    state = _state()
+    state.page, state.unread, state.refused = page, parameters, []
+    for name in state.values:  # Each page has widgets of its own, which must all be set.
+        st.session_state.pop(name, None)
 
 
 def _state() -> _State:
     return st.session_state.setdefault("url", _State())
-
-
-def _bind(
-    name: str,
-    default: Value,
-    convert: Callable[[str], Value],
-    valid: Callable[[Value], bool],
-    rule: str,
-) -> Value:
-    state = _state()
-    value = held(name)
-    if (written := state.unread.pop(name, None)) is not None:
-        try:
-            value = convert(written)
-        except ValueError:
-            value = None
-        if value is None or not valid(value):
-            state.refused.append(f"Its {name}, “{shorten(written, 40)}”, {rule}.")
-    if value is None or not valid(value):
-        value = default
-    state.values[name] = value
-    # Setting a widget to what it already holds would snatch a slider that is being dragged. But
-    # quick background work can rerun a new page before the browser has built its widgets.
-    built = name in state.moved or (state.moved and name in state.drawn)
-    if not built or st.session_state.get(name) != value:
-        st.session_state[name] = value
-    state.bound.append(name)
-    return value

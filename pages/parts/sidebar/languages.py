@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from pages.parts.runtime import background, url
+from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar import taggers
 from pages.parts.widgets import uploads
@@ -32,12 +32,15 @@ def pick(tagged: bool = True) -> Corpus | None:
         for corpus in corpora.offered(available(), name).values()
     }
     labels[_UPLOAD] = "Your own file"
-    if url.changed("corpus label", labels[name]):
-        url.put(
-            "corpus", name
-        )  # The browser knows an option by its label, which a download changes.
+    if session.changed("corpus label", labels[name]):
+        # The browser knows an option by its label, which a download changes.
+        url.put("corpus", name)
     st.selectbox(
-        "Language", labels, format_func=labels.__getitem__, key="corpus", filter_mode="contains"
+        "Language",
+        labels,
+        format_func=labels.__getitem__,
+        **url.widget("corpus"),
+        filter_mode="contains",
     )
     if name == _UPLOAD:
         upload = uploads.uploader("file to parse", "File to parse")

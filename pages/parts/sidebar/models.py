@@ -51,7 +51,11 @@ def pick(corpus: Corpus | None) -> Choice:
     sources = [source for source in _SOURCES if not (foreign and source == "english")]
     source = url.choice("model", sources, "cross")
     st.selectbox(
-        "Model", sources, format_func=_SOURCES.__getitem__, key="model", help=TERMS["model"]
+        "Model",
+        sources,
+        format_func=_SOURCES.__getitem__,
+        **url.widget("model"),
+        help=TERMS["model"],
     )
     if source == "english":
         return Choice(source, english.parser().training.parser, None)
@@ -65,7 +69,7 @@ def pick(corpus: Corpus | None) -> Choice:
         "parser", parsers, DEFAULT_PARSER if DEFAULT_PARSER in parsers else parsers[0]
     )
     if len(parsers) > 1:
-        st.selectbox("Parser", parsers, key="parser", help=TERMS["parser"])
+        st.selectbox("Parser", parsers, **url.widget("parser"), help=TERMS["parser"])
     return Choice(source, parser, upload)
 
 
@@ -118,10 +122,10 @@ def _given(source: str, file: Corpus | None, corpus: Corpus) -> Obtained | None:
 
 
 def _light(parser: str, corpus: Corpus) -> Obtained | None:
-    teacher = corpus
+    treebank = corpus
     if not corpus.has("train") and corpus.id in protocols.TRAINED_ON:
-        teacher = languages.available()[protocols.TRAINED_ON[corpus.id]]
-    if not teacher.has("train"):
+        treebank = languages.available()[protocols.TRAINED_ON[corpus.id]]
+    if not treebank.has("train"):
         st.info(
             f"{plain(corpus.label)} has no training file, so no model can be trained on it here. "
             "Choose a treebank that has one, or another model."
@@ -129,11 +133,11 @@ def _light(parser: str, corpus: Corpus) -> Obtained | None:
         st.button("Use the cross-lingual model", on_click=url.put, args=("model", "cross"))
         return None
     remark = " **The sentences shown include them.**" if corpus.shown_split == "train" else ""
-    return _trained(parser, teacher, lambda: _light_sample(teacher), remark)
+    return _trained(parser, treebank, lambda: _light_sample(treebank), remark)
 
 
 def _light_sample(corpus: Corpus) -> list[Sentence]:
-    """Sample places, and then read those: a whole training set can take a gigabyte."""
+    """Choose the sentences by index before reading them: all of them could take a gigabyte."""
     count = sum(1 for _ in corpus.stream("train"))
     places = protocols.light_sample(range(count))
     wanted = set(places)
@@ -142,9 +146,9 @@ def _light_sample(corpus: Corpus) -> list[Sentence]:
 
 
 def _trained(
-    parser: str, teacher: Corpus, read: Callable[[], list[Sentence]], remark: str
+    parser: str, treebank: Corpus, read: Callable[[], list[Sentence]], remark: str
 ) -> Obtained | None:
-    key = (parser, teacher.id)
+    key = (parser, treebank.id)
     model = background.run(
         "training",
         key,
@@ -155,6 +159,6 @@ def _trained(
         return None
     note = (
         f"The {parser} parser, trained on the words and tags of {model.training.sentences:,} "
-        f"sentences of {plain(teacher.label)}.{remark}"
+        f"sentences of {plain(treebank.label)}.{remark}"
     )
     return Obtained(model, key, note)

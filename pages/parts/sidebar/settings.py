@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from pages.parts.runtime import url
+from pages.parts.runtime import navigation, session, url
 from pages.parts.sidebar import given, languages, models
 from pages.parts.widgets import controls
 from pages.parts.widgets.glossary import TERMS
@@ -19,7 +19,7 @@ from tremula.text.treebank import Sentence
 
 @dataclass(frozen=True)
 class Settings:
-    """Hashable. `key` stands for the corpus and the model alone."""
+    """What the sidebar holds. It is hashable, with `key` standing for corpus and model."""
 
     key: Hashable
     noise: str
@@ -58,7 +58,7 @@ def sidebar() -> Settings:
     model = obtained.model if obtained else None
     with st.sidebar:
         noises = given.noises(choice.kind)
-        if url.changed("usual noise", noises[0]):
+        if session.changed("usual noise", noises[0]):
             url.forget("noise")
         noise, sigma = NO_NOISE, 0.0
         if model and noises[0] != NO_NOISE:
@@ -69,8 +69,7 @@ def sidebar() -> Settings:
         seed = controls.seed()
 
     if corpus is None or obtained is None:
-        url.publish()
-        st.stop()
+        raise navigation.NotReady
     note.caption(obtained.note)
     sentences = languages.read(corpus)
     key = (corpus.id, obtained.key)

@@ -25,7 +25,7 @@ class Obtained(NamedTuple):
     note: str  # what the tagger has seen, in Markdown
 
 
-def teacher_of(corpus: Corpus, available: Mapping[str, Corpus]) -> Corpus:
+def training_corpus(corpus: Corpus, available: Mapping[str, Corpus]) -> Corpus:
     """The corpus itself or, if it has no training file, one of its language that does."""
     others = (other for other in available.values() if other.language == corpus.language)
     return next((other for other in (corpus, *others) if other.has("train")), corpus)
@@ -33,51 +33,51 @@ def teacher_of(corpus: Corpus, available: Mapping[str, Corpus]) -> Corpus:
 
 def pick(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
     """What an upload's tagger learns from, since its language is not known."""
-    teachers = {"English": available["English-demo"]}
-    teachers |= {
+    sources = {"English": available["English-demo"]}
+    sources |= {
         corpus.id: corpus
         for corpus in available.values()
         if corpus.has("train") and corpus.language != "English"
     }
-    labels = {name: corpus.label for name, corpus in teachers.items()} | {"English": "English"}
+    labels = {name: corpus.label for name, corpus in sources.items()} | {"English": "English"}
     if any(_tags_of(upload.id, upload)):
-        teachers["upload"], labels["upload"] = upload, "Trained on your file"
+        sources["upload"], labels["upload"] = upload, "Trained on your file"
     name = url.choice("tagger", labels, "English")
     st.selectbox(
         "Tagger",
         labels,
         format_func=labels.__getitem__,
-        key="tagger",
+        **url.widget("tagger"),
         help="English comes ready. Any other is trained on a treebank on this computer.",
     )
-    return teachers[name]
+    return sources[name]
 
 
-def obtain(teacher: Corpus, shown: Corpus) -> Obtained | None:
+def obtain(source: Corpus, shown: Corpus) -> Obtained | None:
     """None while it is being trained, which the page shows."""
-    if teacher.language == "English":
+    if source.language == "English":
         ready = english.tagger()
         return Obtained(ready, f"A tagger trained on {counted(ready.sentences)} of English EWT.")
     trained = background.run(
-        "tagger", teacher.id, lambda progress: _train(teacher, progress), "Training a tagger"
+        "tagger", source.id, lambda progress: _train(source, progress), "Training a tagger"
     )
     if trained is None:
         return None
-    note = f"A tagger trained here on {counted(trained.sentences)} of {plain(teacher.label)}."
-    if teacher == shown and (shown.shown_split == "train" or not shown.has("train")):
+    note = f"A tagger trained here on {counted(trained.sentences)} of {plain(source.label)}."
+    if source == shown and (shown.shown_split == "train" or not shown.has("train")):
         note += " **They are this corpus’s own, so it does worse on any other sentence.**"
     return Obtained(trained, note)
 
 
-def _train(teacher: Corpus, progress: Progress) -> Tagger:
-    if teacher.language == "English":
+def _train(source: Corpus, progress: Progress) -> Tagger:
+    if source.language == "English":
         return english.tagger()
-    items = teacher.items("train" if teacher.has("train") else None)
+    items = source.items("train" if source.has("train") else None)
     tagged = list(
         islice((s for s in items if isinstance(s, Sentence) and "_" not in s.tags), _MOST)
     )
     if not tagged:
-        raise InputError("No sentence has UPOS tags, so no tagger can be trained", teacher.label)
+        raise InputError("No sentence has UPOS tags, so no tagger can be trained", source.label)
     return tagger.train(tagged, progress=progress)
 
 
@@ -85,15 +85,15 @@ def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
     """The upload or, if it lacks UPOS and the visitor has asked for that, a tagged copy."""
     if all(_tags_of(upload.id, upload)):
         return upload
-    teacher = pick(upload, available)
+    source = pick(upload, available)
 
     def work(progress: Progress) -> Corpus:
-        text = filled(_train(teacher, progress), list(upload.items()), progress)
+        text = filled(_train(source, progress), list(upload.items()), progress)
         name = upload.label[:-3] if upload.label.lower().endswith(".gz") else upload.label
         return corpora.uploaded(name, text.encode())
 
     tagged = background.run(
-        "tags", (upload.id, teacher.id), work, "Tagging", button="Tag the file", kept=1
+        "tags", (upload.id, source.id), work, "Tagging", button="Tag the file", kept=1
     )
     if tagged is None or tagged.upload is None:
         return upload

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.elements.lib.card_container import CardContainer
 
 from pages.parts.widgets import charts, controls, kinds
+from pages.parts.widgets.containers import Card
 from pages.parts.widgets.glossary import TERMS, term
 from pages.parts.widgets.kinds import Kind
 from tremula.figures import tags as figures
@@ -17,7 +17,7 @@ from tremula.tagger.taglist import TagList, Tags
 
 _SHOWN = 7  # sequences
 _LONGEST = 150  # words in a heatmap
-# Key of a summary: label, decimals.
+# The label and number of decimals for each row of the scores.
 _SCORES = {
     "best_accuracy": (f"{term('best tags', '1-best')} accuracy", 1),
     "vote_accuracy": (f"{term('vote', 'Vote')} accuracy", 1),
@@ -75,7 +75,7 @@ def heatmaps(tagged: Tagged) -> None:
                     charts.chart(figure, table, name)
 
 
-def scores(card: CardContainer, name: str, best: Scores, found: Mapping[Kind, Scores]) -> None:
+def scores(card: Card, name: str, best: Scores, found: Mapping[Kind, Scores]) -> None:
     summaries = {
         kind: {"best_accuracy": best.vote_accuracy, **own._asdict()} for kind, own in found.items()
     }

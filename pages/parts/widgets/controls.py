@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.runtime import url
+from pages.parts.runtime import session, url
 from pages.parts.widgets.glossary import TERMS, explain
 from tremula.base.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA
 from tremula.lists.methods import DEFAULT_K
@@ -26,36 +26,55 @@ def buttons(
     labels = options if isinstance(options, Mapping) else {option: option for option in options}
     chosen = url.choice(name, labels, default or next(iter(labels)))
     st.segmented_control(
-        label, list(labels), format_func=labels.__getitem__, key=name, required=True, **widget
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        **url.widget(name),
+        required=True,
+        **widget,
     )
     return chosen
+
+
+def open_tab(name: str, labels: Sequence[str]) -> Any:
+    """Draw tabs for a parameter that has been declared, and return the one that is open."""
+    tied = url.widget(name)
+    return st.tabs(labels, key=name, on_change=tied["on_change"])[labels.index(url.held(name))]
 
 
 def noise(noises: Sequence[str] = WEIGHT_NOISES) -> str:
     if len(noises) <= len(WEIGHT_NOISES):
         return buttons("noise", "Noise", noises, help=TERMS["noise"], width="stretch")
     chosen = url.choice("noise", noises, noises[0])
-    st.selectbox("Noise", noises, key="noise", help=explain("noise", "arc noise"))
+    st.selectbox("Noise", noises, **url.widget("noise"), help=explain("noise", "arc noise"))
     return chosen
 
 
 def sigma(name: str, noise: str, own: float, learned: bool, about: str) -> float:
-    """It follows the model's `own` until the visitor moves it, and again on a change of noise."""
+    """The slider for sigma. `own` is the model's sigma for this noise.
+
+    The slider follows `own` until the visitor moves it, and returns there when the noise changes.
+    """
     own = rounded(own)
     before = st.session_state.get(f"own {name}", own)
     st.session_state[f"own {name}"] = own
-    if url.changed(f"noise of {name}", noise) or (before != own and url.held(name) == before):
+    if session.changed(f"noise of {name}", noise) or (before != own and url.held(name) == before):
         url.forget(name)
     value = url.number(name, 0.0, MAX_SIGMA, own)
-    # The range never shrinks under the visitor's hand, since a new range makes a new slider.
+    # For one model the range only grows, since a new range replaces the slider, even in mid-drag.
     top = st.session_state.get(f"top {name}", 0.0) if before == own else 0.0
     top = next(end for end in _SIGMA_RANGES if end >= min(max(top, 2.5 * own, value), MAX_SIGMA))
-    if top != st.session_state.get(f"top {name}"):
-        st.session_state[f"top {name}"] = top
-        url.put(name, value)  # Or the new slider would start at 0.
+    st.session_state[f"top {name}"] = top
     label = f"Sigma (learned: {own:g})" if learned else "Sigma"
-    st.slider(label, 0.0, top, step=0.01, format="%g", key=name, help=about)
+    slider(name, label, 0.0, top, step=0.01, format="%g", help=about)
     return value
+
+
+def slider(name: str, label: str, low: float, high: float, **widget: Any) -> None:
+    """A slider for a parameter that has been declared, whose range may change."""
+    if session.changed(f"range of {name}", (low, high)):
+        url.put(name, url.held(name))  # A new range makes a new slider, which would start at `low`.
+    st.slider(label, low, high, **url.widget(name), **widget)
 
 
 def rounded(sigma: float) -> float:
@@ -65,11 +84,11 @@ def rounded(sigma: float) -> float:
 
 def k(members: str = "trees", default: int = DEFAULT_K, name: str = "k") -> int:
     value = url.number(name, 1, MAX_APP_K, min(default, MAX_APP_K))
-    st.select_slider(f"K, the number of {members}", sorted({*_KS, value}), key=name)
+    st.select_slider(f"K, the number of {members}", sorted({*_KS, value}), **url.widget(name))
     return value
 
 
 def seed(about: str = TERMS["seed"]) -> int:
     value = url.number("seed", 0, MAX_SEED, 0)
-    st.number_input("Seed", 0, MAX_SEED, key="seed", help=about)
+    st.number_input("Seed", 0, MAX_SEED, **url.widget("seed"), help=about)
     return value

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
-from streamlit.elements.lib.card_container import CardContainer
 
 from pages.parts.widgets import charts, html_table
+from pages.parts.widgets.containers import Card
 from pages.parts.widgets.glossary import TERMS, term
 from pages.parts.widgets.legend import swatch
 from tremula.figures.palette import COLOURS, noise_colour
@@ -38,7 +38,7 @@ def table(corner: str, kinds: Iterable[Kind], rows: Iterable[Sequence[str]], sty
     html_table.show([corner, *head], rows, style=f"compact {style}")
 
 
-def sentence_card(key: str, has_gold: bool, model_labelled: bool, gold: str) -> CardContainer:
+def sentence_card(key: str, has_gold: bool, model_labelled: bool, gold: str) -> Card:
     """A card for one sentence's scores. `gold` is what they are measured on: a tree, or tags."""
     if not has_gold:
         return st.card(f"This sentence, which has no gold {gold}", key=key)
@@ -49,7 +49,7 @@ def sentence_card(key: str, has_gold: bool, model_labelled: bool, gold: str) -> 
 
 
 def scores(
-    card: CardContainer,
+    card: Card,
     name: str,
     summaries: Mapping[Kind, Mapping[str, float]],
     rows: Mapping[str, tuple[str, int]],

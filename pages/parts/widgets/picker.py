@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from pages.parts.runtime import compiling, url
+from pages.parts.runtime import compiling, session, url
 from tremula.figures.text import isolate, right_to_left, shorten
 from tremula.models.corpora import Corpus
 
@@ -13,7 +13,7 @@ _LISTED = 3000  # sentences in the box at once
 
 def number(corpus: Corpus, count: int, opening: Callable[[], int]) -> int:
     """The chosen sentence's number, from 1. A new corpus starts at the index `opening()`."""
-    if url.changed("explored corpus", corpus.id):
+    if session.changed("explored corpus", corpus.id):
         url.forget("sentence", "word")
     default = url.held("sentence") or 1 + compiling.watch(opening)
     return url.number("sentence", 1, count, min(default, count))
@@ -22,8 +22,8 @@ def number(corpus: Corpus, count: int, opening: Callable[[], int]) -> int:
 def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
     """Previous, Next and a search box, for the number that the URL holds as `name`."""
     chosen = url.held(name)
-    if url.changed(f"text of {name}", text(chosen)):
-        url.put(name, chosen)  # Or the box would go on showing the old text.
+    if session.changed(f"text of {name}", text(chosen)):
+        url.put(name, chosen)  # The box keeps its old label until it is set again.
     place = numbers.index(chosen)
     for label, icon, by in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
         st.button(
@@ -33,7 +33,7 @@ def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
             on_click=url.put,
             args=(name, numbers[(place + by) % len(numbers)]),
         )
-    # Or the box would show the end of a long sentence, and hide its beginning.
+    # In the wrong direction, the box shows the end of a long sentence and hides its beginning.
     direction = "rtl" if right_to_left([text(chosen)]) else "ltr"
     st.html(f"<style>.st-key-{name} input {{ direction: {direction} }}</style>")
     first = place // _LISTED * _LISTED
@@ -41,7 +41,7 @@ def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
         "Sentence",
         numbers[first : first + _LISTED],
         format_func=lambda n: f"{n} · {isolate(shorten(text(n), 300))}",
-        key=name,
+        **url.widget(name),
         icon=":material/search:",
         filter_mode="contains",
         label_visibility="collapsed",

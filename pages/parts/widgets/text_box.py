@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.parts.runtime import url
+from pages.parts.runtime import session, url
 from tremula.models.corpora import Corpus
 
 _LONGEST = 2000  # characters, which is what a link can hold
@@ -12,7 +12,7 @@ _LONGEST = 2000  # characters, which is what a link can hold
 
 def text(corpus: Corpus) -> str:
     """What is typed. Choosing another language clears it."""
-    if url.changed("typed language", corpus.language):
+    if session.changed("typed language", corpus.language):
         url.forget("text", "tags")
     return url.text("text", longest=_LONGEST).strip()
 
@@ -31,11 +31,10 @@ def box(on_change: Callable[[], None] | None = None) -> None:
         )
     st.text_input(
         "Type a sentence",
-        key="text",
+        **url.widget("text", on_change),
         max_chars=_LONGEST,
         placeholder="Type a sentence",
         icon=":material/edit:",
         label_visibility="collapsed",
-        on_change=on_change,
         width="stretch" if typing else 190,
     )

@@ -1,4 +1,5 @@
-// Below the first scale words are hard to read, so a wider drawing scrolls, at the second.
+// A drawing shrinks to fit, down to the first scale. One that is wider still would be hard to read,
+// so it is drawn at the second scale and scrolls.
 const SMALLEST = 0.72;
 const SCROLLING = 0.88;
 
@@ -11,7 +12,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const sentence = (svg) => svg?.getAttribute("aria-label");
     const same = sentence(old) === sentence(scroller.firstElementChild);
     scroller.restoreTo = same ? scrollLeft : 0;
-    // The new sentence may have been picked from a table far below.
+    // Bring a new drawing into view, since its sentence may have been picked from a table far below.
     if (old && !same && data.clickable) scroller.scrollIntoView({ block: "nearest" });
   }
   const svg = scroller.firstElementChild;

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
+from pages.parts.widgets.containers import Container
 from tremula.figures.arcs import Diagram
 from tremula.figures.svg import to_svg
 from tremula.figures.tikz import to_tikz
@@ -59,6 +59,6 @@ def menu(name: str, formats: Mapping[tuple[str, str], Callable[[], str]]) -> Non
             st.download_button(label, make, file, key=file, on_click="ignore", type="tertiary")
 
 
-def grid(width: float) -> DeltaGenerator:
+def grid(width: float) -> Container:
     """Two columns where two drawings of this width fit side by side."""
     return st.grid(2, min_column_width=max(420, round(0.8 * width)))

@@ -86,7 +86,7 @@ def assert_taken(app, link):
     assert not [alert.value for alert in app.error]
     assert not [alert.value for alert in app.warning if "left out" in alert.value]
     for name, value in parse_qsl(link.partition("?")[2]):
-        assert str(app.session_state[name]) == value, name
+        assert str(app.session_state["url"].values[name]) == value, name
         assert app.query_params[name] in (value, [value]), name
 
 

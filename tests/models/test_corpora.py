@@ -104,6 +104,14 @@ def test_every_language_is_found_by_its_name_or_its_code_in_any_case():
             assert corpora.find_language(name) == (entry.language, entry.code)
 
 
+def test_other_forms_of_a_code_are_understood():
+    forms = {"deu": "de", "GER": "de", "pt-BR": "pt", "zh_CN": "zh", "tgl": "tl", "grc": "grc"}
+    assert {form: corpora.find_language(form).code for form in forms} == forms
+    for near in ("yue", "gsw", "und", "Swiss German", "Old-Norse", "é\0"):
+        with pytest.raises(InputError, match="no language"):
+            corpora.find_language(near)
+
+
 @pytest.mark.parametrize(
     ("name", "advice"), [("germn", "Did you mean German"), ("Elvish", "ISO code"), ("", "ISO code")]
 )

@@ -129,10 +129,23 @@ def find_language(name: str, folder: Path | None = None) -> Language:
     key = " ".join(re.split(r"[-_\s]+", name.strip())).casefold()
     if key in known:
         return known[key]
+    for language in known.values():
+        if _standard(language.code) == _standard(name):
+            return language
     close = get_close_matches(key, known, n=1, cutoff=0.8)
     usage = "Give a language's English name or its ISO code, such as German or de"
     advice = f"Did you mean {known[close[0]].name}?" if close else usage
     raise InputError(f"Tremula knows no language called “{name}”. {advice}")
+
+
+def _standard(code: str) -> str:
+    """One spelling for all the forms of a code: "de" for "deu", "ger" and "de-AT"."""
+    import langcodes  # It is slow to import, and a usual name or code does not need it.
+
+    try:
+        return langcodes.Language.get(code.strip()).language or code
+    except ValueError:
+        return code
 
 
 def trainable(language: str, folder: Path | None = None) -> list[Corpus]:

@@ -15,7 +15,8 @@ from tremula.lists.methods import DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Metho
 from tremula.measure.tags import Scores, evaluate, scores
 from tremula.models.corpora import Corpus
 from tremula.tagger import Tagger
-from tremula.text import pretagged
+from tremula.text import raw
+from tremula.text.splitter import Splitter
 from tremula.text.treebank import Sentence
 
 _SEARCHED = 30  # The page opens on the most doubtful of this many sentences.
@@ -45,8 +46,8 @@ def _page(corpus: Corpus, source: Corpus, tagger: Tagger, listed: Sequence[Kind]
         sentence = None if text else _pick(corpus, sentences, tagger)
         text_box.box()
     if sentence is None:
-        words = pretagged.read(text, source.language)
-        forms, given, gold = words.forms, words.given, None
+        words = raw.read_one(text, Splitter.untrained(source.language))
+        forms, given, gold = words.forms, words.tags, None
     else:
         forms, given = sentence.forms, ()
         gold = None if "_" in sentence.tags else sentence.tags

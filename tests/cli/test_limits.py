@@ -23,7 +23,8 @@ from tremula.base import limits
 from tremula.models import corpora
 from tremula.models.given import GivenModel
 from tremula.parsers.given.parser import GivenLists, GivenScores
-from tremula.text import pretagged, treebank
+from tremula.text import raw, treebank
+from tremula.text.splitter import Splitter
 
 MB = 1_000_000
 MEMORY, SECONDS = 400 * MB, 20
@@ -119,7 +120,7 @@ def phrase_words(source):
 def typed_words(source):
     return [
         item.error.cause if isinstance(item, treebank.Invalid) else len(item)
-        for item in pretagged.stream(source, "English", treebank.UNIVERSAL_TAGS)
+        for item in raw.stream(source, Splitter.untrained("English"), lines=True)
     ]
 
 

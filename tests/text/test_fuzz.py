@@ -21,7 +21,8 @@ from tremula.experiments.report import read_report
 from tremula.models.corpora import in_folder
 from tremula.models.given import GivenModel
 from tremula.parsers.given.parser import GivenLists, GivenScores
-from tremula.text import pretagged, treebank
+from tremula.text import raw, treebank
+from tremula.text.splitter import Splitter
 
 CLEAN = ROOT / "tests" / "cases" / "clean.conllu"
 SENTENCES = tremula.read(CLEAN)
@@ -49,7 +50,7 @@ def read_brackets(path):
 
 
 def read_typed(path):
-    items = list(pretagged.stream(path, "English", treebank.UNIVERSAL_TAGS))
+    items = list(raw.stream(path, Splitter.untrained("English"), lines=True))
     for item in items:
         if isinstance(item, treebank.Invalid):
             raise item.error

@@ -79,7 +79,8 @@ def tag(
     from tremula.base.parallel import ordered_map
     from tremula.models import lookup
     from tremula.tagger.annotate import annotated
-    from tremula.text import pretagged, treebank
+    from tremula.text import raw, treebank
+    from tremula.text.splitter import Splitter
 
     console.check_outputs([output], [model, file if text else None])
     chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model)
@@ -93,7 +94,9 @@ def tag(
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
     items = (
-        pretagged.stream(file, language.title(), loaded.tags, loaded.column)
+        raw.stream(
+            file, Splitter.untrained(language), lines=True, tags=loaded.tags, column=loaded.column
+        )
         if text
         else treebank.stream(file)
     )

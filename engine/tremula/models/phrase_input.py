@@ -8,7 +8,8 @@ from tremula.base.errors import InputError
 from tremula.const.brackets import COMMENT, from_lines
 from tremula.const.tree import Tree
 from tremula.models import english
-from tremula.text import pretagged
+from tremula.text import raw, treebank
+from tremula.text.splitter import Splitter, plain_form
 
 # A tree opens two brackets, with at most a label between. A remark or an example's number does not.
 _OPENING = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+\(")
@@ -23,14 +24,18 @@ def read_typed(text: str, name: str) -> list[Tree]:
 
 
 def _tagged(lines: list[str], name: str) -> Iterator[str]:
+    tagger, splitter = english.penn_tagger(), Splitter.untrained("English")
     for number, line in enumerate(lines, 1):
-        if all("/" in item for item in line.split()):
+        # A line that is tagged throughout may be in the tags of the user's own model.
+        items = line.split()
+        if len(items) != 1 and all("/" in item for item in items):
             yield line
             continue
-        tagger = english.penn_tagger()
         try:
-            words = pretagged.read(line, "English", tagger.tags)
+            sentence = raw.read_one(line, splitter, tags=tagger.tags, column=treebank.XPOS)
         except InputError as error:
             raise InputError(error.cause, name, number) from None
-        tags = tagger.tag(words.forms, given=words.given)
-        yield " ".join(f"{form}/{tag}" for form, tag in zip(words.forms, tags, strict=True))
+        # The parser knows only plain punctuation, and a word in brackets cannot hold a space.
+        words = [plain_form(form).replace(" ", "\xa0") for form in sentence.forms]
+        chosen = tagger.tag(words, given=treebank.xpos_of(sentence))
+        yield " ".join(f"{word}/{tag}" for word, tag in zip(words, chosen, strict=True))

@@ -13,8 +13,9 @@ from pages.parts.widgets import text_box
 from tremula.figures.text import isolate, shorten
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES
 from tremula.tagger import TagList
-from tremula.text import pretagged
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
+from tremula.text import raw
+from tremula.text.splitter import Splitter
+from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, with_tags
 
 
 class Tagged(NamedTuple):
@@ -59,9 +60,11 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
             help="Perturb the tagger too, and parse each sample with its own sampled tags.",
         )
     corpus = settings.corpus
-    words = pretagged.read(text, corpus.language).corrected(_corrections(url.text("tags")))
+    words = raw.read_one(text, Splitter.untrained(corpus.language))
+    corrections = _corrections(url.text("tags"))
+    words = with_tags(words, [corrections.get(i, tag) for i, tag in enumerate(words.tags, 1)])
     tagger, note = None, "Every tag was given."
-    if words.needs_tagger:
+    if "_" in words.tags:
         source = taggers.training_corpus(corpus, languages.available())
         if not (obtained := taggers.obtain(source, corpus)):
             return None
@@ -69,14 +72,14 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
     # A Sentence is known by its identity, so the same one must come back for its lists to be kept.
     sentence = session.kept(
         "typed sentence",
-        (words, tagger),
-        lambda: tagger.fill(words.sentence()) if tagger else words.sentence(),
+        (words.text, words.forms, words.tags, tagger),
+        lambda: tagger.fill(words) if tagger else words,
     )
     sequences = None
     if tagger:
         noise = settings.noise if settings.noise in WEIGHT_NOISES else MULTIPLICATIVE
         method = replace(settings.perturbed, noise=noise)
-        sequences = tagger.taglist(words.forms, method, given=tagger.known(words.given))
+        sequences = tagger.taglist(words.forms, method, given=tagger.known(words.tags))
     settings = replace(settings, sampled_tags=sequences if doubt else None)
     return Tagged(settings, sentence, sequences, note)
 

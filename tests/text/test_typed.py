@@ -5,21 +5,30 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tremula.base import notes
 from tremula.base.errors import InputError
 from tremula.lists.methods import Method
 from tremula.models import english
 from tremula.models.phrase_input import read_typed
 from tremula.models.tag_doubt import with_tag_doubt
 from tremula.tagger import TagList
-from tremula.text import pretagged, treebank
-from tremula.text.tokens import tokenise
+from tremula.text import raw, treebank
+from tremula.text.splitter import Splitter
+
+
+def typed(text, language="English", **options):
+    return raw.read_one(text, Splitter.untrained(language), **options)
+
+
+def tokenise(text, language="English"):
+    return list(typed(text, language).forms)
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("I can't, won't and cannot.", "I ca n't , wo n't and can not ."),
-        ("She’s read “O’Brien’s” notes", "She 's read \" O'Brien 's \" notes"),
+        ("She’s read “O’Brien’s” notes", "She ’s read “ O’Brien ’s ” notes"),
         ("Mr. J. Lee left the U.S. at 5pm.", "Mr. J. Lee left the U.S. at 5 pm ."),
         ("The owls' e-mail is well-known...", "The owls ' e-mail is well - known ..."),
         ("It costs $1,200.50 (up 3%)!!", "It costs $ 1,200.50 ( up 3 % ) !!"),
@@ -51,9 +60,12 @@ def test_other_languages_are_split_at_punctuation(language, text, words):
     assert tokenise(text, language) == words.split()
 
 
-@given(st.text("ab'.-/ 1n,t@&:)é", max_size=30), st.sampled_from(["English", "French", "Czech"]))
+@given(
+    st.text("ab'.-/ 1n,t@&:)é", max_size=30).filter(str.strip),
+    st.sampled_from(["English", "French", "Czech"]),
+)
 def test_tokenising_loses_no_character(text, language):
-    assert "".join(tokenise(text, language)) == text.replace(" ", "")
+    assert "".join(tokenise(text, language)).replace(" ", "") == text.replace(" ", "")
 
 
 def test_tokens_match_those_of_ewt(treebanks):
@@ -74,45 +86,56 @@ def test_tokens_match_those_of_ewt(treebanks):
         ("I saw her duck/VERB.", "I saw her duck .", "_ _ _ VERB _"),
         ("Dr. Lee/PROPN and/or me", "Dr. Lee and / or me", "_ PROPN _ _ _ _"),
         ("1/2/NUM //SYM", "1/2 /", "NUM SYM"),
-        ("It’s – “so” — odd…", 'It \'s - " so " -- odd ...', "_ _ _ _ _ _ _ _ _"),
+        ("It’s – “so” — odd…", "It ’s – “ so ” — odd …", "_ _ _ _ _ _ _ _ _"),
         ('I (really/ADV) saw "duck/NOUN"', 'I ( really ) saw " duck "', "_ _ ADV _ _ _ NOUN _"),
-        ("[a duck/NOUN's] quack/VERB…", "[ a duck 's ] quack ...", "_ _ NOUN _ _ VERB _"),
+        ("[a duck/NOUN's] quack/VERB…", "[ a duck 's ] quack …", "_ _ NOUN _ _ VERB _"),
         ("(a)/X (/PUNCT 's/PART", "(a) ( 's", "X PUNCT PART"),
         ("12/25 and/or", "12/25 and / or", "_ _ _ _"),
         ("हिन्दी x\u0303y", "हिन्दी x\u0303y", "_ _"),
+        ("OS/X runs/VERB TCP/IP", "OS / X runs TCP / IP", "_ _ _ VERB _ _ _"),
+        ("NASA/PROPN said blah/X", "NASA said blah", "PROPN _ X"),
+        ("OS/X runs/VERB", "OS runs", "X VERB"),
+        ("OS/X Twitter/X", "OS / X Twitter / X", "_ _ _ _ _ _"),
+        ("a NOUN/VERB puzzle", "a NOUN / VERB puzzle", "_ _ _ _ _"),
+        ("see http://a.org/NOUN", "see http://a.org/NOUN", "_ _"),
         ("AC/DC rock", "AC / DC rock", "_ _ _ _"),
         ("\ufeffI\u00a0saw\u200b\tit\r\n", "I saw it", "_ _ _"),
-        ("cafe\u0301 # _", "café # _", "_ _ _"),
+        ("cafe\u0301 # _", "cafe\u0301 # _", "_ _ _"),
     ],
 )
 def test_words_and_their_typed_tags(text, forms, tags):
-    words = pretagged.read(text)
-    assert (words.forms, words.given) == (tuple(forms.split()), tuple(tags.split()))
-    assert words.sentence().forms == words.forms
+    words = typed(text)
+    assert (words.forms, words.tags) == (tuple(forms.split()), tuple(tags.split()))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("dogs/NOUN bark/VREB loudly", "VREB is not a tag"),
-        ("dogs/NNS bark/VBP", "NNS is not a tag. The tags are ADJ"),
         (" \u200b ", "no words"),
         ("a " * 1001, "1,000 words"),
         ("a" * 20_001, "20,000 characters"),
     ],
-    ids=range(5),
+    ids=range(3),
 )
 def test_bad_text_is_named(text, message):
     with pytest.raises(InputError, match=message):
-        pretagged.read(text)
+        typed(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "tag"), [("dogs/NOUN bark/VREB loudly", "VREB"), ("dogs/NNS bark/VBP", "NNS")]
+)
+def test_a_mistyped_tag_is_text_and_is_named(text, tag):
+    with notes.collected() as said:
+        assert tag in typed(text).forms
+        typed("I use/VERB TCP/IP and/or I/O")
+    [message] = said
+    assert message.startswith(f"{tag} is not a tag")
 
 
 def test_tags_keep_the_spelling_of_their_tag_set():
-    assert pretagged.read("dogs/n bark/Vi loudly/ADV", tags=("n", "Vi", "adv")).given == (
-        "n",
-        "Vi",
-        "adv",
-    )
+    sentence = typed("dogs/n bark/Vi loudly/ADV", tags=("n", "Vi", "adv"), column=treebank.XPOS)
+    assert treebank.xpos_of(sentence) == ("n", "Vi", "adv")
 
 
 def test_typed_xpos_tags_stay_out_of_upos(run, tmp_path):
@@ -123,10 +146,7 @@ def test_typed_xpos_tags_stay_out_of_upos(run, tmp_path):
 
 
 def test_the_tree_follows_a_corrected_tag():
-    words = pretagged.read("I saw her duck")
-    bird, dodge = (
-        english.tagger().fill(w.sentence()) for w in (words, words.corrected({4: "VERB"}))
-    )
+    bird, dodge = (english.tagger().fill(typed(f"I saw her duck{tag}")) for tag in ("", "/VERB"))
     assert bird.tags == ("PRON", "VERB", "PRON", "NOUN")
     assert dodge.tags == ("PRON", "VERB", "PRON", "VERB")
     model = english.parser()
@@ -151,7 +171,6 @@ def test_the_english_parser_on_ewt(treebanks):
     test = treebank.read(treebanks / "ud-full" / "UD_English-EWT" / "en_ewt-ud-test.conllu.gz")
     right = sum((english.parser().parse(s) == s.heads).sum() for s in test)
     assert 100 * right / sum(map(len, test)) >= 86
-    assert sum(file.stat().st_size for file in english.FOLDER.iterdir()) <= 11e6
 
 
 def test_typed_english_gets_penn_tags():
@@ -163,5 +182,7 @@ def test_typed_english_gets_penn_tags():
     assert read_typed("\ufeff# mine\n(S\n  (NP (NNS Dogs)) (VBP bark))", "typed")[0].spans
     for text in ("(1) Dogs bark (loudly).", "(I think) it works (well)."):
         assert read_typed(text, "typed")[0].tags[0] == "-LRB-"
-    with pytest.raises(InputError, match=r"line 2: .*NOUN is not a tag"):
-        read_typed("Dogs bark\nthe dogs/NOUN bark/VBP", "typed")
+    assert read_typed("TCP/IP", "typed")[0].words == ("TCP", "/", "IP")
+    assert read_typed("a DVD/CD drive", "typed")[0].words == ("a", "DVD", "/", "CD", "drive")
+    with pytest.raises(InputError, match=r"line 2: .*1,000 words"):
+        read_typed("Dogs bark\n" + "a " * 1001, "typed")

@@ -1,0 +1,125 @@
+"""Fixed patterns: what is never cut, and where tokens start if nothing has been learned.
+
+A trained splitter starts from these tokens and learns where its treebank differs, so a change here
+changes how stored splitters behave. Every pattern either consumes what it scans or scans a bounded
+stretch, which keeps the time linear.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from tremula.text.splitter.characters import BREAK, CASELESS, SPACE, Characters, is_unspaced, string
+
+# The patterns read a text in which one character stands for all letters of the scripts without
+# spaces, and another for all other letters without case. Python's \w alone would leave out marks.
+_UNSPACED, _CASELESS = "\ue000", "\u05d0"
+
+_ENDINGS = (
+    "com|org|net|edu|gov|info|io|eu|uk|fr|ru|cn|fi|tr"
+    "|docx?|xlsx?|pdf|html?|jpe?g|png|txt|csv|zip|exe|js|py|json"
+)
+_IN_URL = rf"""[\w/#=&%~+@$*|-]|\([^\s()]{{0,200}}\)|(?<=[/=_]){_UNSPACED}++"""
+_REST_OF_URL = rf"(?:[.,;:!?']{{0,3}}+(?:{_IN_URL}))"
+_ADDRESS = re.compile(
+    rf"""(?<!\w)(?:
+      (?i:[a-z]{{2,10}}://|www\.|mailto:|doi:){_REST_OF_URL}++
+    | \w[\w.+%'-]{{0,63}}+@\w++(?:[.-]++\w++)*+
+    | (?:\w[\w-]{{0,62}}+\.){{1,6}}(?:(?:{_ENDINGS})\b(?!\.\w)|[a-z]{{2,6}}(?=/\w)(?<=\w\w\.\w\w))
+      (?:(?=/|:\d|\?\w){_REST_OF_URL}++)?
+    )""",
+    re.VERBOSE,
+)
+# Only a stretch between spaces that has one of these can hold an address.
+_MAYBE_ADDRESS = re.compile(r"(?<!\S)(?:[^\s.@:]*+[.@:])(?=\S)\S++")
+
+_TITLES = "mr|mrs|ms|dr|drs|prof|st|jr|sr|mt|rev|capt|lt|sgt|etc|vs"
+_ENGLISH_SHORT = (
+    "gen|sen|gov|inc|corp|ltd|co|dept|ave|blvd|approx|ext|jan|feb|aug|sept?|oct|nov|dec|ph\\.d"
+)
+_OTHER_SHORT = "bzw|usw|vgl|ggf|evtl|inkl|nr|hr|sra|srta|dra|mme|mlle|cf|esim|mm|ns|vb|doç|ул|проф"
+_PREFIXES = "e|anti|co|counter|ex|inter|mid|mis|multi|neo|non|over|post|pre|pro|re|semi|sub|un|vice"
+_UNITS = "am|pm|k|m|mm|cm|km|kg|mg|lbs?|oz|ft|mph|gb|mb|hrs?|mins?|yrs?"
+_CLITIC = r"(?:n't|'(?:s|m|d|re|ve|ll))\b"
+_LETTER = r"[^\W\d_]"
+_SMILEY = r"(?<!\w)[:;=]-?[()DP](?!\w)"
+_NUMBER = r"(?<![\d.,])\d{1,3}(?:[ ]\d{3}(?!\d))++(?:[.,]\d++)?|v?\d++(?:[.,:]\d++)++"
+_REST = rf"""
+    \.{{2,}}+(?![!?]) | \.*+[!?][.!?]*+ | -++ | \*++ | =++ | \+++ | ~++ | <++ | >++ | \$++ | \#++
+    | `` | '' | {_UNSPACED}++ | \S
+"""
+
+# At each place, the first alternative that matches is the token. The very first is only for speed.
+_ENGLISH = rf"""
+      [a-z]++(?<!nt|ot|na|ta|im|ve|ts|re)(?=[\s,])
+    | (?:[a-z]\.){{2,}}+(?!\n) | [a-z](?:\.[a-z])+\b    # U.S., but the last stop ends the sentence
+    | (?:{_TITLES}|{_ENGLISH_SHORT}|(?-i:[A-HJ-Z]))\.(?![\n.])
+    | {_SMILEY}
+    | \d++(?:/\d++){{1,2}} | (?:\d{{3}}-){{1,2}}\d{{4}}\b  # dates and telephone numbers
+    | {_NUMBER} | \d++(?=(?:{_UNITS})\b) | \d++'s\b | '\d\ds?\b
+    | {_CLITIC} | \w+?(?={_CLITIC})
+    | can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b)
+    | (?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)(?=nt\b)
+    | i(?=(?:m|ve)\b) | (?:that|what)(?=s\b) | (?:you|they)(?=(?:re|ve)\b)
+    | [bw]/[co]?(?!\w) | (?-i:[A-Z]++&[A-Z]++)\b
+    | (?:(?:{_PREFIXES})-)?\w++(?:'(?!(?:s|m|d|re|ve|ll)\b)\w++)*+
+    | {_REST}
+"""
+_GENERAL = rf"""
+      \w++(?=\s\D)
+    | (?:{_LETTER}\.){{2,}}+(?!\n)
+    | (?:{_TITLES}|{_OTHER_SHORT}|(?-i:[A-ZА-Я]))\.(?![\n.])
+    | {_SMILEY} | {_NUMBER} | \w++(?:[-']\w++)*+ | {_REST}
+"""
+_ELIDED = r"(?:\w{1,2}|\w{0,8}qu|\w{1,8}ll|quest)'(?=\w)"  # l'homme, dell'arte
+
+STYLES = {
+    name: re.compile(rf"(?:{pattern})\s?", re.VERBOSE | re.IGNORECASE)
+    for name, pattern in [
+        ("general", _GENERAL),
+        ("eliding", f"{_ELIDED}|{_GENERAL}"),
+        ("english", _ENGLISH),
+    ]
+}
+_STYLE_OF = {"english": "english"} | dict.fromkeys(("french", "italian", "catalan"), "eliding")
+
+
+class Cuts(NamedTuple):
+    """For each character, and one place past the last: whether a token starts there."""
+
+    likely: np.ndarray  # By the patterns.
+    always: np.ndarray
+    never: np.ndarray
+
+    def keep_whole(self, start: int, stop: int) -> None:
+        """Make these characters one token. `stop` is where the next one starts."""
+        self.likely[start:stop] = self.always[start:stop] = False
+        self.never[start:stop] = True
+        for place in (start, stop):
+            self.likely[place] = self.always[place] = True
+            self.never[place] = False
+
+
+def style_of(language: str) -> str:
+    return _STYLE_OF.get(language.lower(), "general")
+
+
+def cuts(text: Characters, style: str) -> Cuts:
+    points = np.where(text.kinds == CASELESS, ord(_CASELESS), text.points)
+    outline = string(np.where(is_unspaced(text.kinds), ord(_UNSPACED), points))
+    tokens = STYLES[style].findall(outline)
+    likely = np.zeros(len(outline) + 1, bool)
+    likely[0] = likely[np.cumsum(np.fromiter(map(len, tokens), np.int64, len(tokens)))] = True
+    blank = text.kinds <= SPACE
+    never = np.append(text.joined | blank, False)
+    found = Cuts(likely & ~never, np.append(True, text.kinds == BREAK), never)
+    for chunk in _MAYBE_ADDRESS.finditer(outline):
+        for address in _ADDRESS.finditer(outline, *chunk.span()):
+            start, stop = address.span()
+            while text.joined[start]:
+                start -= 1
+            while text.joined[stop]:
+                stop += 1
+            found.keep_whole(start, stop + blank[stop])
+    return found

@@ -1,0 +1,99 @@
+"""After which tokens a sentence ends."""
+
+import numpy as np
+
+from tremula.text.splitter import lattice
+from tremula.text.splitter.characters import (
+    CLOSING,
+    COMMA,
+    LOWER,
+    OPENING,
+    QUOTE,
+    STOP,
+    TERMINAL,
+    is_unspaced,
+)
+from tremula.text.splitter.features import Templates, around
+from tremula.text.splitter.lattice import Lattice
+from tremula.text.splitter.lexicon import CAPITALISED, IN_LOWER_CASE
+from tremula.text.splitter.passage import Passage, Tokens
+
+_PRIOR = 3.0
+
+# w is a word, s its shape, e its ending, g whether a space follows it, and case the cases in which
+# it is known. The sentence would end between w+0 and w+1.
+_END = Templates(
+    "end",
+    """likely, likely mark, likely s+0 s+1, w+0, w+1 k+1, w-1 w+0, w+0 w+1 k+1, w+0 k+1 g+0 g-1,
+    w+0 case+1, s+0 case+1 likely, s-1 s+0 s+1, s+0 s+1 s+2, s+0 w+1 k+1, w+1 w+2 k+1,
+    s-1 size-1 w+0 k+1, case-1 size-1 w+0, w-2 s-1 w+0, s-2 s-1 s+0 k+1, e-1 w+0, e+0 k+1,
+    w+0 e+1 k+1, s+0 k+1 w+2, s+0 case+1 case+2, case+0 case+1, mark w+0 w+1 g+0 g+1,
+    mark w+0 k+1 k+2, bracketed likely, quoted mark k+0 k+1, since likely k+1, until likely k+1,
+    w-1 k+0 k+1, k-2 k-1 k+0 k+1 k+2""",
+)
+
+
+def best_ends(passage: Passage, tokens: Tokens, weights: np.ndarray) -> np.ndarray:
+    """For each token, whether it is the last of its sentence."""
+    places, paths = _search(passage, tokens)
+    ends = paragraph_ends(tokens)
+    ends[places] = lattice.best(paths, weights)[: len(places)]
+    return ends
+
+
+def paragraph_ends(tokens: Tokens) -> np.ndarray:
+    return np.diff(tokens.paragraphs, append=-1) != 0
+
+
+def examples(passage: Passage, tokens: Tokens, gold: np.ndarray) -> lattice.Examples:
+    places, paths = _search(passage, tokens)
+    foreign = np.tile(passage.foreign[tokens.starts[places]], 2)
+    return lattice.Examples(paths, lattice.chosen_or_none(places, gold[places]), foreign)
+
+
+def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
+    """The tokens after which a sentence may end, and the choice at each."""
+    text, numbers = passage.text, np.arange(len(tokens.starts))
+    kinds, first = text.kinds[tokens.starts], text.codes[tokens.starts]
+    last = paragraph_ends(tokens)
+    opens = np.roll(last, 1)
+    terminal = (kinds == STOP) | (kinds == TERMINAL)
+    # Quotes and brackets after a full stop still belong to its sentence.
+    attached = ~np.roll(tokens.spaced, 1) | ((first == ord("»")) & tokens.spaced)
+    closing = ((kinds == CLOSING) | ((kinds == QUOTE) & attached)) & ~opens
+    before_closing = _latest(~closing)
+    marked = terminal[before_closing]
+    next_kinds = np.roll(kinds, -1)
+    goes_on = np.roll(closing | terminal, -1) | (next_kinds == COMMA) | (next_kinds == LOWER)
+    # Only ASCII's marks also occur inside a sentence with no space after them.
+    apart = tokens.spaced | is_unspaced(next_kinds) | (first[before_closing] > 127)
+    likely = marked & apart & ~goes_on
+    places = np.flatnonzero((tokens.spaced | marked) & ~last)
+
+    case = (tokens.levels[IN_LOWER_CASE] << 2) + tokens.levels[CAPITALISED] + 16 * np.uint32(kinds)
+    own = {"w": tokens.words, "s": tokens.shapes, "e": tokens.endings, "k": kinds, "case": case}
+    own |= {"g": tokens.spaced, "size": np.minimum(tokens.stops - tokens.starts, 5)}
+    start = _latest(opens | np.roll(likely, 1))
+    bracket = _latest((kinds == OPENING) | (kinds == CLOSING) | opens)
+    quotes = np.cumsum(kinds == QUOTE)
+    until = _latest((last | likely)[::-1])[::-1]
+    wider = {
+        "likely": likely,
+        "mark": tokens.words[before_closing] * marked,
+        "bracketed": (kinds[bracket] == OPENING) & (numbers - bracket < 30),
+        "quoted": (quotes - quotes[start] + (kinds[start] == QUOTE)) % 2,
+        "since": _roughly(numbers - start),
+        "until": _roughly(np.roll(numbers[::-1] - until, -1)),
+    }
+    views = around(own, tokens.paragraphs, places, range(-2, 3))
+    slots = _END.slots(views | {name: view[places] for name, view in wider.items()})
+    return places, lattice.choices(places, np.where(likely[places], _PRIOR, -_PRIOR), slots)
+
+
+def _latest(flags: np.ndarray) -> np.ndarray:
+    """For each place, the last one up to it at which `flags` is true."""
+    return np.maximum.accumulate(np.arange(len(flags)) * flags)
+
+
+def _roughly(distances: np.ndarray) -> np.ndarray:
+    return np.searchsorted([1, 2, 3, 5, 8, 16], distances, "right")

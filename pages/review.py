@@ -9,7 +9,9 @@ from pages.parts.widgets import controls
 from tremula.models.corpora import Corpus
 from tremula.review import judge
 from tremula.review.report import DEFAULT_TOP, Review
-from tremula.text.treebank import Sentence, fault_of
+from tremula.text.treebank import Invalid, Sentence, fault_of
+
+Items = list[Sentence | Invalid]
 
 _JUDGES = {"own": "Tremula’s parsers", **given.SOURCES}
 _TOPS = (0.5, 1.0, 2.0, DEFAULT_TOP, 10.0, 20.0, 50.0, 100.0)
@@ -38,14 +40,15 @@ def show() -> None:
     if not corpus.present:
         languages.offer_download(corpus)
         return
+    items = languages.items(corpus)
     with picker:
-        choice = models.pick(corpus) if _lacks_trees(corpus.id, corpus) else _judge()
+        choice = models.pick(corpus) if _lacks_trees(corpus, items) else _judge()
     chosen = None
     if choice:
         if not (chosen := models.obtain(choice, corpus)):
             return
         picker.caption(chosen.note)
-    if found := _review(corpus, chosen, seed):
+    if found := _review(corpus, items, chosen, seed):
         if session.changed("reviewed", (corpus.id, chosen and chosen.key, seed)):
             url.forget("arc")
         panels.heading(corpus, found, top)
@@ -68,18 +71,21 @@ def _judge() -> models.Choice | None:
     return None if judge == "own" else models.Choice(judge, judge, given.uploader(judge))
 
 
-@st.cache_resource(scope="session", max_entries=8, show_spinner="Reading the file")
-def _lacks_trees(name: str, _corpus: Corpus) -> bool:
-    sentences = (item for item in _corpus.items() if isinstance(item, Sentence))
-    return all(sentence.heads is None and not fault_of(sentence) for sentence in sentences)
+def _lacks_trees(corpus: Corpus, items: Items) -> bool:
+    sentences = (item for item in items if isinstance(item, Sentence))
+    return session.kept(
+        "lacks trees", corpus, lambda: all(s.heads is None and not fault_of(s) for s in sentences)
+    )
 
 
-def _review(corpus: Corpus, chosen: models.Obtained | None, seed: int) -> Review | None:
+def _review(
+    corpus: Corpus, items: Items, chosen: models.Obtained | None, seed: int
+) -> Review | None:
     return background.run(
         "review",
         (corpus.id, chosen and chosen.key, seed),
         lambda progress: judge.review(
-            corpus.items(),
+            items,
             chosen.model if chosen else None,
             language=corpus.language,
             seed=seed,

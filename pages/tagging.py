@@ -12,7 +12,7 @@ from pages.parts.widgets import controls, kinds, picker, text_box
 from pages.parts.widgets.kinds import Kind
 from tremula.figures.tags import doubtful_sentence
 from tremula.lists.methods import DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
-from tremula.measure.tags import Scores, evaluate, scores
+from tremula.measure.tags import Scores, evaluate, gold_of, scores
 from tremula.models.corpora import Corpus
 from tremula.tagger import Tagger
 from tremula.text import raw
@@ -40,7 +40,7 @@ def show() -> None:
 
 
 def _page(corpus: Corpus, source: Corpus, tagger: Tagger, listed: Sequence[Kind]) -> None:
-    sentences = languages.read(corpus)
+    sentences = languages.read(corpus).sentences
     text = text_box.text(corpus)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sentence = None if text else _pick(corpus, sentences, tagger)
@@ -50,7 +50,7 @@ def _page(corpus: Corpus, source: Corpus, tagger: Tagger, listed: Sequence[Kind]
         forms, given, gold = words.forms, words.tags, None
     else:
         forms, given = sentence.forms, ()
-        gold = None if "_" in sentence.tags else sentence.tags
+        gold = gold_of(tagger, sentence)
     best, *lists = compiling.watch(
         lambda: [tagger.taglist(forms, method, given=given) for method in _methods(listed)]
     )

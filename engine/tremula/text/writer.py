@@ -73,7 +73,7 @@ def with_columns(item: Item, columns: Iterable[int]) -> Item:
     """
     if isinstance(item, Invalid):
         lines, layout = _widened(item.lines, item.layout, columns)
-        return item._replace(lines=lines, layout=layout)  # type: ignore[return-value]
+        return item._replace(lines=lines, layout=layout)
     lines, layout = _widened(item._origin.lines, item._origin.layout, columns)
     if layout == item._origin.layout:
         return item

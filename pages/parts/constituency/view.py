@@ -9,14 +9,16 @@ import streamlit as st
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar import given
-from pages.parts.widgets import controls, kinds, picker, uploads
+from pages.parts.widgets import controls, kinds, picker, skipped, uploads
 from pages.parts.widgets.kinds import Kind
 from tremula import const
 from tremula.base.folders import DATA
 from tremula.base.limits import MAX_UPLOAD_BYTES
 from tremula.base.parallel import Progress
+from tremula.const.brackets import read_skipping
 from tremula.figures.text import shorten
 from tremula.lists.methods import PERTURB, Method
+from tremula.models.corpora import Corpus
 from tremula.models.phrase_input import read_typed
 
 _SOURCES = {"demo": "Demo", "typed": "Typed", "upload": "Upload"}
@@ -100,8 +102,14 @@ def _reader(source: str) -> Callable[[], list[const.Tree]] | None:
         return None
     if session.changed("file of phrases", file.id):
         url.forget("tree")
-    read = partial(const.read, given.opened(file), max_bytes=MAX_UPLOAD_BYTES)
-    return partial(session.kept, "file of phrases", file.id, read)
+    return partial(_read_upload, file)
+
+
+def _read_upload(file: Corpus) -> list[const.Tree]:
+    read = partial(read_skipping, given.opened(file), MAX_UPLOAD_BYTES)
+    trees, errors = session.kept("file of phrases", file.id, read)
+    skipped.show("skipped", errors)
+    return trees
 
 
 def _loader() -> Callable[[], const.Model]:

@@ -15,7 +15,7 @@ from tremula.base.parallel import ordered_map
 from tremula.figures.oracle_curves import oracle_curves
 from tremula.measure.evaluation import Evaluation, evaluate
 from tremula.models.annotate import annotated
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import PARSED_COLUMNS, Invalid, Sentence, with_columns
 
 # The label, glossary term and number format for each column of the evaluation's table.
 _COLUMNS = {
@@ -68,15 +68,16 @@ def _offer_parsed(settings: Settings) -> None:
     """Every sentence with its MOM tree, as `tremula parse` writes it."""
     model, method = settings.model, settings.perturbed
 
-    def text(sentence: Sentence) -> str:
-        return annotated(model, sentence, model.klist(sentence, method))
+    def text(item: Sentence | Invalid) -> str:
+        item = with_columns(item, PARSED_COLUMNS)
+        if isinstance(item, Invalid):
+            return item.unchanged()
+        return annotated(model, item, model.klist(item, method))
 
     if parsed := background.run(
         "parsed corpus",
         settings,
-        lambda progress: "".join(
-            ordered_map(text, settings.sentences, background.THREADS, progress)
-        ),
+        lambda progress: "".join(ordered_map(text, settings.items, background.THREADS, progress)),
         "Writing the MOM trees",
         button="Write the MOM trees as CoNLL-U",
         kept=1,

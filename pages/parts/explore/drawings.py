@@ -86,5 +86,7 @@ def _draw(
         sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=labels
     )
     trees.show(diagram, f"tree-{name}")
+    # Written now and not on the click, so that the page can show what the writer has to say.
+    written = treebank.with_tree(sentence, heads.tolist(), relations)
     with menu:
-        trees.downloads(diagram, name, lambda: treebank.write(sentence, heads.tolist(), relations))
+        trees.downloads(diagram, name, lambda: treebank.preamble(written) + treebank.write(written))

@@ -11,6 +11,7 @@ import streamlit as st
 
 from pages.parts.runtime import compiling, scheduler
 from pages.parts.runtime.text import plain
+from tremula.base import notes
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress, default_threads
 
@@ -47,7 +48,7 @@ class _Job:
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
             self.task.checkpoint()
-            self.future.set_result(work(self._report))
+            self.future.set_result(notes.noted(lambda: work(self._report)))
         except _Stopped:
             self.future.cancel()
         except Exception as error:
@@ -88,7 +89,7 @@ def run(
         job = st.session_state[f"job {name}"] = None
     if key in results:
         results.move_to_end(key)
-        return results[key]
+        return results[key].get()
 
     def start() -> None:
         st.session_state[f"job {name}"] = _Job(key, work)
@@ -118,7 +119,7 @@ def run(
     st.session_state[f"job {name}"] = None
     if len(results) > kept:
         results.popitem(last=False)
-    return results[key]
+    return results[key].get()
 
 
 def _poll() -> float:

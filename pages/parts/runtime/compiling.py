@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import streamlit as st
 from numba.core import event
 
+from tremula.base import notes
+
 Result = TypeVar("Result")
 
 _SLOW = 2  # seconds
@@ -49,7 +51,7 @@ def watch(work: Callable[[], Result]) -> Result:
             future.set_exception(error)
 
     before = steps()
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=notes.carried(run), daemon=True).start()
     place = st.empty()
     began = time.monotonic()
     while not wait([future], 0.25).done:

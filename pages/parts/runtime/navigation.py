@@ -8,6 +8,8 @@ A page is a module in pages/ with a `show()`. It ends with
 because a link into a server that has not yet run app.py makes Streamlit run that file instead.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -15,6 +17,7 @@ import streamlit as st
 
 from pages.parts.runtime import scheduler, url
 from pages.parts.runtime.text import plain
+from tremula.base import notes
 from tremula.base.errors import InputError
 
 # Each page's module, which is also its address, and its title. The first is the home page. They
@@ -49,7 +52,7 @@ def run() -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "leaf.svg"), size="large")
     st.html(_HERE / "style.css")
     st.components.v2.component("tremula_tables", js=_TABLES)(key="tables")
-    with url.synchronised(current.url_path), scheduler.drawing():
+    with url.synchronised(current.url_path), scheduler.drawing(), _notes_shown():
         try:
             current.run()
         except InputError as error:
@@ -66,6 +69,16 @@ def open_sentence(number: int, **parameters: object) -> None:
     """Switch to Explore, on this sentence of the corpus. It does not work in a callback."""
     url.forget("text", "tags", "word")  # A typed sentence would be shown in its place.
     st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
+
+
+@contextmanager
+def _notes_shown() -> Iterator[None]:
+    """The engine's notes go above the page, once it is drawn: other threads may give them."""
+    place = st.container()
+    with notes.collected() as texts:
+        yield
+    if texts:
+        place.info("  \n".join(map(plain, texts)), icon=":material/info:")
 
 
 def _go_home() -> None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import streamlit as st
 
 from pages.parts.runtime import compiling
+from tremula.base import notes
 
 Result = TypeVar("Result")
 
@@ -14,8 +15,8 @@ def kept(name: str, key: object, make: Callable[[], Result]) -> Result:
     """The result of `make()`, made again only when `key` changes. It must not call Streamlit."""
     last = st.session_state.get(f"kept {name}")
     if last is None or last[0] != key:
-        last = st.session_state[f"kept {name}"] = key, compiling.watch(make)
-    return last[1]
+        last = st.session_state[f"kept {name}"] = key, compiling.watch(lambda: notes.noted(make))
+    return last[1].get()
 
 
 def changed(name: str, value: object) -> bool:

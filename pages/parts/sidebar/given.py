@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts.runtime import session
 from pages.parts.runtime.text import plain
+from pages.parts.sidebar import languages
 from pages.parts.widgets import uploads
 from tremula.base.limits import MAX_UPLOAD_BYTES
 from tremula.models.corpora import Corpus
@@ -46,9 +47,12 @@ def note(source: str, file: Corpus) -> str:
 
 def model(source: str, file: Corpus, corpus: Corpus) -> GivenModel:
     """The visitor's last one is kept."""
+    items = languages.items(corpus)
 
     def read() -> GivenModel:
-        return GivenModel.read(PARSERS[source], opened(file), corpus.items(), MAX_UPLOAD_BYTES)
+        return GivenModel.read(
+            PARSERS[source], opened(file), items, MAX_UPLOAD_BYTES, skip_invalid=True
+        )
 
     return session.kept("given model", (source, file.id, corpus.id), read)
 

@@ -1,5 +1,6 @@
 """The language picker: choosing a corpus, reading it, and downloading it on request."""
 
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -8,10 +9,11 @@ import streamlit as st
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar import taggers
-from pages.parts.widgets import uploads
+from pages.parts.widgets import skipped, uploads
+from tremula.base import notes
 from tremula.models import corpora, download
 from tremula.models.corpora import Corpus
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import Invalid, Sentence
 
 _UPLOAD = "upload"
 
@@ -56,18 +58,23 @@ def pick(tagged: bool = True) -> Corpus | None:
     return available()[name]
 
 
-def read(corpus: Corpus) -> list[Sentence]:
-    return _read_shared(corpus) if corpus.upload is None else _read_own(corpus.id, corpus)
+def items(corpus: Corpus) -> list[Sentence | Invalid]:
+    """The sentences that the pages show, with those that cannot be read."""
+    return _read_shared(corpus).get() if corpus.upload is None else uploads.items(corpus)
+
+
+def read(
+    corpus: Corpus, key: Hashable = None, check: Callable[[Sentence], object] = len
+) -> skipped.Screened:
+    """The sentences that pass `check`, for which `key` stands. The page lists the others."""
+    found = skipped.screened("sentences", (corpus, key), items(corpus), check)
+    skipped.show("skipped", found.errors)
+    return found
 
 
 @lru_cache(8)
-def _read_shared(corpus: Corpus) -> list[Sentence]:
-    return corpus.read()
-
-
-@st.cache_resource(scope="session", max_entries=1, show_spinner="Reading the file")
-def _read_own(digest: str, _corpus: Corpus) -> list[Sentence]:
-    return _corpus.read()
+def _read_shared(corpus: Corpus) -> notes.Noted[list[Sentence | Invalid]]:
+    return notes.noted(lambda: list(corpus.items()))
 
 
 def offer_download(corpus: Corpus) -> None:

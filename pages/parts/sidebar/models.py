@@ -9,14 +9,14 @@ import streamlit as st
 from pages.parts.runtime import background, url
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar import given, languages
-from pages.parts.widgets import uploads
+from pages.parts.widgets import skipped, uploads
 from pages.parts.widgets.glossary import TERMS
 from tremula.base.errors import InputError
 from tremula.experiments import protocols
 from tremula.models import english, shipped
 from tremula.models.corpora import Corpus
 from tremula.models.model import DEFAULT_PARSER, PARSERS, Model
-from tremula.models.training import train
+from tremula.models.training import check_trainable, train
 from tremula.parsers.parser import Parser
 from tremula.text.treebank import Sentence
 
@@ -87,9 +87,19 @@ def obtain(choice: Choice, corpus: Corpus) -> Obtained | None:
     if choice.upload is None:
         st.info("Upload a CoNLL-U file with trees in the sidebar, to train on it.")
         return None
-    same = choice.upload.id == corpus.id
+    return _from_upload(choice.parser, choice.upload, corpus)
+
+
+def _from_upload(parser: str, file: Corpus, corpus: Corpus) -> Obtained | None:
+    try:
+        found = skipped.screened("training sentences", file, uploads.items(file), check_trainable)
+    except InputError as error:  # Caught here, so that the rest of the sidebar is still drawn.
+        st.error(plain(str(error)), icon=":material/error:")
+        return None
+    skipped.show("not-trained-on", found.errors, "left out of training")
+    same = file.id == corpus.id
     remark = " **They are the sentences shown, so its scores flatter it.**" if same else ""
-    return _trained(choice.parser, choice.upload, choice.upload.read, remark)
+    return _trained(parser, file, lambda: found.sentences, remark)
 
 
 def _shipped(choice: Choice, corpus: Corpus) -> Obtained:

@@ -14,7 +14,7 @@ from tremula.models.corpora import Corpus
 from tremula.models.model import Model
 from tremula.parsers.parser import NO_NOISE
 from tremula.tagger import TagList
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import Invalid, Sentence
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Settings:
     corpus: Corpus = field(compare=False)
     sentences: Sequence[Sentence] = field(compare=False, repr=False)
     model: Model = field(compare=False)
+    items: Sequence[Sentence | Invalid] = field(compare=False, repr=False)  # with the skipped ones
     sampled_tags: TagList | None = field(default=None, compare=False)  # of a typed sentence
 
     @property
@@ -71,6 +72,6 @@ def sidebar() -> Settings:
     if corpus is None or obtained is None:
         raise navigation.NotReady
     note.caption(obtained.note)
-    sentences = languages.read(corpus)
+    items, sentences, _ = languages.read(corpus, obtained.key, obtained.model.check)
     key = (corpus.id, obtained.key)
-    return Settings(key, noise, sigma, k, seed, corpus, sentences, obtained.model)
+    return Settings(key, noise, sigma, k, seed, corpus, sentences, obtained.model, items)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts.runtime import background, url
+from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import counted, plain
+from pages.parts.widgets import uploads
 from tremula import tagger
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress
@@ -15,7 +16,7 @@ from tremula.models import corpora, english
 from tremula.models.corpora import Corpus
 from tremula.tagger import Tagger
 from tremula.tagger.annotate import filled
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import Sentence, foreign_tags
 
 _MOST = 5000  # sentences to train on while the visitor waits
 
@@ -40,7 +41,7 @@ def pick(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
         if corpus.has("train") and corpus.language != "English"
     }
     labels = {name: corpus.label for name, corpus in sources.items()} | {"English": "English"}
-    if any(_tags_of(upload.id, upload)):
+    if _tags_of(upload).some_tagged:
         sources["upload"], labels["upload"] = upload, "Trained on your file"
     name = url.choice("tagger", labels, "English")
     st.selectbox(
@@ -83,7 +84,7 @@ def _train(source: Corpus, progress: Progress) -> Tagger:
 
 def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
     """The upload or, if it lacks UPOS and the visitor has asked for that, a tagged copy."""
-    if all(_tags_of(upload.id, upload)):
+    if not _tags_of(upload).some_lack_upos:
         return upload
     source = pick(upload, available)
 
@@ -109,10 +110,22 @@ def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
     return tagged
 
 
-@st.cache_resource(scope="session", max_entries=2, show_spinner="Reading the file")
-def _tags_of(digest: str, _upload: Corpus) -> set[bool]:
-    """Whether some sentences are tagged throughout, and whether some are not."""
+class _Tags(NamedTuple):
+    some_tagged: bool  # Whether a sentence is tagged throughout, in any tag set.
+    some_lack_upos: bool
+
+
+def _tags_of(upload: Corpus) -> _Tags:
     try:
-        return {"_" not in item.tags for item in _upload.items() if isinstance(item, Sentence)}
+        items = uploads.items(upload)
     except InputError:  # The page says why, when it reads the file.
-        return set()
+        return _Tags(some_tagged=False, some_lack_upos=False)
+
+    def find() -> _Tags:
+        sentences = [item for item in items if isinstance(item, Sentence)]
+        return _Tags(
+            some_tagged=any("_" not in s.tags for s in sentences),
+            some_lack_upos=any("_" in s.tags or foreign_tags(s) for s in sentences),
+        )
+
+    return session.kept("tags of the upload", upload, find)

@@ -2,7 +2,12 @@
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file, the line and the cause, as far as they are known."""
+    """Bad input. The message names the file, the line and the cause, as far as they are known.
+
+    `command_hint` names a flag that would help. Only commands add it, since the app has no flags.
+    """
+
+    command_hint = ""
 
     def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, source, line)

@@ -43,7 +43,7 @@ def main() -> None:
         with notes.sent_to(console.note):
             cli()
     except InputError as error:
-        sys.exit(f"tremula: {error}")
+        sys.exit(". ".join(filter(None, [f"tremula: {error}", error.command_hint])))
     except MemoryError:
         sys.exit("tremula: The memory ran out. Try a smaller K, file or number of threads")
     except OSError as error:

@@ -22,6 +22,8 @@ Numbered = list[tuple[int, str]]
 class PlainText(InputError):
     """The file is raw text, which the caller may be able to split into sentences instead."""
 
+    command_hint = "To read plain text, give --text to `tremula parse` or `tremula tagger tag`"
+
 
 class Block(NamedTuple):
     lines: Numbered
@@ -100,8 +102,7 @@ def _of_conllu(lines: Iterator[str], source: str) -> Iterator[str]:
             break
     kind = text_kind("\n".join(start))
     if kind == PLAIN_TEXT:
-        cause = "This is plain text, not CoNLL-U. `tremula parse --text` reads plain text"
-        raise PlainText(cause, source)
+        raise PlainText(f"This is {kind}, not CoNLL-U", source)
     if kind not in (None, CONLLU):
         raise InputError(f"This is {kind}, not CoNLL-U", source)
     return chain(start, lines)

@@ -21,11 +21,11 @@ def check_tag_set(sentence: Sentence, known: Collection[str]) -> None:
     if words := foreign_tags(sentence, known):
         cause = (
             f"The tag {sentence.tags[words[0]]!r:.40} is not a UPOS tag, and the model was not "
-            "trained on it. If the column holds another tag set, such as Penn's, tag the file "
-            "again: give `tremula parse` --tagger LANGUAGE or --tagger FILE, or press "
-            "“Tag the file” in the app's sidebar"
+            "trained on it. Is it of another tag set, such as Penn's? Tag the file again"
         )
-        raise error_at(sentence, cause, words[0])
+        error = error_at(sentence, cause, words[0])
+        error.command_hint = "Give `tremula parse` --tagger LANGUAGE or --tagger FILE"
+        raise error
 
 
 def without_foreign_tags(sentence: Sentence, known: Collection[str]) -> Sentence:

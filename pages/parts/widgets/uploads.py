@@ -4,10 +4,9 @@ import streamlit as st
 
 from pages.parts.runtime.text import plain
 from tremula.base import notes
-from tremula.base.errors import InputError
 from tremula.models import corpora
 from tremula.models.corpora import Corpus
-from tremula.text.treebank import Invalid, PlainText, Sentence
+from tremula.text.treebank import Invalid, Sentence
 
 
 def uploader(
@@ -39,8 +38,4 @@ def items(file: Corpus) -> list[Sentence | Invalid]:
 # A visitor may have a file to parse, its tagged copy, and a file to train on.
 @st.cache_resource(scope="session", max_entries=3, show_spinner="Reading the file")
 def _read(digest: str, name: str, _file: Corpus) -> notes.Noted[list[Sentence | Invalid]]:
-    try:
-        return notes.noted(lambda: list(_file.items()))
-    except PlainText:  # Its message names a command-line flag.
-        cause = "This is plain text, not CoNLL-U. To parse a sentence of it, type it in on Explore"
-        raise InputError(cause, name) from None
+    return notes.noted(lambda: list(_file.items()))

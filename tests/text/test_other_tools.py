@@ -122,7 +122,8 @@ def test_any_cell_but_the_form_may_be_empty():
 @pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
 @pytest.mark.parametrize("path", [CASES / "clean.conllu", OTHER / "plus-six-columns.conllup"])
 def test_line_ends_and_the_byte_order_mark_are_kept(path, end, mark):
-    saved = mark + path.read_bytes().replace(b"3\tthe", b"9\tthe").replace(b"\n", end)
+    saved = path.read_bytes().replace(b"3\tthe", b"9\tthe").replace(b"early .", b"early . ")
+    saved = mark + saved.replace(b"\n", end)
     bad, good = treebank.stream(io.BytesIO(saved))
     assert (bad.unchanged() + treebank.write(good, good.heads, good.deprels)).encode() == saved
 

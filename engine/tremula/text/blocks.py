@@ -56,7 +56,7 @@ def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
                 if not following.first:  # Two files were joined.
                     following = following._replace(byte_order_mark="", first=True)
             if not declared or following.columns == NAMES:  # Or else the layout writes this line.
-                comments.append((number, line))
+                comments.append((number, text[text.index(line) :]))
         else:
             if block and (ended or (has_word and line.startswith(("1\t", "1-", "0.1\t")))):
                 yield Block(block, layout)

@@ -14,11 +14,12 @@ SUITES = {
     "constituency": "",
     "app": "ud",
     "classroom": "ud",
+    "validity": "ud-2.16",
 }
 
 
 def main(
-    data: Annotated[Path, typer.Argument(exists=True, help="The folder with ud/ and const/.")],
+    data: Annotated[Path, typer.Argument(exists=True, help="Holds ud/, ud-2.16/ and const/.")],
     only: Annotated[list[str] | None, typer.Option(help=", ".join(SUITES))] = None,
 ) -> None:
     """Print a Markdown table for each suite. Run it on a quiet machine."""

@@ -1,7 +1,6 @@
 """Given the same settings and seed, models and commands answer as they did in the release."""
 
 import json
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -11,7 +10,6 @@ import tremula
 from tests.parsers.labeller.test_choice import errors
 from tests.release import observe
 from tremula import corpora
-from tremula.parsers.labeller.labeller import Labeller
 
 RELEASE = json.loads((observe.RECORDED / "answers.json").read_text("utf-8"))
 
@@ -48,8 +46,7 @@ def test_relations_change_only_in_trees_that_the_validator_rejected(model):
         tree = sentence.tags, sentence.feats, sentence.heads
         assert not errors(*tree, new)
         assert new == old or errors(*tree, old)
-        labeller = observe.model_called(model).labeller
-        free = Labeller(labeller.templates, labeller.weights, replace(labeller.scheme, ud=False))
+        free = observe.model_called(model).labeller.without_rules()
         assert list(free.label(sentence, sentence.heads)) == old
 
 

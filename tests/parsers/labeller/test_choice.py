@@ -45,6 +45,7 @@ def random_tree(random, n, tags, feats):
 FEATS = ["_"] * 5 + ["Polarity=Neg", "Poss=Yes", "ExtPos=ADV", "Typo=Yes"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("names", "tags"),
     [
@@ -80,6 +81,7 @@ def test_every_tag_may_have_just_the_relations_that_the_validator_allows():
         assert (ALL[ours[1]] == name) == (not errors(*tree, [name] * 2)), (tag, name)
 
 
+@pytest.mark.slow
 def test_every_relation_may_have_just_the_dependents_that_the_validator_allows():
     tags = {"aux": "AUX", "cop": "AUX", "nummod": "NUM", "case": "ADP", "mark": "SCONJ"}
     tags |= {"cc": "CCONJ", "advmod": "DET", "det": "DET", "expl": "DET", "punct": "PUNCT"}

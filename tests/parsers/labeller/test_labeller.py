@@ -21,7 +21,7 @@ from tremula.lists.methods import Method
 from tremula.measure.evaluation import evaluate
 from tremula.models import shipped
 from tremula.parsers.labeller import perceptron
-from tremula.parsers.labeller.features import compile_templates, keys_of
+from tremula.parsers.labeller.features import LEXICALISED, compile_templates, keys_of
 from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.labeller.relations import RELATIONS, las, universal
 from tremula.text import treebank
@@ -235,7 +235,7 @@ def test_heads_with_a_cycle_still_get_relations(model):
 @pytest.mark.parametrize("source", ["trained", "released"])
 def test_no_head_gets_two_subjects_or_two_objects(model, source):
     labeller = (model if source == "trained" else shipped.all_languages()).labeller
-    free = Labeller(labeller.templates, labeller.weights, replace(labeller.scheme, ud=False))
+    free = labeller.without_rules()
     words = ["she", "he", "saw", "goats", "cows"]
     sentence = treebank.from_words(words, ["PRON", "PRON", "VERB", "NOUN", "NOUN"])
     heads = [3, 3, 0, 3, 3]
@@ -276,6 +276,25 @@ def test_a_damaged_scheme_is_refused(model, change):
     meta, arrays = model.labeller.stored()
     with pytest.raises(ValueError):
         Labeller.restore(meta | {"scheme": meta["scheme"] | change}, arrays)
+
+
+def test_typographic_variants_of_a_form_have_the_same_features():
+    typed, plain = (
+        treebank.from_words(forms, ["X"] * 3)
+        for forms in (["l\u2019", "cafe\u0301", "\ufb01n\xadal"], ["l'", "café", "final"])
+    )
+    for plain_forms in (True, False):
+        features = compile_templates(LEXICALISED, plain_forms)
+        keys = [keys_of(features, sentence, np.array([2, 0, 2])) for sentence in (typed, plain)]
+        assert np.array_equal(*keys) == plain_forms
+
+
+def test_a_released_labeller_is_the_same_after_it_is_stored_again(english):
+    released = tremula.load(CASES.with_name("stored") / "mixed-v1.npz").labeller
+    again = reloaded(released)
+    assert again.stored()[0] == released.stored()[0]
+    assert not again.stored()[0]["plain_forms"]
+    assert all(again.label(s, s.heads) == released.label(s, s.heads) for s in english)
 
 
 def test_it_is_stored_with_the_model(english, model, tmp_path):

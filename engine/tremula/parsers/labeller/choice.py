@@ -108,7 +108,8 @@ def _choose(
         word = tree.order[place]
         if tree.first[word]:
             for role in range(_ROLES):
-                _label_dependents(word, role, scores, tree, options, chart)
+                if role == rules.FREE or rules.GIVEN_BY[role] & facts[word]:
+                    _label_dependents(word, role, scores, tree, options, chart)
     for place in range(1, reached):
         word = tree.order[place]
         head = heads[word - 1]

@@ -1,7 +1,7 @@
 """The labeller that every model carries."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Self
 
 import numpy as np
@@ -29,11 +29,12 @@ class Labeller:
         templates: Sequence[str] = (),
         weights: np.ndarray | None = None,
         scheme: Scheme | None = None,
+        plain_forms: bool = True,
     ) -> None:
         self.templates = tuple(templates)
         self.scheme = scheme or Scheme()
         self.weights = np.zeros(self.scheme.columns, np.int8) if weights is None else weights
-        self._features = compile_templates(self.templates)
+        self._features = compile_templates(self.templates, plain_forms)
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence], delex: bool = False, seed: int = 0) -> Self:
@@ -65,7 +66,7 @@ class Labeller:
         listed = numbers.tolist()
         if not fits or min(listed) < 0 or max(listed) > n:
             raise InputError(f"The tree must give each of the {n} words a head from 0 to {n}")
-        numbers = numbers.astype(np.int32)
+        numbers = numbers.astype(np.int32, order="C")
         features, scheme = self._features, self.scheme
         width = features.plain if sentence.feats.count("_") == n else features.templates
         evidence = keys_of(features, sentence, numbers), width, self.weights, scheme.bounds
@@ -75,12 +76,20 @@ class Labeller:
         else:
             families = scores.argmax(axis=1)
         families[numbers == 0] = len(scheme.families)
+        if scheme.columns == len(scheme.families):  # No family has a second member.
+            return tuple([scheme.members[family][0] for family in families.tolist()])
         members = perceptron.best_members(*evidence, families)
         pairs = zip(families.tolist(), members.tolist(), strict=True)
         return tuple([scheme.members[family][member] for family, member in pairs])
 
+    def without_rules(self) -> Self:
+        """The same labeller, but giving each word its own best relation, valid or not."""
+        scheme = replace(self.scheme, ud=False)
+        return type(self)(self.templates, self.weights, scheme, self._features.plain_forms)
+
     def stored(self) -> tuple[dict[str, Any], Arrays]:
-        meta = {"templates": self.templates, "scheme": asdict(self.scheme)}
+        meta: dict[str, Any] = {"templates": self.templates, "scheme": asdict(self.scheme)}
+        meta["plain_forms"] = self._features.plain_forms
         return meta, {"labeller": self.weights}
 
     @classmethod
@@ -95,12 +104,13 @@ class Labeller:
         weights = arrays["labeller"]
         if weights.dtype != np.int8 or weights.ndim != 1 or len(weights) < scheme.columns:
             raise ValueError("These are not a labeller's weights")
-        return cls(meta["templates"], weights, scheme)
+        return cls(meta["templates"], weights, scheme, bool(meta.get("plain_forms")))
 
 
 def _examples(scheme: Scheme, sentences: Sequence[Sentence]) -> perceptron.Examples:
     """A choice of family for each labelled word, and of member where its family has several."""
-    family, member = np.array([place for s in sentences for place in scheme.places(s)]).T
+    numbers = [number for s in sentences for place in scheme.places(s) for number in place]
+    family, member = np.array(numbers).reshape(-1, 2).T
     count, low, high = len(scheme.families), scheme.bounds[family], scheme.bounds[family + 1]
     words = np.arange(len(family))
     of_family = np.stack([words, family, np.zeros_like(words), np.full_like(words, count)])

@@ -11,7 +11,8 @@ import numpy as np
 
 from tremula.base.jit import kernel
 
-MARGIN = 40
+MARGIN = 2.5
+"""For each template, how far the right column must be ahead before the weights are left alone."""
 LEVELS = 63
 """The size of the largest stored weight. Finer steps only make the file larger."""
 
@@ -130,7 +131,7 @@ def _learn(
         scores = learner.scores[: examples.high[example] - low]
         _score(features, weights, columns, low, scores)
         gold = best = examples.gold[example] - low
-        scores[gold] -= MARGIN
+        scores[gold] -= int(MARGIN * keys.shape[1])
         for column in range(len(scores)):
             if scores[column] > scores[best]:
                 best = column

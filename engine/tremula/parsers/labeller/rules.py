@@ -53,7 +53,7 @@ _ROLES = {  # The relations that give the role, and those that the word's depend
     IN_PHRASE: (FIXED, _set(_ALWAYS)),
     IN_WORD: (GOESWITH, 0),
 }
-DEPENDENTS = np.array([_ROLES[role][1] for role in range(len(_ROLES))], np.int64)
+GIVEN_BY, DEPENDENTS = np.array([_ROLES[role] for role in range(len(_ROLES))], np.int64).T.copy()
 OF_POSSESSIVE = _set("acl appos nmod")
 """A possessive determiner may have these dependents too."""
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 
 UD_SHARE = 0.9
 """A file is UD if this share of its words have a UD tag and relation, and keep UD's rules."""
-_SENTENCES_TO_JUDGE = 500
+_SENTENCES_TO_JUDGE = 150
 _HABIT_WORDS, _HABIT_SHARE = 3, 0.01  # With fewer breaches than either, the rule wins.
 
 Family = tuple[str, ...]
@@ -91,7 +92,7 @@ class Scheme:
 
     def places(self, sentence: Sentence) -> list[tuple[int, int]]:
         """Each word's gold family and member, or -1 twice where it has none of this scheme."""
-        return [self._places.get(arc, (-1, -1)) for arc in _arcs(sentence)]
+        return list(map(self._places.get, _arcs(sentence), repeat((-1, -1))))
 
 
 UNIVERSAL = Scheme(tuple((name,) for name in RELATIONS), ud=True)
@@ -109,7 +110,7 @@ def check_relations(sentences: Iterable[Sentence]) -> None:
 
 def scheme_of(sentences: Sequence[Sentence]) -> Scheme:
     """The scheme of sentences with gold trees, which come in random order."""
-    counts = Counter(arc for sentence in sentences for arc in _arcs(sentence))
+    counts = Counter(chain.from_iterable(map(_arcs, sentences)))
     roots: list[str] = []
     families: dict[str, list[str]] = {}
     for (on_root, label), _ in counts.most_common():
@@ -131,17 +132,17 @@ def scheme_of(sentences: Sequence[Sentence]) -> Scheme:
     return judged or Scheme(tuple(map(tuple, families.values())), tuple(roots))
 
 
-def _judged(scheme: Scheme, sentences: Iterable[Sentence]) -> Scheme | None:
+def _judged(scheme: Scheme, sentences: Sequence[Sentence]) -> Scheme | None:
     """The scheme with the habits that the sentences show, or None if they are not UD."""
     families = np.arange(len(scheme.families))
-    uses, breaks, universal_tags = (np.zeros(len(families), np.int64) for _ in range(3))
-    for sentence in sentences:
-        gold = np.array(scheme.places(sentence))[:, :1] == families
-        # With a point for each gold relation, the search keeps as many as the rules allow.
-        kept = choice.best_valid(gold.astype(np.int32), sentence, sentence.gold(), scheme.options)
-        uses += gold.sum(axis=0)
-        breaks += (gold & (kept[:, None] != families)).sum(axis=0)
-        universal_tags += gold[[tag in UNIVERSAL_TAGS for tag in sentence.tags]].sum(axis=0)
+    gold = np.array([family for sentence in sentences for family, _ in scheme.places(sentence)])
+    # With a point for each gold relation, the search keeps as many as the rules allow.
+    points = (gold[:, None] == families).astype(np.int32)
+    ends = np.cumsum([len(sentence) for sentence in sentences])
+    parts = zip(np.split(points, ends[:-1]), sentences, strict=True)
+    kept = np.concatenate([choice.best_valid(p, s, s.gold(), scheme.options) for p, s in parts])
+    uses, breaks = points.sum(axis=0), points[kept != gold].sum(axis=0)
+    universal_tags = points[[t in UNIVERSAL_TAGS for s in sentences for t in s.tags]].sum(axis=0)
     is_habit = (2 * breaks > uses) & (breaks >= max(_HABIT_WORDS, _HABIT_SHARE * uses.sum()))
     is_universal = [universal(family[0]) in RELATIONS for family in scheme.families]
     if (universal_tags - breaks * ~is_habit)[is_universal].sum() < UD_SHARE * uses.sum():

@@ -17,6 +17,7 @@ from scipy.special import softmax
 from tremula import KList, Sentence, train
 from tremula.experiments import protocols
 from tremula.lists import metrics
+from tremula.lists.klist import arc_counts
 from tremula.lists.mom import max_over_marginals
 from tremula.lists.spanning import best_tree
 from tremula.measure.sigma import METHODS, Loss, learn_sigma
@@ -90,7 +91,7 @@ def distillation(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
 
 
 def _doubled(chosen: np.ndarray, trees: KList) -> np.ndarray:
-    return max_over_marginals(trees.counts + KList(trees.heads[chosen]).counts)
+    return max_over_marginals(trees.counts + arc_counts(trees.heads[chosen]))
 
 
 def _described(trees: KList, gold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

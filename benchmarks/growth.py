@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -25,8 +26,8 @@ def measure(treebanks: Path) -> Iterator[Figure]:
 
     def sample(sentences: Sequence[Sentence], k: int) -> None:
         seed = next(seeds)  # No round inherits the noise that an earlier one drew.
-        for sentence in sentences:
-            model.sample(sentence, k, sigma=0.5, seed=seed)
+        for sentence in sentences:  # A copy, since a model remembers its last few sentences.
+            model.sample(copy(sentence), k, sigma=0.5, seed=seed)
 
     seeds = count(1)
     sample([test[0], _cut(test, 200)[0]], 100)  # Compiles both widths of vector.
@@ -34,7 +35,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
     yield "Sampling 200 words against 20", 10 * times[200] / times[20], "times the time"
     yield "Sampling 1,000 words against 100", 10 * times[1000] / times[100], "times the time"
     long = _cut(test, 200)
-    twin = 100 * fastest({"": lambda: list(map(model.parse, long))})[""]
+    twin = 100 * fastest({"": lambda: [model.parse(copy(s)) for s in long]})[""]
     yield "The same 200 words against 100 plain decodes", times[200] / twin, "of their time"
     times = fastest({k: partial(sample, test[:100], k) for k in (100, 1000)})
     yield "Sampling K = 1,000 against 100", times[1000] / times[100], "times the time"

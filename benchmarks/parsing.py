@@ -111,5 +111,5 @@ def one_decode_a_sample(
         seconds += time.perf_counter() - start
     start = time.perf_counter()
     for trees in lists:
-        KList(trees).mom()
+        KList.parsed(trees).mom()
     return seconds + time.perf_counter() - start, lists

@@ -11,6 +11,7 @@ from tremula.cli import (
     app,
     console,
     const,
+    evaluate,
     experiment,
     learn_sigma,
     parse,
@@ -29,7 +30,7 @@ cli = typer.Typer(
 cli.command()(app.app)
 cli.command()(train.train)
 cli.command()(parse.parse)
-cli.command()(parse.evaluate)
+cli.command()(evaluate.evaluate)
 cli.command()(learn_sigma.learn_sigma)
 cli.command()(review.review)
 cli.add_typer(tagger.tagger, name="tagger")

@@ -6,7 +6,7 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
@@ -57,6 +57,11 @@ def output(path: Path | None) -> Iterator[IO[bytes]]:
     else:
         with atomic_write(path) as raw:
             yield raw
+
+
+def outputs(stack: ExitStack, *paths: Path | None) -> list[IO[bytes] | None]:
+    """An open `output` for each path that is given."""
+    return [stack.enter_context(output(path)) if path else None for path in paths]
 
 
 def check_outputs(outputs: Iterable[Path | None], kept: Iterable[FilePath | None]) -> None:

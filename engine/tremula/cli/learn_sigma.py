@@ -13,7 +13,7 @@ _LABELS = {"noise": "Noise", "sigma": "Sigma", "k": "K", "loss": "Loss (% of wor
 
 def learn_sigma(
     dev: Annotated[list[str], Argument(help="CoNLL-U files that the model did not train on.")],
-    model: Annotated[Path, Option("--model", "-m", help="The model file.")],
+    model: Annotated[str, Option("--model", "-m", help="A model file, or a language with -o.")],
     noise: origin.Noise = None,
     k: options.K = 100,
     objective: Annotated[
@@ -43,9 +43,9 @@ def learn_sigma(
     from tremula.models import lookup
     from tremula.text import treebank
 
-    console.check_model_output(output or model, dev)
+    console.check_model_output(output or Path(model), dev)
     loaded, skipped = lookup.model(model), console.Skipped(skip_invalid)
-    if not output and not model.is_file():
+    if not output and not Path(model).is_file():
         raise InputError(f"The {model} model is not a file of yours. Give -o a file to write")
     noise = loaded.checked_noise(noise)
 

@@ -5,11 +5,19 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-ModelFile = Annotated[
-    Path | None,
+from tremula.base.notes import note
+
+ModelName = Annotated[
+    str | None,
     Option(
-        "--model", "-m", help="A model file, or english.", show_default="the all-languages model"
+        "--model",
+        "-m",
+        help="A model file, a language such as english or de, all, or cross.",
+        show_default="--language's model, or else all",
     ),
+]
+Language = Annotated[
+    str | None, Option("--language", help="A name or an ISO code, such as German or de.")
 ]
 MethodName = Annotated[
     Literal["1best", "perturb", "kbest", "gibbs"],
@@ -30,3 +38,9 @@ SkipInvalid = Annotated[
     bool, Option("--skip-invalid", help="Go on past sentences that cannot be used, and count them.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def assumed_language() -> str:
+    """The language of raw text for which neither a language nor a model was named."""
+    note("No language was named, so it is taken to be English. Name another with --language.")
+    return "English"

@@ -1,6 +1,8 @@
-"""Where the trees of `parse` and `evaluate` come from: a model, given scores or given lists."""
+"""The options that `parse` and `evaluate` share: where the sentences and their trees come from."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,22 +10,32 @@ from typer import Option
 
 from tremula.base.errors import InputError
 from tremula.base.limits import MAX_K
+from tremula.cli import options
 
 if TYPE_CHECKING:
     from tremula.lists.methods import Method
+    from tremula.models.given import GivenModel
     from tremula.models.model import Model
     from tremula.text.treebank import Invalid, Sentence
 
 Items = Iterator["Sentence | Invalid"]
 
 Scores = Annotated[
-    Path | None,
+    str | None,
     Option("--scores", help="Another parser's arc scores, in place of a model: an .npz file."),
 ]
 Lists = Annotated[
-    Path | None,
+    str | None,
     Option("--lists", help="Another parser's trees, in place of a model, as --save-lists writes."),
 ]
+Tagger = Annotated[
+    str | None,
+    Option("--tagger", help="Tag the words that lack UPOS: a language, or a tagger's file."),
+]
+SaveLists = Annotated[
+    Path | None, Option("--save-lists", help="Write each sentence's trees as a line of JSON.")
+]
+Lines = Annotated[bool, Option("--lines", help="With --text: each line is exactly one sentence.")]
 Noise = Annotated[
     str | None,
     Option(
@@ -38,31 +50,76 @@ K = Annotated[
 ]
 
 
-def opened(
-    items: Items, model: Path | None, scores: Path | None, lists: Path | None
-) -> tuple["Model", Items]:
-    """The model, and the items, which given scores or lists are paired with as they pass."""
-    from tremula.models import lookup
-    from tremula.models.given import GivenModel
-    from tremula.parsers.given.parser import GivenLists, GivenScores
+@dataclass(frozen=True)
+class Origin:
+    file: str
+    name: str | None  # What -m says.
+    language: str | None
+    tagger: str | None
+    scores: str | None
+    lists: str | None
+    text: bool
+    lines: bool
 
-    if sum(path is not None for path in (model, scores, lists)) > 1:
-        raise InputError("Give only one of -m, --scores and --lists")
-    if source := scores or lists:
-        given = GivenModel.empty(GivenScores if scores else GivenLists)
-        return given, given.paired(source, items)
-    return lookup.model(model), items
+    def __post_init__(self) -> None:
+        if sum(source is not None for source in (self.name, self.scores, self.lists)) > 1:
+            raise InputError("Give only one of -m, --scores and --lists")
+        if [self.file, self.name, self.tagger, self.scores, self.lists].count("-") > 1:
+            raise InputError("Only one of the inputs can be standard input")
+        if self.lines and not self.text:
+            raise InputError("--lines is for raw text, so give --text too")
+        if self.text and (self.scores or self.lists):
+            raise InputError("Given scores and lists belong to a CoNLL-U file. Leave out --text")
 
+    @property
+    def files(self) -> list[str | None]:
+        """The inputs, other than `file`, that no output may replace."""
+        return [self.name, self.tagger, self.scores, self.lists]
 
-def method(
-    model: "Model", kind: str, k: int | None, noise: str | None, sigma: float | None, seed: int
-) -> "Method":
-    """The method, with the model's own defaults for what was left out."""
-    from tremula.lists.methods import Method
-    from tremula.parsers.parser import NO_NOISE
+    @cached_property
+    def model(self) -> "Model":
+        from tremula.models import lookup
 
-    own = model.parser.noises[0]
-    if own == NO_NOISE and (noise or sigma is not None):
-        raise InputError("Given lists take no noise. Leave out --noise and --sigma")
-    whole = MAX_K if own == NO_NOISE else model.k
-    return Method(kind, whole if k is None else k, model.checked_noise(noise), sigma, seed)
+        language = self.language or ""
+        if self.text and not (self.language or self.name):
+            language = options.assumed_language()
+        found = self._given or lookup.model(self.name, language)
+        return lookup.equipped(found, language, self.tagger)
+
+    def method(
+        self, kind: str, k: int | None, noise: str | None, sigma: float | None, seed: int
+    ) -> "Method":
+        """The method, with the model's own defaults for what was left out."""
+        from tremula.lists.methods import Method
+        from tremula.parsers.parser import NO_NOISE
+
+        fixed = self.model.parser.noises == (NO_NOISE,)
+        if fixed and (noise or sigma is not None):
+            raise InputError("Given lists take no noise. Leave out --noise and --sigma")
+        whole = MAX_K if fixed else self.model.k
+        return Method(kind, whole if k is None else k, self.model.checked_noise(noise), sigma, seed)
+
+    def items(self) -> Items:
+        """The file's sentences, tagged. Those that the model cannot parse are invalid."""
+        from tremula.text import raw, treebank
+
+        model = self.model
+        if self.text:
+            splitter, tags = model.text_splitter(), model.typable_tags()
+            items = raw.stream(self.file, splitter, lines=self.lines, tags=tags)
+        else:
+            items = treebank.stream(self.file)
+        tag = model.retagged if self.text or self.tagger else model.tagged
+        items = (tag(item) if isinstance(item, treebank.Sentence) else item for item in items)
+        if self._given:
+            items = self._given.paired(self.scores or self.lists or "", items)
+        return treebank.screened(items, model.check)
+
+    @cached_property
+    def _given(self) -> "GivenModel | None":
+        from tremula.models.given import GivenModel
+        from tremula.parsers.given.parser import GivenLists, GivenScores
+
+        if self.scores is None and self.lists is None:
+            return None
+        return GivenModel.empty(GivenLists if self.scores is None else GivenScores)

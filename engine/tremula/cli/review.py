@@ -16,7 +16,7 @@ def review(
     ] = None,
     top: Annotated[float, Option(help="The percentage of arcs to highlight and list.")] = 5,
     model: Annotated[
-        Path | None,
+        str | None,
         Option("--model", "-m", help="Judge with this model.", show_default="cross-validation"),
     ] = None,
     parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,

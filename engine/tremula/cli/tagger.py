@@ -15,7 +15,15 @@ if TYPE_CHECKING:
 
 tagger = Typer(help="Train and run a part-of-speech tagger.", no_args_is_help=True)
 
-TaggerFile = Annotated[str, Option("--model", "-m", help="A tagger's file, or english.")]
+TaggerName = Annotated[
+    str | None,
+    Option(
+        "--model",
+        "-m",
+        help="A tagger's or a model's file, or a language.",
+        show_default="--language's, or else English",
+    ),
+]
 MethodName = Annotated[
     Literal["1best", "perturb", "kbest"], Option("--method", help="How each list of tags is made.")
 ]
@@ -59,13 +67,11 @@ def train(
 @tagger.command()
 def tag(
     file: Annotated[str, Argument(help="A CoNLL-U file, perhaps gzipped; - for stdin.")],
-    model: TaggerFile = "english",
+    model: TaggerName = None,
+    language: options.Language = None,
     text: Annotated[
         bool, Option("--text", help="The file is plain text, with a sentence on each line.")
     ] = False,
-    language: Annotated[
-        str, Option(help="The language of --text, by name: French, not fr.")
-    ] = "English",
     method: MethodName = "perturb",
     noise: options.NoiseName = "multiplicative",
     sigma: Sigma = 0.5,
@@ -80,10 +86,10 @@ def tag(
     from tremula.models import lookup
     from tremula.tagger.annotate import annotated
     from tremula.text import raw, treebank
-    from tremula.text.splitter import Splitter
 
     console.check_outputs([output], [model, file if text else None])
-    chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model)
+    language = language or ("" if model else options.assumed_language())
+    chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model, language)
     skipped = console.Skipped(skip_invalid)
 
     def run(item: "Sentence | Invalid") -> tuple[InputError | None, str]:
@@ -95,7 +101,11 @@ def tag(
 
     items = (
         raw.stream(
-            file, Splitter.untrained(language), lines=True, tags=loaded.tags, column=loaded.column
+            file,
+            lookup.splitter(model, language or "English"),
+            lines=True,
+            tags=loaded.tags,
+            column=loaded.column,
         )
         if text
         else treebank.stream(file)
@@ -111,7 +121,8 @@ def tag(
 @tagger.command()
 def evaluate(
     gold: Annotated[str, Argument(help="A CoNLL-U file with tags, perhaps gzipped; - for stdin.")],
-    model: TaggerFile = "english",
+    model: TaggerName = None,
+    language: options.Language = None,
     method: MethodName = "perturb",
     noise: options.NoiseName = "multiplicative",
     sigma: Sigma = 0.5,
@@ -127,7 +138,8 @@ def evaluate(
     from tremula.models import lookup
     from tremula.text import treebank
 
-    chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model)
+    language = language or ("" if model else options.assumed_language())
+    chosen, loaded = _method(method, k, noise, sigma, seed), lookup.tagger(model, language)
     skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable([gold], partial(evaluation.check_gold, loaded), skipped)
     skipped.tell()

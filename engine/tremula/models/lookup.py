@@ -5,6 +5,7 @@ name comes first, so that no new name ever hides a user's model.
 """
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,11 +15,13 @@ from tremula.base import archive
 from tremula.base.errors import InputError
 from tremula.base.files import Source
 from tremula.base.folders import MODELS, cache_root
+from tremula.base.notes import note
 from tremula.models import model as models
 from tremula.models import shipped
 from tremula.models.corpora import Language, find_language
 from tremula.models.model import DEFAULT_PARSER, Model
 from tremula.tagger import Tagger
+from tremula.text.splitter import Splitter
 
 ALL = "all"
 """The delexicalised model that was trained on all the languages of the cross-lingual experiment."""
@@ -57,11 +60,39 @@ def model(name: Source | None = None, language: str = "", parser: str | None = N
 
 def tagger(name: Source | None = None, language: str = "") -> Tagger:
     """The tagger in a tagger's or a model's file, or that of a language."""
-    if name is not None and not _is_name(name) and archive.kind_of(name) != models.KIND:
+    if name is not None and _is_tagger_file(name):
         return taggers.load(name)
-    if found := model(name, language).tagger:
-        return found
+    found = model(name, language)
+    _note_other_language(found, language)
+    if found.tagger:
+        return found.tagger
     raise InputError("This model has no tagger. Name a language, or a tagger's file", str(name))
+
+
+def equipped(found: Model, language: str = "", tagger_name: Source | None = None) -> Model:
+    """The model with the named tagger, and the language's tagger or splitter if it lacks one."""
+    if tagger_name is not None:
+        found = replace(found, tagger=tagger(tagger_name))
+    _note_other_language(found, language)
+    if (found.tagger and found.splitter) or not (language and has_model(language)):
+        return found
+    own = model(language=language)
+    return replace(
+        found, tagger=found.tagger or own.tagger, splitter=found.splitter or own.splitter
+    )
+
+
+def splitter(name: Source | None = None, language: str = "") -> Splitter:
+    """The splitter that goes with `tagger(name, language)`: its model's, or else the language's.
+
+    Where neither has one, it is the fixed patterns, and a note says so.
+    """
+    if name is not None and not _is_tagger_file(name):
+        return model(name, language).text_splitter()
+    with suppress(InputError):  # A tagger's file may be for a language that has no model.
+        return model(language=language).text_splitter()
+    note("The language has no trained splitter, so the text was split at spaces and punctuation.")
+    return Splitter.untrained(language)
 
 
 def has_model(language: str) -> bool:
@@ -80,6 +111,18 @@ def _is_name(source: Source) -> bool:
         return False
     text = os.fspath(source)
     return Path(text).stem == text != "-" and (Path(text).is_dir() or not Path(text).exists())
+
+
+def _note_other_language(found: Model, language: str) -> None:
+    seen = found.training.languages
+    if language and seen and not found.training.delex:
+        name = find_language(language).name
+        if name not in seen:
+            note(f"The model was trained on {', '.join(seen)}, not on {name}.")
+
+
+def _is_tagger_file(source: Source) -> bool:
+    return not _is_name(source) and archive.kind_of(source) != models.KIND
 
 
 def _language_called(name: str) -> Language:

@@ -22,7 +22,9 @@ from tremula.parsers.parser import NO_NOISE, Parser
 from tremula.parsers.scored import RecentSentences, ScoredSentence
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.tagger import Tagger
-from tremula.text.treebank import Sentence, check_sentence, check_tag_set, error_at
+from tremula.text import raw
+from tremula.text.splitter import Splitter
+from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, check_tag_set, error_at
 
 PARSERS: dict[str, type[Parser]] = {
     "shift-reduce": ShiftReduce,
@@ -68,7 +70,27 @@ class Model:
     k: int = DEFAULT_K
     calibration: Calibration | None = field(default=None, repr=False)  # None is the parser's own.
     tagger: Tagger | None = field(default=None, repr=False)
+    splitter: Splitter | None = field(default=None, repr=False)
     _recent: RecentSentences = field(default_factory=RecentSentences, init=False, repr=False)
+
+    def read_text(self, text: str, *, lines: bool = False) -> list[Sentence]:
+        """Raw text as tagged sentences. With `lines`, each line is exactly one sentence."""
+        if not isinstance(text, str):
+            raise InputError(f"The text must be a string, not {type(text).__name__}")
+        sentences = raw.read(text, self.text_splitter(), lines=lines, tags=self.typable_tags())
+        return list(map(self.retagged, sentences))
+
+    def text_splitter(self) -> Splitter:
+        """Its own splitter, or else the fixed patterns."""
+        if self.splitter:
+            return self.splitter
+        note("The model has no trained splitter, so the text was split at spaces and punctuation.")
+        languages = self.training.languages
+        return Splitter.untrained(languages[0] if len(languages) == 1 else "")
+
+    def typable_tags(self) -> tuple[str, ...]:
+        """The tags that may be typed in text, as word/TAG."""
+        return tuple(dict.fromkeys([*UNIVERSAL_TAGS, *self.training.tags]))
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         """The heads of the best tree."""
@@ -180,8 +202,12 @@ class Model:
         check_sentence(sentence)
         if not self.tagger or "_" not in sentence.tags:
             return sentence
-        note("Words without UPOS were tagged by the model's tagger.")
-        return self.tagger.fill(sentence, self.training.tags)
+        note("Words without UPOS were tagged first, so the trees rest on predicted tags.")
+        return self.retagged(sentence)
+
+    def retagged(self, sentence: Sentence) -> Sentence:
+        """As `tagged`, for a caller who asked for tags. Tags of another tag set are replaced."""
+        return self.tagger.fill(sentence, self.training.tags) if self.tagger else sentence
 
     def check(self, sentence: Sentence) -> None:
         """Raise InputError unless the model can parse the sentence."""
@@ -211,7 +237,7 @@ class Model:
         meta["parser"], arrays = self.parser.stored()
         meta["labeller"], weights = self.labeller.stored()
         arrays = arrays | weights
-        for name, part in (("tagger", self.tagger),):
+        for name, part in (("tagger", self.tagger), ("splitter", self.splitter)):
             if part:
                 meta[name], own = part.stored()
                 arrays |= archive.nested(name, own)
@@ -240,9 +266,9 @@ def load(source: Source) -> Model:
             calibration = Calibration(tuple(fitted["powers"]), fitted["prior"])
             if len(calibration.powers) != len(parser.calibration.powers):
                 raise ValueError("The calibration is another parser's")
-        parts = {
-            name: kind.restore(meta[name], archive.inside(name, arrays))
-            for name, kind in (("tagger", Tagger),)
+        parts: dict[str, Any] = {
+            name: restore(meta[name], archive.inside(name, arrays))
+            for name, restore in (("tagger", Tagger.restore), ("splitter", Splitter.restore))
             if name in meta
         }
         k = check_k(meta["k"])

@@ -45,8 +45,9 @@ def test_plain_text_is_tagged_and_then_parsed():
 
 
 def test_parse_tags_only_on_request_and_only_what_is_missing(cases, tmp_path):
-    with pytest.raises(InputError, match=r"UPOS is missing.*--tagger english"):
+    with pytest.raises(InputError, match="UPOS is missing") as refusal:
         run("parse", cases / "no-tags.conllu")
+    assert "--language or --tagger" in refusal.value.command_hint
     assert "_" not in [
         row[3] for row in rows(run("parse", cases / "no-tags.conllu", "--tagger", "english"))
     ]
@@ -57,13 +58,13 @@ def test_parse_tags_only_on_request_and_only_what_is_missing(cases, tmp_path):
 
 def test_bad_input_is_named_and_nothing_is_lost(cases, tmp_path):
     notes, model = tmp_path / "notes.txt", tmp_path / "tagger"
-    notes.write_text("Dogs bark\ndogs/NOUN bark/VREB\n")
+    notes.write_text("Dogs bark\n" + "woof " * 1001)
     run("tagger", "train", GERMAN, "-o", model)
     before = notes.read_bytes(), model.read_bytes()
     for words, message in [
         (("tagger", "train", cases / "no-tags.conllu", "-o", model), r"line \d+: UPOS is missing"),
         (("tagger", "train", GERMAN, "--xpos", "-o", model), "XPOS is missing"),
-        (("tagger", "tag", notes, "--text", "-o", model), "line 2: .*VREB"),
+        (("tagger", "tag", notes, "--text", "-o", model), "line 2: .*1,000 words"),
         (("tagger", "tag", notes, "--text", "-o", notes), "would replace"),
         (("tagger", "tag", GERMAN, "-m", model, "-o", model), "would replace"),
         (("parse", GERMAN, "--tagger", model, "-o", model), "would replace"),

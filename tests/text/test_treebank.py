@@ -20,7 +20,7 @@ CAUSES = {
     "head-out-of-range.conllu": "head 9, but there are only 5 words",
     "cycle.conllu": "s1, words 3 and 4 head each other",
     "latin-1.conllu": "not UTF-8",
-    "no-tags.conllu": "UPOS is missing.*tagger",
+    "no-tags.conllu": "UPOS is missing.*Tag the file",
 }
 
 

@@ -1,5 +1,7 @@
 """The one error that Tremula raises for input that it cannot use."""
 
+from typing import Self
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, the line and the cause, as far as they are known.
@@ -14,6 +16,10 @@ class InputError(ValueError):
         self.cause = cause
         self.source = source
         self.line = line
+
+    def hinted(self, command_hint: str) -> Self:
+        self.command_hint = command_hint
+        return self
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else ""]))

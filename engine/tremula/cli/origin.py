@@ -10,6 +10,7 @@ from typer import Option
 
 from tremula.base.errors import InputError
 from tremula.base.limits import MAX_K
+from tremula.base.notes import note
 from tremula.cli import options
 
 if TYPE_CHECKING:
@@ -105,6 +106,8 @@ class Origin:
 
         model = self.model
         if self.text:
+            if not model.tagger:
+                note("Neither the model nor the language has a tagger, so each word needs a /TAG.")
             splitter, tags = model.text_splitter(), model.typable_tags()
             items = raw.stream(self.file, splitter, lines=self.lines, tags=tags)
         else:

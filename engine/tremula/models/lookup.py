@@ -143,8 +143,10 @@ def _own_file(language: Language) -> Path:
         if path.is_file():
             return path
     raise InputError(
-        f"There is no model for {language.name} yet. Choose one of its treebanks in `tremula app` "
-        "and train one there, or make one with `tremula train` and give it with -m. "
+        f"There is no model for {language.name} yet. Choose one of its treebanks in the app, "
+        "which can download it and train a model that is kept for next time"
+    ).hinted(
+        "Or make one with `tremula train`, and give it with -m. "
         f"A file that has UPOS tags needs none: give -m {CROSS}"
     )
 

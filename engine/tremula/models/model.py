@@ -277,11 +277,9 @@ def load(source: Source) -> Model:
 
 def check_tagged(sentence: Sentence) -> None:
     if "_" in sentence.tags:
-        cause = (
-            "UPOS is missing, and the parser needs a tag for every word. Give `tremula parse` "
-            "--language or --tagger, or press “Tag the file” in the app's sidebar"
-        )
-        raise error_at(sentence, cause, sentence.tags.index("_"))
+        cause = "UPOS is missing, and the parser needs a tag for every word. Tag the file first"
+        hint = "`tremula parse` does so if you give it --language or --tagger"
+        raise error_at(sentence, cause, sentence.tags.index("_")).hinted(hint)
 
 
 def parser_named(name: str) -> type[Parser]:

@@ -40,6 +40,8 @@ def review(
     judged by the shipped model that never saw `language`. What cannot be judged is listed.
     """
     seed = check_seed(seed)
+    if model:
+        sentences = [model.tagged(s) if isinstance(s, Sentence) else s for s in sentences]
     results: list[Sentence | Invalid | Verdict] = list(treebank.screened(sentences, _check))
     sound = {place: item for place, item in enumerate(results) if isinstance(item, Sentence)}
     places = list(sound)

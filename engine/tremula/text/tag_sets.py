@@ -23,9 +23,8 @@ def check_tag_set(sentence: Sentence, known: Collection[str]) -> None:
             f"The tag {sentence.tags[words[0]]!r:.40} is not a UPOS tag, and the model was not "
             "trained on it. Is it of another tag set, such as Penn's? Tag the file again"
         )
-        error = error_at(sentence, cause, words[0])
-        error.command_hint = "Give `tremula parse` --tagger LANGUAGE or --tagger FILE"
-        raise error
+        hint = "Give `tremula parse` --tagger LANGUAGE or --tagger FILE"
+        raise error_at(sentence, cause, words[0]).hinted(hint)
 
 
 def without_foreign_tags(sentence: Sentence, known: Collection[str]) -> Sentence:

@@ -286,4 +286,4 @@ def test_a_missing_treebank_is_downloaded_only_on_request(visit, bare, treebanks
     press(page, "button", "Try again")
     assert tuple(words(page)) in {sentence.forms for sentence in tremula.read(path)}
     slide(page, "Sigma", 1)
-    expect(page.get_by_role("combobox", name="Language")).to_have_value("Swedish · PUD · UD 2.0")
+    expect(page.get_by_role("combobox", name="Language")).to_have_value("Swedish · PUD 2.0")

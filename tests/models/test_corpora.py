@@ -68,8 +68,8 @@ def danish_on_offer(folder=None, wanted=None):
 
 
 def test_the_papers_release_is_offered_only_when_a_link_names_it_or_nothing_replaces_it():
-    new = ("Danish-DDT-2.16", "Danish · DDT · UD 2.16", False)
-    old = ("Danish-DDT", "Danish · DDT · UD 2.0", False)
+    new = ("Danish-DDT-2.16", "Danish · DDT 2.16", False)
+    old = ("Danish-DDT", "Danish · DDT 2.0", False)
     assert danish_on_offer() == [new]
     assert danish_on_offer(wanted="Danish-DDT") == [old, new]
     offered = corpora.offered(corpora.available()).values()
@@ -78,9 +78,9 @@ def test_the_papers_release_is_offered_only_when_a_link_names_it_or_nothing_repl
 
 def test_a_folder_named_for_a_release_stands_in_for_that_releases_download(tmp_path):
     folder = danish(tmp_path / "ud-treebanks-v2.16")
-    assert danish_on_offer(folder) == [("Danish-DDT", "Danish · DDT · UD 2.16", True)]
+    assert danish_on_offer(folder) == [("Danish-DDT", "Danish · DDT 2.16", True)]
     assert danish_on_offer(folder, "Danish-DDT-2.16") == [
-        ("Danish-DDT-2.16", "Danish · DDT · UD 2.16", True)
+        ("Danish-DDT-2.16", "Danish · DDT 2.16", True)
     ]
     assert corpora.in_folder(danish(tmp_path / "ud-treebanks-v2.7"))[0].release == "2.7"
 

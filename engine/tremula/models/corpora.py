@@ -215,7 +215,7 @@ def _entries(name: str) -> list[download.Entry]:
 
 def _treebank(name: str, code: str, files: tuple[tuple[str, Path], ...], release: str) -> Corpus:
     language, _, source = name.replace("_", " ").partition("-")
-    label = " · ".join(filter(None, [language, source, release and f"UD {release}"]))
+    label = " · ".join(filter(None, [language, f"{source} {release}".strip()]))  # Danish · DDT 2.16
     licences = {entry.release: entry.licence for entry in _entries(name)}
     # Some licences changed between releases, so a treebank of another release gets each of them.
     licence = licences.get(release) or " or ".join(dict.fromkeys(licences.values()))

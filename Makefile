@@ -2,14 +2,27 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The folder with ud/, ud-full/ and const/, for `bench` and `models`.
 DATA ?= ../shared/data
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+# In tests/: what `check` leaves out, beside tests marked slow, and what `bounds` runs.
+SLOW := browser experiments pages/test_app_input.py release/test_links.py cli/test_killed.py \
+  cli/test_limits.py text/test_fuzz.py base/test_kernel_cache.py project/test_docs.py
+KERNELS := lists parsers tagger const text experiments/test_arc_hybrid.py
 
-.PHONY: run test lint bench models requirements
+.PHONY: run check test bounds lint bench models requirements
 
 run: .venv/.run
 	$(BIN)/tremula app $(ARGS)
 
+check: lint
+	$(PYTEST) -m "not slow" $(addprefix --ignore tests/,$(SLOW)) $(ARGS)
+
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# Kernels with checked indices are cached apart, so that the usual ones need not be compiled again.
+bounds: .venv/.dev
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/bounds \
+	  $(BIN)/pytest -m "not slow" $(addprefix tests/,$(KERNELS)) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -17,6 +17,14 @@ settings.register_profile("tremula", deadline=None, derandomize=True, database=N
 settings.load_profile("tremula")
 
 
+@pytest.hookimpl(tryfirst=True)  # Before -m chooses among the tests.
+def pytest_collection_modifyitems(items):
+    """Whatever reads real treebanks is too slow for `make check`."""
+    for item in items:
+        if "treebanks" in item.fixturenames:
+            item.add_marker("slow")
+
+
 def need(present, reason):
     """Skip for a user who lacks something, but never in CI."""
     if not present:

@@ -127,16 +127,23 @@ def test_bounds_checks_catch_a_bad_index_even_in_a_kernel_that_was_cached_withou
     (tmp_path / "toy.py").write_text("""
 import numpy as np
 from tremula.base.jit import kernel
+from tremula.parsers.shift_reduce.lanes import rows, store
 @kernel(inline="always")
 def inlined(row, i): return row[i]
 @kernel
 def inner(table, i): return inlined(table[0], i)
 @kernel
 def outer(table, i): return inner(table, i)
-try:
-    print(outer(np.arange(4).reshape(2, 2), 2))  # Past the row's end, but inside the table.
-except IndexError:
-    print("caught")
+@kernel
+def vector(table, i):
+    store(table, i, 5)
+    return i
+# Each index is past the end of a view, but inside the array behind it.
+for function, table in [(outer, np.arange(4).reshape(2, 2)), (vector, rows(3, 16)[:2])]:
+    try:
+        print(function(table, 2))
+    except IndexError:
+        print("caught")
 """)
-    assert python("import toy", tmp_path, NUMBA_BOUNDSCHECK="0") == ["2"]
-    assert python("import toy", tmp_path, NUMBA_BOUNDSCHECK="1") == ["caught"]
+    assert python("import toy", tmp_path, NUMBA_BOUNDSCHECK="0") == ["2", "2"]
+    assert python("import toy", tmp_path, NUMBA_BOUNDSCHECK="1") == ["caught", "caught"]

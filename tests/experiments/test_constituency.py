@@ -29,7 +29,7 @@ def test_the_experiment_resumes_and_never_tunes_on_test(run, tmp_path, monkeypat
     assert first["models"]["dev_f1"].equals(other["models"]["dev_f1"])
     assert not first["lists"].equals(other["lists"])
     stored = const.load(tmp_path / "first" / "out" / "models" / "craft-freq20.npz").sigmas
-    assert stored == dict(first["lists"].dropna()[["method", "sigma"]].to_numpy())
+    assert stored == dict(first["lists"].dropna(subset="sigma")[["method", "sigma"]].to_numpy())
 
     monkeypatch.delattr(const, "train")
     (tmp_path / "first" / "out" / "jobs" / "craft-tags.json").unlink()

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 128
@@ -46,12 +47,14 @@ class _LanesModel(models.PrimitiveModel):
 def address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """For an intrinsic whose first arguments are an array and an index: that row's address."""
     array, index = signature.args[:2]
-    data = context.make_array(array)(context, builder, args[0]).data
+    table = context.make_array(array)(context, builder, args[0])
     lanes = array.dtype.typeof("lane")
     number = ir.IntType(lanes.dtype.bitwidth)
     row = context.cast(builder, args[1], index, types.intp)
+    if context.enable_boundscheck:  # As under `make bounds`. numba checks only its own indexing.
+        cgutils.do_boundscheck(context, builder, row, table.nitems)
     offset = builder.mul(row, context.get_constant(types.intp, lanes.nitems))
-    first = builder.gep(builder.bitcast(data, number.as_pointer()), [offset])
+    first = builder.gep(builder.bitcast(table.data, number.as_pointer()), [offset])
     return builder.bitcast(first, ir.VectorType(number, lanes.nitems).as_pointer())
 
 

@@ -1,5 +1,6 @@
 """The labeller's accuracy and cost: `python -m benchmarks.labeller DATA`."""
 
+import gc
 import time
 import zlib
 from collections import Counter, defaultdict
@@ -25,7 +26,7 @@ def main(data: Annotated[Path, typer.Argument(help="The folder with ud/ and ud-f
     others = protocols.sources(cut.values(), ["Danish"])
     cross = [sentence for corpus in others for sentence in protocols.cross_part(corpus, "train")]
     light = protocols.light_sample(danish.read("train"))
-    Labeller.train(light[:1]).label(light[0], light[0].gold())  # Compiling is not timed.
+    Labeller.train(cross[:100]).label(cross[0], cross[0].gold())  # Compiling is not timed.
     rows = {
         "Danish, light": measure(light, danish.read("test"), delex=False),
         "Danish, cross-lingual": measure(cross, danish.read("test"), delex=True),
@@ -38,6 +39,8 @@ def measure(train: Sequence[Sentence], test: Sequence[Sentence], delex: bool) ->
     start = time.process_time()
     labeller = Labeller.train(train, delex)
     trained = time.process_time()
+    gc.collect()  # With so many sentences in memory, one collection would outweigh the labelling.
+    started = time.process_time()
     labels = [labeller.label(sentence, sentence.gold()) for sentence in test]
     labelled = time.process_time()
     ours = [universal(label) for tree in labels for label in tree]
@@ -53,7 +56,7 @@ def measure(train: Sequence[Sentence], test: Sequence[Sentence], delex: bool) ->
         "baseline": 100 * np.mean(np.array(commonest) == np.array(gold)),
         "training s": trained - start,
         "KB": len(zlib.compress(labeller.weights.tobytes())) / 1e3,
-        "µs a sentence": 1e6 * (labelled - trained) / len(test),
+        "µs a sentence": 1e6 * (labelled - started) / len(test),
     }
 
 

@@ -109,7 +109,7 @@ def _labels(routes: Sequence[Route], base: float, way: int) -> Iterator[str]:
         shown = bool(text := caption(arc))
         if not shown and arc.share is not None:
             text = percent(arc.share)
-        if not arc.head and arc.label != "root":
+        if not arc.head and arc.label.lower() != "root":
             text, shown = f"root {text}".strip() if shown else "root", shown or way == _UP
         if not text:
             continue

@@ -81,6 +81,10 @@ LEXICALISED = (
     "word.m word.t word.markers",
     "word.m head.m word.t",
     "word.m word.t first.m",
+    "word.m word.side",
+    "word.m marker.w",
+    "word.m head.t word.side word.markers",
+    "word.m head.m head.t word.side",
 )
 
 _PLACES = (

@@ -17,8 +17,8 @@ from tremula.text.treebank import Sentence
 MAX_SENTENCES = 15_000
 """A larger training set is sampled down to this."""
 
-DELEXICALISED_SIZE = 75_000
-LEXICALISED_SIZE = 500_000
+_DELEXICALISED_SETTINGS = perceptron.Settings(size=75_000, margin=40)
+_LEXICALISED_SETTINGS = perceptron.Settings(size=500_000, margin=100)
 
 
 class Labeller:
@@ -54,9 +54,9 @@ class Labeller:
         templates = DELEXICALISED if delex else LEXICALISED
         features = compile_templates(templates)
         keys = np.concatenate([keys_of(features, s, s.gold()) for s in chosen])
-        size = DELEXICALISED_SIZE if delex else LEXICALISED_SIZE
+        settings = _DELEXICALISED_SETTINGS if delex else _LEXICALISED_SETTINGS
         examples = _examples(scheme, chosen)
-        weights = perceptron.learn(keys, examples, features.plain, size, scheme.columns, random)
+        weights = perceptron.learn(keys, examples, features.plain, scheme.columns, settings, random)
         return cls(templates, weights, scheme)
 
     def label(self, sentence: Sentence, heads: np.ndarray | Sequence[int]) -> tuple[str, ...]:

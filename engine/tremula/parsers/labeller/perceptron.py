@@ -11,13 +11,16 @@ import numpy as np
 
 from tremula.base.jit import kernel
 
-MARGIN = 2.5
-"""For each template, how far the right column must be ahead before the weights are left alone."""
 LEVELS = 63
 """The size of the largest stored weight. Finer steps only make the file larger."""
 
 _STEPS = 1_000_000
 _EPOCHS = 8
+
+
+class Settings(NamedTuple):
+    size: int  # How many weights there are.
+    margin: int  # How far the right column must be ahead before the weights are left alone.
 
 
 class Examples(NamedTuple):
@@ -33,14 +36,15 @@ class _Learner(NamedTuple):
     weights: np.ndarray
     totals: np.ndarray  # Ends as the sum of the weights over all steps.
     scores: np.ndarray  # Room for a score in each column.
+    margin: int
 
 
 def learn(
     keys: np.ndarray,
     examples: Examples,
     plain: int,
-    size: int,
     columns: int,
+    settings: Settings,
     random: np.random.Generator,
 ) -> np.ndarray:
     """(size,) of int8 weights. `keys` is (words, templates); the first `plain` need no FEATS."""
@@ -48,8 +52,9 @@ def learn(
     order = np.concatenate([random.permutation(len(examples.word)) for _ in range(epochs)])
     # A third of the time morphology is hidden, so that text without it is labelled well too.
     widths = random.choice([plain, keys.shape[1], keys.shape[1]], len(order))
+    size, margin = settings
     learner = _Learner(
-        np.zeros(size, np.int32), np.zeros(size, np.int64), np.zeros(columns, np.int32)
+        np.zeros(size, np.int32), np.zeros(size, np.int64), np.zeros(columns, np.int32), margin
     )
     _learn(keys, examples, order, widths, learner)
     totals = learner.totals
@@ -131,7 +136,7 @@ def _learn(
         scores = learner.scores[: examples.high[example] - low]
         _score(features, weights, columns, low, scores)
         gold = best = examples.gold[example] - low
-        scores[gold] -= int(MARGIN * keys.shape[1])
+        scores[gold] -= learner.margin
         for column in range(len(scores)):
             if scores[column] > scores[best]:
                 best = column

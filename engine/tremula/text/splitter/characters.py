@@ -166,6 +166,7 @@ def _plain_cluster(cluster: str) -> str:
     return _OPTIONAL.sub("", plain) or plain
 
 
+@lru_cache(1 << 15)
 def _plain_character(character: str) -> str:
     if _UNSEEN.match(character):
         return ""

@@ -196,17 +196,17 @@ def test_ud_relations_on_other_tags_are_free_of_the_rules(english):
     assert not Labeller.train(sentences).scheme.ud
 
 
-def test_a_habit_of_the_file_outranks_a_rule_but_a_slip_does_not(english):
+def test_a_convention_of_the_file_outranks_a_rule_but_a_slip_does_not(english):
     def with_articles_as(tag, s):
         return replace(s, tags=tuple(tag if t == "DET" else t for t in s.tags))
 
     odd = [with_articles_as("ADJ", s) for s in english]
     with notes.collected() as said:
-        habit = reloaded(Labeller.train(odd))
+        learned = reloaded(Labeller.train(odd))
         slip = Labeller.train(odd[:2] + english[2:])
     assert ["mostly use det in" in text for text in said] == [True]
-    assert habit.scheme.ud
-    assert habit.label(odd[0], odd[0].heads) == odd[0].deprels
+    assert learned.scheme.ud
+    assert learned.label(odd[0], odd[0].heads) == odd[0].deprels
     assert "det" not in slip.label(odd[0], odd[0].heads)
 
 

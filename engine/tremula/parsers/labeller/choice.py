@@ -49,7 +49,7 @@ class _Chart(NamedTuple):
     offered: np.ndarray  # [state]: the relation with that score.
 
 
-def options_of(relations: Sequence[str], habits: Container[str] = ()) -> Options:
+def options_of(relations: Sequence[str], exempt: Container[str] = ()) -> Options:
     """`relations` must have `dep` and `punct`, or some trees could not be labelled."""
     bits = np.array([rules.bit_of(name) for name in relations], np.int64)
     states = (
@@ -59,9 +59,9 @@ def options_of(relations: Sequence[str], habits: Container[str] = ()) -> Options
         + _CLAUSAL * (bits & rules.CLAUSAL > 0)
     )
     roles = np.array([rules.role_of(name) for name in relations], np.int64)
-    exempt = [without_subtype(name) in habits for name in relations]
-    bits[exempt] |= rules.bit_of("dep")
-    roles[exempt] = rules.FREE
+    is_exempt = [without_subtype(name) in exempt for name in relations]
+    bits[is_exempt] |= rules.bit_of("dep")
+    roles[is_exempt] = rules.FREE
     return Options(bits, roles, states)
 
 

@@ -44,9 +44,9 @@ class Labeller:
         labelled = [s for s in sentences if set(s.deprels) - {"_", "root"}]
         chosen = [labelled[i] for i in random.permutation(len(labelled))[:MAX_SENTENCES]]
         scheme = scheme_of(chosen)
-        if scheme.habits:
+        if scheme.exempt:
             note(
-                f"The training sentences mostly use {', '.join(scheme.habits)} in ways that UD's "
+                f"The training sentences mostly use {', '.join(scheme.exempt)} in ways that UD's "
                 "validator rejects today, so the model will too."
             )
         if scheme.columns == 1:  # There is nothing to choose between.
@@ -98,7 +98,7 @@ class Labeller:
         if "scheme" in meta:
             kept = meta["scheme"]
             families = tuple(map(tuple, kept["families"]))
-            scheme = Scheme(families, tuple(kept["roots"]), bool(kept["ud"]), tuple(kept["habits"]))
+            scheme = Scheme(families, tuple(kept["roots"]), bool(kept["ud"]), tuple(kept["exempt"]))
         else:  # Version 1 of the model file, where no templates meant that nothing was learned.
             scheme = UNIVERSAL if meta["templates"] else Scheme()
         weights = arrays["labeller"]

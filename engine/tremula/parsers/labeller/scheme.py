@@ -22,7 +22,7 @@ from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 UD_SHARE = 0.9
 """A file is UD if this share of its words have a UD tag and relation, and keep UD's rules."""
 _SENTENCES_TO_JUDGE = 150
-_HABIT_WORDS, _HABIT_SHARE = 3, 0.01  # With fewer breaches than either, the rule wins.
+_EXEMPT_WORDS, _EXEMPT_SHARE = 3, 0.01  # With fewer breaches than either, the rule wins.
 
 Family = tuple[str, ...]
 """A relation and its subtypes, such as `nmod` and `nmod:poss`, the commonest first."""
@@ -40,14 +40,14 @@ class Scheme:
     choice has columns of weights: first one for each family, and then one for each member of the
     families that have several. A word on the root always has the family `roots`.
 
-    `habits` are the relations that a UD file often uses, and mostly against the rules, as one that
+    `exempt` are the relations that a UD file often uses, and mostly against the rules, as one that
     heads coordination by its last word does with `conj`. They may go wherever `dep` may.
     """
 
     families: tuple[Family, ...] = (("dep",),)
     roots: Family = ("root",)
     ud: bool = False  # Whether UD's rules apply.
-    habits: tuple[str, ...] = ()
+    exempt: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         labels = [label for family in self.members for label in family]
@@ -80,7 +80,7 @@ class Scheme:
 
     @cached_property
     def options(self) -> choice.Options:
-        return choice.options_of([family[0] for family in self.families], self.habits)
+        return choice.options_of([family[0] for family in self.families], self.exempt)
 
     @cached_property
     def _places(self) -> dict[tuple[bool, str], tuple[int, int]]:
@@ -133,7 +133,7 @@ def scheme_of(sentences: Sequence[Sentence]) -> Scheme:
 
 
 def _judged(scheme: Scheme, sentences: Sequence[Sentence]) -> Scheme | None:
-    """The scheme with the habits that the sentences show, or None if they are not UD."""
+    """The scheme with the exemptions that the sentences need, or None if they are not UD."""
     families = np.arange(len(scheme.families))
     gold = np.array([family for sentence in sentences for family, _ in scheme.places(sentence)])
     # With a point for each gold relation, the search keeps as many as the rules allow.
@@ -143,12 +143,12 @@ def _judged(scheme: Scheme, sentences: Sequence[Sentence]) -> Scheme | None:
     kept = np.concatenate([choice.best_valid(p, s, s.gold(), scheme.options) for p, s in parts])
     uses, breaks = points.sum(axis=0), points[kept != gold].sum(axis=0)
     universal_tags = points[[t in UNIVERSAL_TAGS for s in sentences for t in s.tags]].sum(axis=0)
-    is_habit = (2 * breaks > uses) & (breaks >= max(_HABIT_WORDS, _HABIT_SHARE * uses.sum()))
+    is_exempt = (2 * breaks > uses) & (breaks >= max(_EXEMPT_WORDS, _EXEMPT_SHARE * uses.sum()))
     is_universal = [universal(family[0]) in RELATIONS for family in scheme.families]
-    if (universal_tags - breaks * ~is_habit)[is_universal].sum() < UD_SHARE * uses.sum():
+    if (universal_tags - breaks * ~is_exempt)[is_universal].sum() < UD_SHARE * uses.sum():
         return None
-    habits = (scheme.families[number][0] for number in families[is_habit])
-    return replace(scheme, habits=tuple(sorted(map(without_subtype, habits))))
+    exempt = (scheme.families[number][0] for number in families[is_exempt])
+    return replace(scheme, exempt=tuple(sorted(map(without_subtype, exempt))))
 
 
 def _arcs(sentence: Sentence) -> Iterable[tuple[bool, str]]:

@@ -1,10 +1,11 @@
 """Given the same settings and seed, models and commands answer as they did in the release."""
 
 import json
+import runpy
+import sys
 from functools import cache
 
 import pytest
-import streamlit.web.cli
 
 import tremula
 from tests.parsers.labeller.test_choice import errors
@@ -103,7 +104,7 @@ def test_a_long_run_takes_its_options_and_looks_in_the_folder(run, line, tmp_pat
 
 def test_the_app_takes_its_options(run, tiny_treebanks, monkeypatch):
     started = []
-    monkeypatch.setattr(streamlit.web.cli, "main", lambda words: started.append(" ".join(words)))
+    monkeypatch.setattr(runpy, "run_module", lambda *_, **__: started.append(" ".join(sys.argv)))
     monkeypatch.setenv("TREMULA_TREEBANKS", "")
     assert run(*(word.format(tiny_treebanks) for word in APP.split())).status == 0
     assert "--server.address localhost" in started[0] and "--server.port 8765" in started[0]

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.conftest import need
-from tremula.figures.arcs import levels, marginal_diagram, tree_diagram
+from tremula.figures.arcs import marginal_diagram, percent, tree_diagram
 from tremula.figures.csv import safe_csv
+from tremula.figures.geometry import insets, storeys
 from tremula.figures.heatmap import arc_table, marginal_heatmap
 from tremula.figures.layout import WORD_SIZE, lay_out
 from tremula.figures.palette import COLOURS, WRONG
@@ -51,8 +52,8 @@ def ends(group):
 
 @given(trees())
 def test_arcs_over_the_same_gap_are_on_different_storeys_and_nest(heads):
-    arcs = plain_tree(heads).above
-    for (a, level_a), (b, level_b) in combinations(zip(arcs, levels(arcs), strict=True), 2):
+    arcs, levels = plain_tree(heads).above, storeys(np.array([heads]))[0]
+    for (a, level_a), (b, level_b) in combinations(zip(arcs, levels, strict=True), 2):
         if a.head and b.head and max(a.span[0], b.span[0]) < min(a.span[1], b.span[1]):
             assert level_a != level_b
             if a.span[0] <= b.span[0] and b.span[1] <= a.span[1]:
@@ -65,8 +66,21 @@ def test_arcs_start_and_end_at_their_words(heads, form):
     for route in layout.above:
         arc = route.arc
         for word, x in ((arc.head or arc.dependent, route.start), (arc.dependent, route.end)):
-            assert abs(x - layout.centres[word - 1]) <= 0.3 * layout.widths[word - 1]
+            assert abs(x - layout.centres[word - 1]) <= 0.4 * layout.widths[word - 1]
     assert all(abs(gap) > text_width(form, WORD_SIZE) for gap in np.diff(layout.centres))
+
+
+@given(st.lists(trees(6), max_size=30))
+def test_trees_have_the_same_shapes_together_as_alone(drawn):
+    same = np.array([heads for heads in drawn if len(heads) == 5] + [[0, 1, 1, 1, 1]])
+    for shape in (storeys, insets):
+        assert (shape(same) == [shape(heads[None])[0] for heads in same]).all()
+    assert (np.diff(insets(same)[-1, 1:]) < 0).all()  # The longer arc starts nearer the middle.
+
+
+def test_only_certainty_is_shown_as_all_or_nothing():
+    shares = [0, 0.004, 0.125, 0.285, 0.994, 0.995, 1]
+    assert list(map(percent, shares)) == ["0%", "<1%", "13%", "29%", "99%", ">99%", "100%"]
 
 
 def test_a_short_arc_keeps_its_height_in_a_long_sentence():

@@ -1,5 +1,6 @@
 """What an arc diagram shows, apart from how it is drawn."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,8 +12,8 @@ Heads = Sequence[int] | np.ndarray
 
 CROSS, STAR = "✕", "★"
 CERTAIN = 0.945  # A greater share is not worth printing.
-_LABELLED_FROM = 0.095  # Lesser ones would bury the drawing in numbers.
-_MOST_RIVALS = 1500  # a browser stalls on many more
+LABELLED_FROM = 0.095  # Lesser ones would bury the drawing in numbers.
+MOST_RIVALS = 1500  # a browser stalls on many more
 
 
 @dataclass(frozen=True)
@@ -85,27 +86,14 @@ def marginal_diagram(
                 )
             else:
                 starred = head == right
-                label = percent(share) if starred or share >= _LABELLED_FROM else ""
+                label = percent(share) if starred or share >= LABELLED_FROM else ""
                 ink = COLOURS["gold"] if starred else colour
                 below.append(Arc(head, dependent, ink, share, label, gold=starred))
-    drawn = sorted(below, key=lambda arc: (not arc.gold, -(arc.share or 0)))[:_MOST_RIVALS]
+    drawn = sorted(below, key=lambda arc: (not arc.gold, -(arc.share or 0)))[:MOST_RIVALS]
     return Diagram(forms, tags, above, drawn, len(below) - len(drawn))
 
 
 def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def levels(arcs: Sequence[Arc]) -> list[int]:
-    """A storey for each arc, from 1, so that no two arcs run along each other.
-
-    Short arcs are placed first and keep the low storeys, whatever the sentence's length. Arcs
-    from the root get 0: they are drawn as stalks.
-    """
-    skyline = np.zeros(max((arc.span[1] for arc in arcs), default=0) + 1, int)
-    result = [0] * len(arcs)
-    for index in sorted(range(len(arcs)), key=lambda i: arcs[i].span[1] - arcs[i].span[0]):
-        if arcs[index].head:
-            under = skyline[slice(*arcs[index].span)]
-            under[:] = result[index] = int(under.max()) + 1
-    return result
+    """Only a share of exactly 0 or 1 is shown as 0% or 100%. The viewer's script does the same."""
+    whole = math.floor(100 * share + 0.5 + 1e-9)
+    return "<1%" if whole == 0 < share else ">99%" if whole == 100 and share < 1 else f"{whole}%"

@@ -1,19 +1,19 @@
 """Where the words and arcs of a diagram go, in pixels from the left."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from tremula.figures.arcs import CROSS, STAR, Arc, Diagram, levels
+import numpy as np
+
+from tremula.figures import geometry
+from tremula.figures.arcs import CROSS, STAR, Arc, Diagram
 from tremula.figures.text import right_to_left, shorten, text_width
 
 WORD_SIZE, TAG_SIZE, LABEL_SIZE = 18, 10.5, 12
 LONGEST_WORD = 28  # characters shown; the tooltip has the rest
-_MARGIN, _WORD_GAP, _NARROWEST = 14, 16, 54
-_FIRST_STOREY, _STOREY, _TALLEST = 30, 21, 260
-_DEEPEST = 125
+_MARGIN, _WORD_GAP = 14, 16
 
 
 @dataclass(frozen=True)
@@ -57,81 +57,51 @@ def thickness(arc: Arc) -> float:
 
 
 def lay_out(diagram: Diagram) -> Layout:
-    widths = _column_widths(diagram)
-    width = sum(widths) + 2 * _MARGIN
-    centres = [_MARGIN + edge - w / 2 for edge, w in zip(accumulate(widths), widths, strict=True)]
-    if right_to_left(diagram.forms):
-        centres = [width - centre for centre in centres]
-    above = _routes(diagram.above, _storey_heights(diagram.above), 1.15, centres, widths)
-    below = _routes(diagram.below, _rival_depths(diagram.below), 2.2, centres, widths)
-    return Layout(width, centres, widths, above, below)
-
-
-def _column_widths(diagram: Diagram) -> list[float]:
-    widths = [
-        max(
-            text_width(shorten(form, LONGEST_WORD), WORD_SIZE) + _WORD_GAP,
-            text_width(shorten(tag, LONGEST_WORD), TAG_SIZE) + _WORD_GAP,
-            _NARROWEST,
-        )
-        for form, tag in zip(diagram.forms, diagram.tags, strict=True)
-    ]
-    for arc in diagram.above:  # an arc between neighbours must have room for its label
+    widths = column_widths(diagram.forms, diagram.tags)
+    for arc in diagram.above:  # An arc between neighbours must have room for its label.
         left, right = arc.span
         if left and right - left == 1:
             room = (widths[left - 1] + widths[right - 1]) / 2
             lack = max(0, text_width(caption(arc), LABEL_SIZE) + 26 - room)
             widths[left - 1] += lack
             widths[right - 1] += lack
-    return widths
+    width, centres = columns(widths, right_to_left(diagram.forms))
 
+    def route(arc: Arc, height: float, at_head: float, at_word: float, slope: float) -> Route:
+        start, end = centres[(arc.head or arc.dependent) - 1], centres[arc.dependent - 1]
+        way = 1 if end > start else -1
+        return Route(arc, start + way * at_head, end - way * at_word, height, slope)
 
-def _storey_heights(arcs: Sequence[Arc]) -> list[float]:
-    storeys = levels(arcs)
-    top = max(storeys, default=0)
-    step = max(15, min(_STOREY, _TALLEST / (top + 1)))
-    return [_FIRST_STOREY + step * ((storey or top + 1) - 1) for storey in storeys]
-
-
-def _rival_depths(arcs: Sequence[Arc]) -> list[float]:
-    """Rivals are too many for a storey each, so they share depths, in order of length.
-
-    Direction counts too, which parts the two arcs between the same pair of words.
-    """
-    kinds = [(abs(arc.head - arc.dependent), arc.head > arc.dependent) for arc in arcs]
-    ranks = sorted({kind for kind, arc in zip(kinds, arcs, strict=True) if arc.head})
-    step = min(12, (_DEEPEST - _FIRST_STOREY) / max(1, len(ranks)))
-    depth = {kind: _FIRST_STOREY + step * rank for rank, kind in enumerate(ranks)}
-    deepest = _FIRST_STOREY + step * len(ranks) + 8
-    return [depth[kind] if arc.head else deepest for kind, arc in zip(kinds, arcs, strict=True)]
-
-
-def _routes(
-    arcs: Sequence[Arc],
-    heights: list[float],
-    slope: float,
-    centres: list[float],
-    widths: list[float],
-) -> list[Route]:
-    """Give each arc's ends places of their own at their words, in the order that nests them."""
-    ends = defaultdict(list)
-    for index, arc in enumerate(arcs):
-        if arc.head:
-            side = 1 if centres[arc.head - 1] > centres[arc.dependent - 1] else -1
-            ends[arc.dependent].append((side, -side * heights[index], index))
-            ends[arc.head].append((-side, side * heights[index], index))
-        else:
-            ends[arc.dependent].append((0, 0, index))
-    places = {}
-    for word, here in ends.items():
-        order = [index for *_, index in sorted(here)]
-        rooms = [thickness(arcs[i]) + (6 if arcs[i].dependent == word else 2) for i in order]
-        scale = min(1, 0.6 * widths[word - 1] / sum(rooms))
-        for index, edge, room in zip(order, accumulate(rooms), rooms, strict=True):
-            places[index, word] = centres[word - 1] + scale * (edge - room / 2 - sum(rooms) / 2)
-    return [
-        Route(
-            arc, places[i, arc.head or arc.dependent], places[i, arc.dependent], heights[i], slope
-        )
-        for i, arc in enumerate(arcs)
+    tree = np.zeros((1, len(widths)), int)
+    for arc in diagram.above:
+        tree[0, arc.dependent - 1] = arc.head
+    heights, insets = geometry.heights(tree)[0].tolist(), geometry.insets(tree)[0].tolist()
+    shapes = geometry.rival_shapes(len(widths)).tolist()
+    above = [
+        route(arc, heights[arc.dependent - 1], insets[arc.dependent - 1], 0, geometry.TREE_SLOPE)
+        for arc in diagram.above
     ]
+    below = [
+        route(arc, depth, at_head, at_word, geometry.RIVAL_SLOPE)
+        for arc in diagram.below
+        for depth, at_head, at_word in [shapes[geometry.rival_row(arc.head, arc.dependent)]]
+    ]
+    return Layout(width, centres, widths, above, below)
+
+
+def column_widths(forms: Sequence[str], tags: Sequence[str], least: float = 54) -> list[float]:
+    return [
+        max(
+            text_width(shorten(form, LONGEST_WORD), WORD_SIZE) + _WORD_GAP,
+            text_width(shorten(tag, LONGEST_WORD), TAG_SIZE) + _WORD_GAP,
+            least,
+        )
+        for form, tag in zip(forms, tags, strict=True)
+    ]
+
+
+def columns(widths: Sequence[float], mirrored: bool) -> tuple[float, list[float]]:
+    """The whole width, and the middle of each word."""
+    width = sum(widths) + 2 * _MARGIN
+    centres = [_MARGIN + edge - w / 2 for edge, w in zip(accumulate(widths), widths, strict=True)]
+    return width, [width - centre for centre in centres] if mirrored else centres

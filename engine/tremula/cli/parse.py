@@ -27,6 +27,9 @@ def parse(
     threads: options.Threads = None,
     output: options.Output = None,
     save_lists: origin.SaveLists = None,
+    confidence: Annotated[
+        bool, Option("--confidence", help="Give each sentence its mean HeadProb, in a comment.")
+    ] = False,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write CoNLL-U with each list's MOM tree, and each head's probability in MISC."""
@@ -40,7 +43,8 @@ def parse(
     console.check_outputs([save_lists], [file])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)
     with ExitStack() as stack:
-        writer = Writer(source.model, *console.outputs(stack, output_or_stdout, save_lists))
+        streams = console.outputs(stack, output_or_stdout, save_lists)
+        writer = Writer(source.model, *streams, confidence=confidence)
         progress = stack.enter_context(console.progress_bar("Parsing")) if output else None
 
         def run(item: treebank.Sentence | treebank.Invalid) -> tuple[InputError | None, Texts]:

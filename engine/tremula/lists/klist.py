@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from textwrap import shorten
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from tremula.lists import metrics
 from tremula.lists.analyses import Analyses
 from tremula.lists.methods import Method
 from tremula.lists.mom import max_over_marginals
+from tremula.lists.readings import Readings, readings_of
 from tremula.lists.trees import checked_heads, checked_trees
-from tremula.text.treebank import Sentence, check_sentence
+from tremula.text.treebank import Sentence, check_sentence, with_tags
 
 Gold = Sentence | np.ndarray | Sequence[int] | None
 
@@ -24,10 +26,17 @@ def arc_counts(heads: np.ndarray) -> np.ndarray:
     return np.bincount(arcs.ravel(), minlength=size * size).reshape(size, size)
 
 
+class Maker(Protocol):
+    """What a list needs of the model that made it."""
+
+    def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]: ...
+
+
 class KList(Analyses[np.ndarray, Sentence]):
     """`heads` is (K, n): a tree a row, numbered as in CoNLL-U.
 
-    `tags` is None, unless each tree was parsed with tags of its own.
+    `tags` is None, unless each tree was parsed with tags of its own. `maker` is the model that made
+    the list. It is left behind when the list is pickled, which would otherwise cost megabytes.
 
     >>> trees = KList([[2, 0, 2], [2, 0, 2], [2, 0, 1], [0, 1, 2]])
     >>> float(trees.marginals[2, 3])
@@ -37,6 +46,7 @@ class KList(Analyses[np.ndarray, Sentence]):
     """
 
     tags: tuple[tuple[str, ...], ...] | None = None
+    maker: Maker | None = None
 
     def __init__(
         self, heads: np.ndarray | Sequence[Sequence[int]], sentence: Sentence | None = None
@@ -53,10 +63,11 @@ class KList(Analyses[np.ndarray, Sentence]):
         sentence: Sentence | None = None,
         method: Method | None = None,
         sources: str | Sequence[str] = "",
+        maker: Maker | None = None,
     ) -> Self:
         """A parser's output, which is trusted to be trees."""
         trees = cls.__new__(cls)
-        trees.heads = np.asarray(heads, np.int32)
+        trees.heads, trees.maker = np.asarray(heads, np.int32), maker
         Analyses.__init__(trees, sentence, method, sources)
         return trees
 
@@ -67,7 +78,13 @@ class KList(Analyses[np.ndarray, Sentence]):
         return self.heads[index]
 
     def __repr__(self) -> str:
-        return f"<KList of {len(self)} trees over {self.heads.shape[1]} words>"
+        about = f"“{shorten(self.sentence.text, 60, placeholder=' …')}”" if self.sentence else ""
+        facts = [f"{len(self.firsts)} distinct", *([str(self.method)] if self.method else [])]
+        over = about or f"{self.heads.shape[1]} words"
+        return f"<KList of {len(self)} trees over {over}: {'; '.join(facts)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"maker": None}
 
     def check_fits(self, sentence: Sentence) -> None:
         check_sentence(sentence)
@@ -87,6 +104,24 @@ class KList(Analyses[np.ndarray, Sentence]):
     def mom(self) -> np.ndarray:
         """The max-over-marginals tree. It need not be in the list, nor be projective."""
         return max_over_marginals(self.marginals)
+
+    def readings(self) -> Readings:
+        """The few groups of trees that differ in meaning, and the choices that tell them apart."""
+        return readings_of(self.words(), self.heads, self.marginals, self.relations)
+
+    def words(self, place: int | None = None) -> Sentence:
+        """The sentence, with the tags of the tree at `place`. Unknown words are numbered."""
+        numbers = map(str, range(1, self.heads.shape[1] + 1))
+        sentence = self.sentence or Sentence.from_words(numbers)
+        return (
+            with_tags(sentence, self.tags[place]) if self.tags and place is not None else sentence
+        )
+
+    def relations(self, place: int) -> tuple[str, ...]:
+        """Those of the tree at a place in the list. They are empty if it has no `maker`."""
+        if self.maker is None:
+            return ("",) * self.heads.shape[1]
+        return self.maker.label(self.words(place), self.heads[place])
 
     def support(self, heads: np.ndarray) -> np.ndarray:
         """(n,): the marginal of each arc of a tree."""
@@ -117,7 +152,7 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     def _members_at(self, places: np.ndarray) -> dict[str, Any]:
         tags = self.tags and tuple(self.tags[place] for place in places.tolist())
-        return {"heads": self.heads[places], "tags": tags}
+        return {"heads": self.heads[places], "tags": tags, "maker": self.maker}
 
     def _find_distinct(self) -> tuple[np.ndarray, np.ndarray]:
         return metrics.distinct(self.heads)

@@ -33,6 +33,17 @@ class Method:
         if self.sigma is not None:
             object.__setattr__(self, "sigma", checked_sigma(self.sigma))
 
+    def __str__(self) -> str:
+        """The settings in words: "multiplicative noise, sigma 0.5, K = 100, seed 0"."""
+        if self.kind != PERTURB:
+            name = {ONE_BEST: "1-best", KBEST: "K-best", GIBBS: "Gibbs samples"}[self.kind]
+            return f"{name}, K = {self.k}" + f", seed {self.seed}" * (self.kind == GIBBS)
+        if not self.noise:
+            return f"K = {self.k}"
+        sigma = f"{self.sigma:g}" if isinstance(self.sigma, float) else "by template"
+        sigma = f", sigma {sigma}" * (self.sigma is not None)
+        return f"{self.noise} noise{sigma}, K = {self.k}, seed {self.seed}"
+
     def settings(self) -> dict[str, object]:
         """What a report states, with None for each setting that bears on nothing."""
         return {

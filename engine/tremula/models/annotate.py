@@ -1,7 +1,7 @@
 """Writing what was parsed: a sentence's final tree as CoNLL-U, and its whole list as JSON."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -12,15 +12,25 @@ from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
 from tremula.text.writer import Misc
 
+CONFIDENCE = "mean_head_prob"
+
 
 def parsed(model: Model, sentence: Sentence, trees: KList) -> Sentence:
     """The sentence with the list's MOM tree, its relations, and `HeadProb` in MISC."""
     return treebank.with_tree(*_annotation(model, sentence, trees))
 
 
-def annotated(model: Model, sentence: Sentence, trees: KList) -> str:
-    """The `parsed` sentence as CoNLL-U."""
-    return treebank.write(*_annotation(model, sentence, trees))
+def annotated(model: Model, sentence: Sentence, trees: KList, confidence: bool = False) -> str:
+    """The `parsed` sentence as CoNLL-U, perhaps with the sentence's `confidence` in a comment."""
+    known = confidence and _shows_doubt(sentence, trees)
+    value = f"{model.sentence_confidence(sentence, trees):.2f}" if known else None
+    # An earlier run's figure is for another tree, so it goes even if no new one is asked for.
+    return treebank.write(*_annotation(model, sentence, trees), comments={CONFIDENCE: value})
+
+
+def _shows_doubt(sentence: Sentence, trees: KList) -> bool:
+    """A single tree says nothing about doubt, unless it is the only one there is."""
+    return len(trees) > 1 or len(sentence) == 1
 
 
 def _annotation(
@@ -28,8 +38,7 @@ def _annotation(
 ) -> tuple[Sentence, list[int], tuple[str, ...], Misc]:
     heads = trees.mom()
     confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
-    # A single tree says nothing about doubt, unless it is the only one there is.
-    known = len(trees) > 1 or len(sentence) == 1
+    known = _shows_doubt(sentence, trees)
     misc = {"HeadProb": [f"{p:.2f}" if known else None for p in confidence.tolist()]}
     return model.tagged(sentence), heads.tolist(), model.label(sentence, heads), misc
 
@@ -53,10 +62,11 @@ class Writer:
     model: Model
     trees: IO[bytes] | None
     lists: IO[bytes] | None
+    confidence: bool = field(default=False, kw_only=True)
 
     def texts(self, sentence: Sentence, trees: KList) -> Texts:
         return Texts(
-            annotated(self.model, sentence, trees) if self.trees else "",
+            annotated(self.model, sentence, trees, self.confidence) if self.trees else "",
             saved_list(sentence, trees) if self.lists else "",
         )
 

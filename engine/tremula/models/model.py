@@ -131,7 +131,7 @@ class Model:
             noise = Noise(kind, self.spread(kind, method.sigma or 0.0), method.seed)
             heads = self.parser.sample(scored, method.k, noise)
             sources = self.parser.sources(method.k)
-        return KList.parsed(heads, scored.plain, method, sources or self.training.parser)
+        return KList.parsed(heads, scored.plain, method, sources or self.training.parser, self)
 
     def marginals(self, sentence: Sentence) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the exact marginals of what `gibbs` draws from."""
@@ -145,6 +145,11 @@ class Model:
         if calibration := self.calibration or self.parser.calibration:
             return calibration(self.parser.votes(self._scored(sentence), trees))
         return trees.marginals
+
+    def sentence_confidence(self, sentence: Sentence, trees: KList) -> float:
+        """The share of the MOM tree's heads that can be expected to be right, from 0 to 1."""
+        heads = trees.mom()
+        return float(self.confidence(sentence, trees)[heads, np.arange(len(heads)) + 1].mean())
 
     def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> Self:
         """This model, with its confidence fitted to these lists of sentences with gold trees."""

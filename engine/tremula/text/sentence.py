@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ PLACEHOLDER = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sentence:
     """The syntactic words of a sentence, without its multiword tokens and empty nodes.
 
@@ -36,10 +36,10 @@ class Sentence:
     text: str
     forms: tuple[str, ...]
     tags: tuple[str, ...]
-    feats: tuple[str, ...] = field(repr=False)
-    deprels: tuple[str, ...] = field(repr=False)
+    feats: tuple[str, ...]
+    deprels: tuple[str, ...]
     heads: np.ndarray | None
-    _origin: "Origin" = field(repr=False)
+    _origin: "Origin"
 
     @staticmethod
     def from_words(
@@ -86,6 +86,11 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def __repr__(self) -> str:
+        pairs = zip(self.forms, self.tags, strict=True)
+        words = " ".join(form if tag == "_" else f"{form}/{tag}" for form, tag in pairs)
+        return f"<Sentence {self.id}{', with a tree' * (self.heads is not None)}: {words}>"
 
     def gold(self) -> np.ndarray:
         """The heads, or an InputError that says why there are none."""

@@ -1,0 +1,167 @@
+"""A list of dependency trees in words: the choices that it is unsure of, and its main readings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tremula.lists import choices
+from tremula.lists.choices import LEAST_ANSWER, RARE, whole_percentages
+from tremula.lists.wording import bracketed, is_punctuation, phrase
+from tremula.text.treebank import Sentence
+
+Label = Callable[[int], Sequence[str]]
+"""Gives the relations of the tree at a place in the list."""
+
+_SETTLED = 0.75  # A word whose best head has less is in doubt, even if it has no one rival.
+_ALWAYS_BELOW = 0.9  # A word is in another's phrase if so many of the trees put it there.
+_CONTENT_TAGS = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One head for the word of a choice. `relation` is empty if it is not known."""
+
+    head: int  # 0 is the root.
+    form: str
+    relation: str
+    share: float  # The percentage of the list.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Where a phrase goes. `words` are its head word, and then those that change heads with it."""
+
+    phrase: str
+    words: tuple[int, ...]
+    answers: tuple[Answer, ...]
+    remainder: float  # The percentage of the list that has a rarer head.
+
+    def percentages(self) -> list[int]:
+        """For the answers and then the remainder, as whole numbers that add up to 100."""
+        return whole_percentages([*(answer.share for answer in self.answers), self.remainder])
+
+    def __str__(self) -> str:
+        *shares, rest = self.percentages()
+        parts, before = [], 0
+        for answer, share in zip(self.answers, shares, strict=True):
+            facts = f"{answer.relation}, " * bool(answer.relation and answer.head) + f"{share}%"
+            place = "goes " * (not before) + f"with “{answer.form}”"
+            parts.append(f"{place if answer.head else 'is the root'} ({facts})")
+            before = answer.head
+        return f"“{self.phrase}” " + " or ".join(parts + [f"elsewhere ({rest}%)"] * (rest > 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The trees that make the same choices. `heads` is the most typical of them."""
+
+    text: str  # The sentence, with brackets around the phrases at stake.
+    share: float  # The percentage of the list.
+    heads: np.ndarray = field(repr=False)
+    relations: tuple[str, ...] = field(repr=False)
+    places: np.ndarray = field(repr=False)  # In the list, for its `take`, the most typical first.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Readings(Sequence[Reading]):
+    """The main readings, commonest first. Their shares and `remainder` add up to 100."""
+
+    main: tuple[Reading, ...]
+    choices: tuple[Choice, ...]  # The closest contest first.
+    remainder: float
+
+    def __len__(self) -> int:
+        return len(self.main)
+
+    def __getitem__(self, index: int) -> Reading:  # type: ignore[override]
+        return self.main[index]
+
+    def percentages(self) -> list[int]:
+        """For the readings and then the remainder, as whole numbers that add up to 100."""
+        return whole_percentages([*(reading.share for reading in self), self.remainder])
+
+    def __repr__(self) -> str:
+        *shares, rest = self.percentages()
+        rows = [*zip(shares, (r.text for r in self), strict=True), *[(rest, "others")] * (rest > 0)]
+        lines = [f"{share:3}%  {text}" for share, text in rows]
+        return "\n".join(lines + list(map(str, self.choices)))
+
+
+def by_typicality(heads: np.ndarray, marginals: np.ndarray) -> np.ndarray:
+    """The places of the trees (K, n), from the one with the highest sum of marginals down."""
+    sums = marginals[heads, np.arange(1, heads.shape[1] + 1)].sum(axis=1)
+    return np.argsort(-sums.round(9), kind="stable")
+
+
+def readings_of(
+    sentence: Sentence, heads: np.ndarray, marginals: np.ndarray, label: Label
+) -> Readings:
+    """`heads` (K, n) are the trees of a list, and `marginals` theirs."""
+    rivals = _rivals(sentence, marginals)
+    words, weights = list(rivals), np.ones(len(heads))
+    answers = np.full((len(heads), len(words)), RARE)
+    for column, word in enumerate(words):
+        for number, head in enumerate(rivals[word]):
+            answers[heads[:, word - 1] == head, column] = number
+    groups = choices.together(answers, weights)
+    groups.sort(key=lambda group: -_contest(marginals[:, words[group[0]]]))
+    typical = by_typicality(heads, marginals)
+
+    def answer(word: int, head: int) -> Answer:
+        place = next(place for place in typical.tolist() if heads[place, word - 1] == head)
+        form = sentence.forms[head - 1] if head else ""
+        return Answer(head, form, label(place)[word - 1], 100 * float(marginals[head, word]))
+
+    found = []
+    for group in groups:
+        word, rare = words[group[0]], 100 * float((answers[:, group[0]] == RARE).mean())
+        below = _below(heads, word).mean(axis=0) >= _ALWAYS_BELOW
+        options = tuple(answer(word, head) for head in rivals[word])
+        together = tuple(words[column] for column in group)
+        found.append(Choice(phrase(sentence, below, word), together, options, rare))
+
+    at_stake = {w for c in found for w in (c.words[0], *(a.head for a in c.answers)) if w}
+    main = []
+    for places in choices.main_groups(answers[:, [group[0] for group in groups]], weights):
+        places = typical[np.isin(typical, places)]
+        tree = heads[places[0]]
+        text = bracketed(sentence, _phrases(tree, at_stake))
+        share = 100 * len(places) / len(heads)
+        main.append(Reading(text, share, tree.copy(), tuple(label(int(places[0]))), places))
+    left = len(heads) - sum(len(reading.places) for reading in main)
+    return Readings(tuple(main), tuple(found), 100 * left / len(heads))
+
+
+def _rivals(sentence: Sentence, marginals: np.ndarray) -> dict[int, list[int]]:
+    """The common heads of each word in doubt. The words that best name a choice come first."""
+    rivals = {}
+    for word in range(1, len(sentence) + 1):
+        shares = marginals[:, word]
+        common = np.argsort(-shares, kind="stable")[: max(1, (shares >= LEAST_ANSWER).sum())]
+        if (len(common) > 1 or shares.max() < _SETTLED) and not is_punctuation(sentence, word):
+            rivals[word] = common.tolist()
+
+    def rank(word: int) -> tuple[int, bool, float]:
+        is_content = sentence.tags[word - 1] in _CONTENT_TAGS
+        return -len(rivals[word]), not is_content, -_contest(marginals[:, word])
+
+    return {word: rivals[word] for word in sorted(rivals, key=rank)}
+
+
+def _contest(shares: np.ndarray) -> float:
+    """The share of a word's second head."""
+    return float(np.sort(shares)[-2])
+
+
+def _below(heads: np.ndarray, word: int) -> np.ndarray:
+    """(K, n): whether each word is `word` or descends from it, in each tree."""
+    above = np.pad(heads, ((0, 0), (1, 0)))
+    above[:, word] = word
+    for _ in range(heads.shape[1].bit_length()):  # Each round looks twice as far up.
+        above = np.take_along_axis(above, above, axis=1)
+    return above[:, 1:] == word
+
+
+def _phrases(tree: np.ndarray, words: set[int]) -> Iterator[tuple[np.ndarray, int]]:
+    return ((_below(tree[None], word)[0], word) for word in sorted(words) if tree[word - 1])

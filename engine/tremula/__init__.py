@@ -17,8 +17,19 @@ if TYPE_CHECKING:
     from tremula.models.model import Model
     from tremula.models.training import train
     from tremula.text.treebank import Sentence, read
+    from tremula.viewer.view import show
 
-__all__ = ["InputError", "KList", "Model", "Sentence", "from_scores", "load", "read", "train"]
+__all__ = [
+    "InputError",
+    "KList",
+    "Model",
+    "Sentence",
+    "from_scores",
+    "load",
+    "read",
+    "show",
+    "train",
+]
 
 # Imported on first use, so that `tremula --help` does not wait for numba.
 _HOMES = {
@@ -29,6 +40,7 @@ _HOMES = {
     "from_scores": "models.given",
     "load": "models.lookup",
     "read": "text.treebank",
+    "show": "viewer.view",
     "train": "models.training",
 }
 

@@ -17,6 +17,7 @@ from tremula.cli import (
     parse,
     rebuild,
     review,
+    show,
     tagger,
     train,
 )
@@ -30,6 +31,7 @@ cli = typer.Typer(
 cli.command()(app.app)
 cli.command()(train.train)
 cli.command()(parse.parse)
+cli.command()(show.show)
 cli.command()(evaluate.evaluate)
 cli.command()(learn_sigma.learn_sigma)
 cli.command()(review.review)

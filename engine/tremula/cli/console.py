@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from rich import progress as rich
 from rich.console import Console
@@ -16,6 +16,9 @@ from rich.console import Console
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, atomic_write, check_writable
 from tremula.base.parallel import Progress
+
+if TYPE_CHECKING:
+    from tremula.text.treebank import Invalid, Sentence
 
 
 def note(text: str) -> None:
@@ -112,6 +115,15 @@ class Skipped:
         self.count += 1
         if self.count <= self._SHOWN:
             note(f"Skipped: {error}")
+
+    def usable(self, items: Iterable["Sentence | Invalid"]) -> Iterator["Sentence"]:
+        from tremula.text.treebank import Invalid
+
+        for item in items:
+            if isinstance(item, Invalid):
+                self(item.error)
+            else:
+                yield item
 
     def tell(self) -> None:
         if self.count:

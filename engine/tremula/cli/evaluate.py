@@ -74,12 +74,7 @@ def evaluate(
     console.check_outputs([output, save_lists], [gold, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)
     items = treebank.stream(gold) if text else source.items()
-    sentences = []
-    for item in treebank.screened(items, treebank.Sentence.gold):
-        if isinstance(item, treebank.Invalid):
-            skipped(item.error)
-        else:
-            sentences.append(item)
+    sentences = list(skipped.usable(treebank.screened(items, treebank.Sentence.gold)))
     skipped.tell()
     if not sentences:
         raise InputError("No sentence is left to score", gold)

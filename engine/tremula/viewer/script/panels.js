@@ -1,0 +1,206 @@
+// The panels: one word's heads, the readings, the distinct trees, and the scores.
+
+const HEADS_SHOWN = 7;
+const DIFFERENCES_SHOWN = 3;
+
+function table(head, rows, attributes = {}) {
+  const cells = ([name, ...others]) => [
+    html("th", { scope: "row" }, name),
+    others.map((cell) => html("td", {}, cell)),
+  ];
+  return html("table", attributes, [
+    html("thead", {}, html("tr", {}, head.map((name) => html("th", { scope: "col" }, name)))),
+    html("tbody", {}, rows.map((row) => html("tr", {}, cells(row)))),
+  ]);
+}
+
+const named = (list) => [swatch(list.colour), list.name];
+
+function heads(element, store) {
+  const onchange = () => store.choose({ word: picker.selectedIndex + 1 });
+  const picker = html("select", { "aria-label": "Word", onchange });
+  const body = html("div", { class: "wide" });
+  fill(element, html("label", { class: "row" }, "Heads of", picker), body);
+  return rebuilt(
+    () => [store.data.forms.join("\n")],
+    () => {
+      fill(picker, store.data.forms.map((form, i) => html("option", {}, `${i + 1} · ${form}`)));
+      return () => {
+        picker.selectedIndex = store.state.word - 1;
+        fill(body, headTable(store), chance(store));
+      };
+    },
+  );
+}
+
+function headTable(store) {
+  const { data, state, shown } = store;
+  const i = state.word - 1;
+  const lists = [...data.lists, ...(data.exact ? [data.exact] : [])];
+  const columns = lists.map((list, n) => {
+    const frame = list === data.exact ? list : store.frame(n);
+    return (n === state.list ? shown.shares : sharesOf(frame, data.forms.length))[i];
+  });
+  const trees = { MOM: store.frame(state.list).mom.heads, "1-best": data.best, gold: data.gold };
+  const marks = Object.entries(trees).filter(([, tree]) => tree);
+  const marked = marks.map(([, tree]) => tree[i]);
+  const share = (column, heads) => heads.reduce((sum, head) => sum + (column.get(head) ?? 0), 0);
+  const ranked = [...new Set([...marked, ...columns.flatMap((column) => [...column.keys()])])].sort(
+    (a, b) => columns.map((c) => share(c, [b]) - share(c, [a])).find(Boolean) ?? a - b,
+  );
+  const room = ranked.length > HEADS_SHOWN ? HEADS_SHOWN - 1 : HEADS_SHOWN;
+  const kept = [...new Set([...marked, ...ranked])].slice(0, room);
+  const rest = ranked.filter((head) => !kept.includes(head));
+
+  const tag = ([name]) =>
+    html("span", { class: "mark", style: `color:${legible(data.style.colours[name])}` }, name);
+  const name = (head) => [
+    head ? [bdi(data.forms[head - 1]), " ", html("small", {}, head)] : html("em", {}, "root"),
+    marks.filter(([, tree]) => tree[i] === head).map((mark) => [" ", tag(mark)]),
+  ];
+  const bars = (heads) =>
+    columns.map((column, n) => {
+      const value = share(column, heads);
+      const style = `width:${60 * value}%;background:${lists[n].colour}`;
+      return html("span", { class: "bar" }, html("i", { style }), percent(value));
+    });
+  const rows = ranked.filter((head) => kept.includes(head)).map((h) => [name(h), ...bars([h])]);
+  if (rest.length) rows.push([html("em", {}, `${rest.length} others`), ...bars(rest)]);
+  return table(["Head", ...lists.map(named)], rows, { class: "shares" });
+}
+
+// Saved CoNLL-U has another number than the screen, so say which is which.
+function chance({ data, list, state }) {
+  if (!list.headProb || state.shake) return null;
+  const head = list.mom.heads[state.word - 1];
+  return html("p", { class: "faint" }, [
+    "These are shares of the list. The calibrated chance that ",
+    head ? html("em", {}, bdi(data.forms[head - 1])) : "the root",
+    " is right is ",
+    html("b", {}, list.headProb[state.word - 1]),
+    ", which is saved as ",
+    term(data, "HeadProb"),
+    ".",
+  ]);
+}
+
+function readings(element, store) {
+  const [questions, cards] = [html("div", { class: "choices" }), html("div", { class: "cards" })];
+  const rest = html("p", { class: "faint" });
+  fill(element, cards, rest, questions);
+  const updateChoices = choices(questions, store);
+  const update = rebuilt(
+    () => [store.list],
+    () => {
+      const { list } = store;
+      const buttons = list.readings.map(({ share, text }, reading) => {
+        const choose = () => store.narrow(store.state.reading === reading ? {} : { reading });
+        const words = html("span", { dir: store.data.rtl ? "rtl" : "ltr" }, text);
+        const one = button([html("b", {}, `${share}%`), " ", words], choose, { class: "reading" });
+        one.disabled = list.members.length < list.distinct;
+        return one;
+      });
+      const drawn = list.readings.map(({ tree }) => readingPicture(store, tree));
+      fill(cards, buttons.map((one, i) => html("div", { class: "card" }, one, drawn[i])));
+      fill(rest, [
+        !list.choices.length && "No word has a second head in a tenth of the list. ",
+        list.remainder > 0 && `Other readings: ${list.remainder}%.`,
+      ]);
+      return () => buttons.forEach((b, i) => set(b, { "aria-pressed": i === store.state.reading }));
+    },
+  );
+  return () => (update(), updateChoices());
+}
+
+// A reading's tree, in which only the arcs that tell the readings apart have colour and a relation.
+function readingPicture({ data, list }, tree) {
+  const atStake = new Set(list.choices.flatMap((choice) => choice.words));
+  const differs = ({ word, head }) =>
+    atStake.has(word) && list.readings.some((other) => other.tree.heads[word - 1] !== head);
+  const top = Math.max(...list.readings.flatMap((reading) => reading.tree.heights));
+  const arcs = treeArcs(data, data.columns[0], tree, top).map((arc) => ({
+    ...arc,
+    colour: differs(arc) ? list.colour : "color-mix(in srgb, var(--ink) 48%, var(--paper))",
+    label: differs(arc) ? arc.relation : "",
+    weight: differs(arc) ? 3.4 : 1.1,
+  }));
+  const { forms, rtl, tags } = data;
+  const word = arcs.find(differs)?.word;
+  const drawing = new Drawing();
+  drawing.draw({ ...data.columns[0], forms, rtl, tags: tree.tags ?? tags, word, top, depth: 0, arcs });
+  return drawing.element;
+}
+
+function samples(element, store) {
+  const depends = () => [store.list, store.state.reading, store.state.answers.join()];
+  return rebuilt(depends, () => {
+    const { data, list, state } = store;
+    const listed = store.agreeing().sort((a, b) => a - b);
+    const rows = listed.map((i) => [
+      i + 1,
+      list.counts[i],
+      ...(list.uas ? [list.uas[i].toFixed(1)] : []),
+      differences(data, list.mom, list.members[i]),
+    ]);
+    const head = ["Tree", "Count", ...(list.uas ? [term(data, "UAS")] : []), "Unlike the MOM tree"];
+    const grid = table(head, rows, { class: "members", role: "grid", "aria-label": "Trees" });
+    const elements = [...grid.tBodies[0].rows];
+    const choose = (sample) => store.choose({ sample, shake: null, step: null });
+    elements.forEach((row, n) => {
+      row.onclick = () => choose(store.state.sample === listed[n] ? null : listed[n]);
+    });
+    grid.onkeydown = (event) => arrows(event, elements, (n) => choose(listed[n]));
+    const left = list.distinct - list.members.length;
+    fill(element, [
+      html("p", { class: "row" }, [
+        html("b", {}, named(list), ` · ${list.distinct} distinct of ${list.k}`),
+        html("span", { class: "faint" }, [
+          store.narrowed && `${listed.length} agree. `,
+          left > 0 && `The ${left} rarest are not listed. `,
+          "Choose a tree to draw it above.",
+        ]),
+      ]),
+      html("div", { class: "tall" }, grid),
+    ]);
+    return () => {
+      const chosen = listed.indexOf(store.state.sample);
+      elements.forEach((row, n) => {
+        set(row, { "aria-selected": n === chosen, tabindex: n === Math.max(chosen, 0) ? 0 : -1 });
+      });
+    };
+  });
+}
+
+function differences({ forms, tags }, mom, tree) {
+  const found = tree.heads.flatMap((head, i) => {
+    const tag = tree.tags && tree.tags[i] !== tags[i] ? `/${tree.tags[i]}` : "";
+    if (head === mom.heads[i] && !tag) return [];
+    const moved = head !== mom.heads[i] && [" on ", head ? bdi(forms[head - 1]) : "the root"];
+    return [[html("em", {}, bdi(forms[i])), tag, moved]];
+  });
+  const more = found.length - DIFFERENCES_SHOWN;
+  const parts = found.slice(0, DIFFERENCES_SHOWN).map((part, i) => [i > 0 && ", ", part]);
+  return html("span", {}, parts.length ? parts.flat(2) : "–", more > 0 && ` and ${more} more`);
+}
+
+const SCORES = {
+  mom_uas: ["MOM UAS", "MOM", 1],
+  oracle_uas: ["Oracle UAS", "oracle", 1],
+  distinct_trees: ["Distinct trees", "distinct trees", 0],
+  pairwise_distance: ["Pairwise distance", "pairwise distance", 1],
+};
+
+function scores(element, store) {
+  return () => {
+    const { data } = store;
+    const all = data.lists.map((_, i) => store.frame(i).scores);
+    const rows = Object.entries(SCORES)
+      .filter(([key]) => key in all[0])
+      .map(([key, [label, name, digits]]) => [
+        term(data, name, label),
+        ...all.map((one) => one[key].toFixed(digits)),
+      ]);
+    const title = data.gold ? `Against the ${data.goldName} tree` : "The lists";
+    fill(element, table([title, ...data.lists.map(named)], rows, { class: "scores" }));
+  };
+}

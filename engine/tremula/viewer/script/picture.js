@@ -1,0 +1,67 @@
+// The picture of a list: one tree above the words, and every other arc below them.
+
+const LEAST_TOP = 72;
+
+function picture(element, store) {
+  const drawing = new Drawing({ largest: 1.3, onWord: (word) => store.choose({ word }) });
+  fill(element, drawing.element);
+  return () => drawing.draw(sceneOf(store));
+}
+
+function sceneOf({ data, state, list, shown: { tree, shares } }) {
+  const { colours, certain, labelledFrom, mostRivals, slopes } = data.style;
+  const columns = data.columns[Number(state.relations)];
+  // The picture keeps its size whichever tree is shown, or the controls would jump about.
+  const top = Math.max(LEAST_TOP, ...data.lists.flatMap(({ mom }) => mom.heights));
+  const above = treeArcs(data, columns, tree, top).map((arc) => {
+    const share = shares[arc.word - 1].get(arc.head) ?? 0;
+    const wrong = Boolean(data.gold) && data.gold[arc.word - 1] !== arc.head;
+    const unusual = !state.shake && list.mom.heads[arc.word - 1] !== arc.head;
+    const parts = [state.relations && arc.relation, share < certain && percent(share)];
+    const colour = wrong ? colours.wrong : unusual ? list.colour : colours.MOM;
+    return { ...arc, share, wrong, colour, label: parts.filter(Boolean).join(" ") };
+  });
+  const below = shares.flatMap((heads, i) =>
+    [...heads]
+      .filter(([head]) => head !== tree.heads[i])
+      .map(([head, share]) => {
+        const row = head && 2 * Math.abs(head - i - 1) + (head > i + 1); // `geometry.rival_row`
+        const [height, ...insets] = data.rivals[row];
+        const gold = data.gold?.[i] === head;
+        const label = gold || share >= labelledFrom ? percent(share) : "";
+        const look = { share, gold, label, colour: gold ? colours.gold : list.colour };
+        const course = { ...ends(columns, head, i + 1, ...insets), height, slope: slopes[1] };
+        return { ...look, ...course, below: true };
+      }),
+  );
+  if (below.length > mostRivals) below.sort((a, b) => b.gold - a.gold || b.share - a.share);
+  return {
+    ...columns,
+    forms: data.forms,
+    tags: tree.tags ?? data.tags,
+    rtl: data.rtl,
+    word: state.word,
+    top,
+    depth: Math.max(...data.rivals.slice(-2).map(([depth]) => depth)),
+    arcs: [...below.slice(0, mostRivals), ...above],
+  };
+}
+
+// A tree's arcs, pressed down if need be so that none rises above `top`.
+function treeArcs(data, columns, tree, top) {
+  const scale = Math.min(1, top / Math.max(...tree.heights));
+  return tree.heads.map((head, i) => ({
+    ...ends(columns, head, i + 1, tree.insets[i], 0),
+    height: scale * tree.heights[i],
+    slope: data.style.slopes[0],
+    relation: head ? (tree.relations?.[i] ?? "") : "",
+    below: false,
+    gold: false,
+  }));
+}
+
+function ends({ centres }, head, word, atHead, atWord) {
+  const [start, end] = [centres[(head || word) - 1], centres[word - 1]];
+  const way = Math.sign(end - start);
+  return { head, word, start: start + way * atHead, end: end - way * atWord };
+}

@@ -6,18 +6,20 @@ import numpy as np
 
 from tremula.base.archive import Arrays
 from tremula.base.limits import check_version
+from tremula.text.splitter import variants
 from tremula.text.splitter.features import SLOTS
 from tremula.text.splitter.lexicon import ROLES, Lexicon
 from tremula.text.splitter.multiword import Expansion, Expansions
 from tremula.text.splitter.patterns import STYLES
-from tremula.text.splitter.tokens import Habits
+from tremula.text.splitter.tokens import Conventions
 
 _VERSION = 1
 
 
 class Knowledge(NamedTuple):
     style: str  # Which fixed patterns it starts from.
-    habits: Habits
+    conventions: Conventions
+    variants: dict[int, str]  # For `str.translate`.
     lexicon: Lexicon
     expansions: Expansions
     weights: np.ndarray  # (SLOTS,) of bytes.
@@ -27,7 +29,8 @@ def stored(known: Knowledge) -> tuple[dict[str, Any], Arrays]:
     meta = {
         "version": _VERSION,
         "style": known.style,
-        "habits": known.habits._asdict(),
+        "conventions": known.conventions._asdict(),
+        "variants": ["".join(map(chr, known.variants)), "".join(known.variants.values())],
         "unaccents": known.expansions.unaccents,
         "expansions": [
             [head, tail, list(before), list(after), whole]
@@ -50,8 +53,10 @@ def restored(meta: dict[str, Any], arrays: Arrays) -> Knowledge:
         Expansion(head, tail, tuple(before), tuple(after), bool(whole))
         for head, tail, before, after, whole in meta["expansions"]
     ]
+    same = dict(zip(*meta["variants"], strict=True))
     if not (
         meta["style"] in STYLES
+        and variants.is_sound(same)
         and (values.dtype, values.shape) == (np.int8, slots.shape)
         and (slots < SLOTS).all()
         and (arrays["folds"].dtype, arrays["folds"].shape) == (np.uint8, (ROLES, len(keys)))
@@ -62,10 +67,10 @@ def restored(meta: dict[str, Any], arrays: Arrays) -> Knowledge:
         raise ValueError("The splitter is damaged")
     weights = np.zeros(SLOTS, np.int8)
     weights[slots] = values
-    habits = Habits(*(bool(meta["habits"][name]) for name in Habits._fields))
+    conventions = Conventions(*(bool(meta["conventions"][name]) for name in Conventions._fields))
     lexicon = Lexicon(keys, np.ascontiguousarray(arrays["folds"].T))
     expansions = Expansions(rules, bool(meta["unaccents"]))
-    return Knowledge(meta["style"], habits, lexicon, expansions, weights)
+    return Knowledge(meta["style"], conventions, str.maketrans(same), lexicon, expansions, weights)
 
 
 def _packed(rising: np.ndarray) -> np.ndarray:

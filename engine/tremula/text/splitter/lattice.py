@@ -92,7 +92,7 @@ class Learner:
     """AdaGrad, with three weights for each feature (Daumé III, 2007).
 
     One is shared, one serves only the splitter's own treebanks, and one only the foreign ones. So
-    foreign treebanks teach what all agree on, and their own habits are dropped with the third.
+    foreign treebanks teach what all agree on, and their own conventions stay in the third.
     """
 
     def __init__(self, seed: int) -> None:
@@ -106,9 +106,10 @@ class Learner:
         order = self._rng.permutation(len(paths.pieces) - 1)
         _learn(examples, order, self._table, rate, scratch)
 
-    def weights(self, most: int) -> np.ndarray:
-        """The `most` largest, as bytes."""
-        weights = self._table[:, 0, _SHARED] + self._table[:, 0, _OWN]
+    def weights(self, most: int, foreign_share: float) -> np.ndarray:
+        """The `most` largest, as bytes. The foreign weights replace this share of the own ones."""
+        shared, own, foreign = self._table[:, 0].T
+        weights = shared + own + foreign_share * (foreign - own)
         weights[np.argpartition(np.abs(weights), -most)[:-most]] = 0
         return np.round(weights / UNIT).clip(-127, 127).astype(np.int8)
 

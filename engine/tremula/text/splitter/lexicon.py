@@ -17,8 +17,24 @@ FOLDS = 8
     HEAD,  # What came before a cut between two letters of a script with spaces.
     TAIL,  # What came after one.
     EXPANDED,  # A multiword token, whose hash is paired with the number of its expansion.
-) = range(8)
-ROLES = 8
+    NOUN,  # These last are parts of speech, where the treebank has tags.
+    VERB,
+    ADJECTIVE,
+    FUNCTION_WORD,
+    PRONOUN,
+    ADVERB,
+    NUMERAL,
+) = range(15)
+ROLES = 15
+TAGS_OF_ROLE = {
+    NOUN: ("NOUN", "PROPN"),
+    VERB: ("VERB", "AUX"),
+    ADJECTIVE: ("ADJ",),
+    FUNCTION_WORD: ("ADP", "CCONJ", "SCONJ", "DET"),
+    PRONOUN: ("PRON",),
+    ADVERB: ("ADV",),
+    NUMERAL: ("NUM",),
+}
 
 # How often a string was met, from 0 to 3, for each set of folds that it was met in.
 _LEVELS = np.array([0, 1, 2, 2, 3, 3, 3, 3, 3], np.uint8)[np.bitwise_count(np.arange(1 << FOLDS))]
@@ -43,6 +59,12 @@ class Lexicon(NamedTuple):
     def without_folds(self) -> "Lexicon":
         """The same levels in a form that compresses better."""
         return Lexicon(self.keys, _FOLDS_FOR_LEVEL[_LEVELS[self.folds]])
+
+
+def parts_of_speech(levels: np.ndarray) -> np.ndarray:
+    """One number for the parts of speech that each string has most often."""
+    met = levels[NOUN:]
+    return np.packbits(met >= np.maximum(met.max(axis=0), 1), axis=0)[0]
 
 
 def lexicon(met: Mapping[int, tuple[np.ndarray, np.ndarray]]) -> Lexicon:

@@ -15,17 +15,18 @@ from typing import NamedTuple
 import numpy as np
 
 from tremula.text.splitter import lattice
-from tremula.text.splitter.characters import Characters
-from tremula.text.splitter.features import Templates, around, hashes, paired, string_hashes
+from tremula.text.splitter.characters import Characters, code_points
+from tremula.text.splitter.features import Templates, Views, around, hashes, paired, string_hashes
 from tremula.text.splitter.lattice import Lattice
-from tremula.text.splitter.lexicon import EXPANDED, WORD
+from tremula.text.splitter.lexicon import EXPANDED, VERB, WORD, parts_of_speech
 from tremula.text.splitter.passage import Passage, Tokens
 
 _LONGEST_AFFIX = 12
 _MOST_WORDS = 20
 _FORM = re.compile(r"[^\s\0]+( [^\s\0]+)*")
 _COMBINED = 12  # So many of the commonest endings may also follow each other, as in dá-me-lo.
-_PRIOR = 3.0
+_PRIOR, _SURE = 3.0, 8.0
+_SHORT_IMPERATIVES = ("da", "di", "haz", "pon", "ten")
 _ACCENTED, _UNACCENTED = "áéíóúÁÉÍÓÚ", "aeiouAEIOU"
 _UNACCENT = str.maketrans(_ACCENTED, _UNACCENTED)
 
@@ -36,7 +37,8 @@ _EXPAND = Templates(
     affix stem_known word, stem1 stem_known, stem2 word, stem3, affix stem1, affix stem2,
     affix stem3, stem, size stem_known, s+0 word, rule w-1, rule w+1, rule e-1, rule e+1, rule w-2,
     rule s-1, rule s+1, rule w-2 w-1, rule w-2 e-1, rule w+2, w+1 whole, w+1 stem_known word,
-    e-1 whole, rule end3-1, rule end1-1""",
+    e-1 whole, rule end3-1, rule end1-1, rule pos-1, rule pos-2 pos-1, rule pos-1 w-2,
+    stem_pos word, affix stem_pos, stem_pos pos+0, pos+1 whole, affix pos+0""",
 )
 
 Seen = tuple[str, tuple[str, ...]]
@@ -165,8 +167,10 @@ class Expansions:
         low = tokens.starts[places] + self._heads[rules]
         high = tokens.stops[places] - self._tails[rules]
         stems, folds = hashes(bare, low, high), passage.folds[low]
+        stem_levels = passage.lexicon.levels(stems, folds)
         seen = passage.lexicon.levels(paired(tokens.words[places], rules), folds)[EXPANDED]
         own = {"w": tokens.words, "s": tokens.shapes, "e": tokens.endings}
+        own["pos"] = parts_of_speech(tokens.levels)
         for size in (1, 3):
             own[f"end{size}"] = hashes(
                 codes, np.maximum(tokens.starts, tokens.stops - size), tokens.stops
@@ -181,13 +185,31 @@ class Expansions:
             "seen": seen,
             "word": tokens.levels[WORD][places],
             "stem": stems,
-            "stem_known": passage.lexicon.levels(stems, folds)[WORD],
+            "stem_known": stem_levels[WORD],
+            "stem_pos": parts_of_speech(stem_levels),
             "size": np.minimum(high - low, 6),
             "accent": stems != hashes(codes, low, high),
             "likely": passage.cuts.likely[high] & ~self._whole[rules],
         }
         priors = np.where((seen > views["word"]) | views["likely"], _PRIOR, -_PRIOR)
+        if self.unaccents:
+            priors[_takes_pronouns(views, bare[high - 1], stem_levels[VERB] > 0)] = _SURE
         return places, rules, lattice.choices(places, priors, _EXPAND.slots(views))
+
+
+def _takes_pronouns(views: Views, last_letters: np.ndarray, is_verb: np.ndarray) -> np.ndarray:
+    """Whether a stem looks like a Spanish infinitive or imperative with pronouns joined to it.
+
+    Treebanks have too few imperatives to learn them from. They show by the accent that the pronouns
+    bring (cómpra-lo, cuénta-me-lo), except for the few of one syllable (di-me).
+    """
+    short = np.isin(views["stem"], string_hashes(_SHORT_IMPERATIVES))
+    infinitive = is_verb & (last_letters == ord("r"))
+    # Nouns can look the same (péta-lo), but hardly any ends in two pronouns, or in -ame or -ate.
+    personal = np.isin(views["affix"], string_hashes(["me", "te"])) & (last_letters == ord("a"))
+    no_noun = (views["stem_known"] > 0) | (views["words"] > 2) | personal
+    accented = views["accent"] & np.isin(last_letters, code_points("ae")) & no_noun
+    return (short | infinitive | accented) & ~views["whole"] & (views["word"] == 0)
 
 
 def learn_expansions(tokens: Iterable[Seen]) -> tuple[Expansions, dict[Seen, int]]:

@@ -6,6 +6,8 @@ stretch, which keeps the time linear.
 """
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +40,10 @@ _TITLES = "mr|mrs|ms|dr|drs|prof|st|jr|sr|mt|rev|capt|lt|sgt|etc|vs"
 _ENGLISH_SHORT = (
     "gen|sen|gov|inc|corp|ltd|co|dept|ave|blvd|approx|ext|jan|feb|aug|sept?|oct|nov|dec|ph\\.d"
 )
-_OTHER_SHORT = "bzw|usw|vgl|ggf|evtl|inkl|nr|hr|sra|srta|dra|mme|mlle|cf|esim|mm|ns|vb|doç|ул|проф"
+_OTHER_SHORT = (
+    "bzw|usw|vgl|ggf|evtl|inkl|sog|ca|nr|hr|mio|mrd|sra|srta|dra|uds?|pág|mme|mlle|cf|esim|ns|vb"
+    "|doç|ул|проф"
+)
 _PREFIXES = "e|anti|co|counter|ex|inter|mid|mis|multi|neo|non|over|post|pre|pro|re|semi|sub|un|vice"
 _UNITS = "am|pm|k|m|mm|cm|km|kg|mg|lbs?|oz|ft|mph|gb|mb|hrs?|mins?|yrs?"
 _CLITIC = r"(?:n't|'(?:s|m|d|re|ve|ll))\b"
@@ -47,7 +52,7 @@ _SMILEY = r"(?<!\w)[:;=]-?[()DP](?!\w)"
 _NUMBER = r"(?<![\d.,])\d{1,3}(?:[ ]\d{3}(?!\d))++(?:[.,]\d++)?|v?\d++(?:[.,:]\d++)++"
 _REST = rf"""
     \.{{2,}}+(?![!?]) | \.*+[!?][.!?]*+ | -++ | \*++ | =++ | \+++ | ~++ | <++ | >++ | \$++ | \#++
-    | `` | '' | {_UNSPACED}++ | \S
+    | (?:&\#?\w{{2,6}};)++ | `` | '' | {_UNSPACED}++ | \S
 """
 
 # At each place, the first alternative that matches is the token. The very first is only for speed.
@@ -55,7 +60,7 @@ _ENGLISH = rf"""
       [a-z]++(?<!nt|ot|na|ta|im|ve|ts|re)(?=[\s,])
     | (?:[a-z]\.){{2,}}+(?!\n) | [a-z](?:\.[a-z])+\b    # U.S., but the last stop ends the sentence
     | (?:{_TITLES}|{_ENGLISH_SHORT}|(?-i:[A-HJ-Z]))\.(?![\n.])
-    | {_SMILEY}
+    | {_SMILEY} | [cf](?:\+\+|\#)(?!\w)
     | \d++(?:/\d++){{1,2}} | (?:\d{{3}}-){{1,2}}\d{{4}}\b  # dates and telephone numbers
     | {_NUMBER} | \d++(?=(?:{_UNITS})\b) | \d++'s\b | '\d\ds?\b
     | {_CLITIC} | \w+?(?={_CLITIC})
@@ -69,16 +74,19 @@ _ENGLISH = rf"""
 _GENERAL = rf"""
       \w++(?=\s\D)
     | (?:{_LETTER}\.){{2,}}+(?!\n)
-    | (?:{_TITLES}|{_OTHER_SHORT}|(?-i:[A-ZА-Я]))\.(?![\n.])
-    | {_SMILEY} | {_NUMBER} | \w++(?:[-']\w++)*+ | {_REST}
+    | (?:{_TITLES}|{_OTHER_SHORT}|(?-i:[A-ZА-Я])|[zud](?=\.[ ]\w\.))\.(?![\n.])
+    | (?-i:[A-Z]++&[A-Z]++)\b | {_SMILEY} | {_NUMBER} | \w++(?:[-']\w++)*+ | {_REST}
 """
 _ELIDED = r"(?:\w{1,2}|\w{0,8}qu|\w{1,8}ll|quest)'(?=\w)"  # l'homme, dell'arte
+_PRONOUN = "-(?:t-)?(?:je|tu|ils?|elles?|on|[nv]ous|ce|les?|la|[mt]oi|lui|leur|y|en)"
+_PRONOUNS = rf"(?:{_PRONOUN}){{1,2}}(?![\w-])"  # a-t-il, donne-le-moi
+_HYPHENATED = rf"rendez-vous\b | \w++(?={_PRONOUNS}) | (?<=\w)(?={_PRONOUNS}){_PRONOUN}\b"
 
 STYLES = {
     name: re.compile(rf"(?:{pattern})\s?", re.VERBOSE | re.IGNORECASE)
     for name, pattern in [
         ("general", _GENERAL),
-        ("eliding", f"{_ELIDED}|{_GENERAL}"),
+        ("eliding", f"{_ELIDED}|{_HYPHENATED}|{_GENERAL}"),
         ("english", _ENGLISH),
     ]
 }
@@ -103,6 +111,15 @@ class Cuts(NamedTuple):
 
 def style_of(language: str) -> str:
     return _STYLE_OF.get(language.lower(), "general")
+
+
+def style_for(words: Sequence[str]) -> str:
+    """The style that suits a treebank with these words."""
+    counts = Counter(word.lower().replace("’", "'") for word in words)
+    if counts["the"] > 0.01 * len(words):
+        return "english"
+    elided = sum(count for word, count in counts.items() if word[:-1].isalpha() and word[-1] == "'")
+    return "eliding" if elided > 0.005 * len(words) else "general"
 
 
 def cuts(text: Characters, style: str) -> Cuts:

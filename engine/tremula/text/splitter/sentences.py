@@ -11,11 +11,13 @@ from tremula.text.splitter.characters import (
     QUOTE,
     STOP,
     TERMINAL,
+    UPPER,
+    is_letter,
     is_unspaced,
 )
 from tremula.text.splitter.features import Templates, around
 from tremula.text.splitter.lattice import Lattice
-from tremula.text.splitter.lexicon import CAPITALISED, IN_LOWER_CASE
+from tremula.text.splitter.lexicon import CAPITALISED, IN_LOWER_CASE, parts_of_speech
 from tremula.text.splitter.passage import Passage, Tokens
 
 _PRIOR = 3.0
@@ -29,7 +31,8 @@ _END = Templates(
     s-1 size-1 w+0 k+1, case-1 size-1 w+0, w-2 s-1 w+0, s-2 s-1 s+0 k+1, e-1 w+0, e+0 k+1,
     w+0 e+1 k+1, s+0 k+1 w+2, s+0 case+1 case+2, case+0 case+1, mark w+0 w+1 g+0 g+1,
     mark w+0 k+1 k+2, bracketed likely, quoted mark k+0 k+1, since likely k+1, until likely k+1,
-    w-1 k+0 k+1, k-2 k-1 k+0 k+1 k+2""",
+    w-1 k+0 k+1, k-2 k-1 k+0 k+1 k+2, pos+0 k+0 case+1, pos+0 k+0 pos+1 k+1,
+    k+0 k+1 pos+1 pos+2 k+2""",
 )
 
 
@@ -57,7 +60,17 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     kinds, first = text.kinds[tokens.starts], text.codes[tokens.starts]
     last = paragraph_ends(tokens)
     opens = np.roll(last, 1)
-    terminal = (kinds == STOP) | (kinds == TERMINAL)
+    # Someone who starts a paragraph in lower case starts its other sentences so too.
+    after_word = np.roll(is_letter(kinds) & ~tokens.spaced, 2)
+    after_mark = np.roll(tokens.spaced & (tokens.stops - tokens.starts == 1), 1)
+    after_mark &= np.roll((kinds == STOP) | (kinds == TERMINAL), 1)
+    uncapitalised = (kinds == LOWER) & (kinds[_latest(opens)] == LOWER) & after_word & after_mark
+    kinds = np.where(uncapitalised, UPPER, kinds)
+    shapes = tokens.shapes - text.kinds[tokens.starts] + kinds
+    # Whether or not the treebank cuts off an abbreviation's stop, the patterns know it for one.
+    abbreviated = (text.kinds[tokens.stops - 1] == STOP) & is_letter(text.kinds[tokens.stops - 2])
+    abbreviated &= ~passage.cuts.likely[tokens.stops - 1]
+    terminal = ((kinds == STOP) | (kinds == TERMINAL)) & ~abbreviated
     # Quotes and brackets after a full stop still belong to its sentence.
     attached = ~np.roll(tokens.spaced, 1) | ((first == ord("»")) & tokens.spaced)
     closing = ((kinds == CLOSING) | ((kinds == QUOTE) & attached)) & ~opens
@@ -71,8 +84,9 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     places = np.flatnonzero((tokens.spaced | marked) & ~last)
 
     case = (tokens.levels[IN_LOWER_CASE] << 2) + tokens.levels[CAPITALISED] + 16 * np.uint32(kinds)
-    own = {"w": tokens.words, "s": tokens.shapes, "e": tokens.endings, "k": kinds, "case": case}
+    own = {"w": tokens.words, "s": shapes, "e": tokens.endings, "k": kinds, "case": case}
     own |= {"g": tokens.spaced, "size": np.minimum(tokens.stops - tokens.starts, 5)}
+    own["pos"] = parts_of_speech(tokens.levels)
     start = _latest(opens | np.roll(likely, 1))
     bracket = _latest((kinds == OPENING) | (kinds == CLOSING) | opens)
     quotes = np.cumsum(kinds == QUOTE)
@@ -87,7 +101,8 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     }
     views = around(own, tokens.paragraphs, places, range(-2, 3))
     slots = _END.slots(views | {name: view[places] for name, view in wider.items()})
-    return places, lattice.choices(places, np.where(likely[places], _PRIOR, -_PRIOR), slots)
+    priors = np.where(likely, _PRIOR, -_PRIOR * (1 + abbreviated))
+    return places, lattice.choices(places, priors[places], slots)
 
 
 def _latest(flags: np.ndarray) -> np.ndarray:

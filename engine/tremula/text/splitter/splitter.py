@@ -86,13 +86,13 @@ class Splitter:
         Each start and stop in `whole` is kept as one token. Without `find_sentences`, each
         paragraph is a sentence.
         """
-        style, habits, lexicon, expansions, weights = self._known
-        text = characters(typed, paragraph_starts)
+        style, conventions, variants, lexicon, expansions, weights = self._known
+        text = characters(typed.translate(variants) if variants else typed, paragraph_starts)
         if not len(text.points):
             return Split(text.starts, text.stops, text.joined, {})
         nothing = np.zeros(len(text.points), np.uint8)
         passage = Passage(text, _cuts(typed, text, style, whole), lexicon, nothing, nothing > 0)
-        found = tokens_at(passage, tokens.best_cuts(passage, habits, weights))
+        found = tokens_at(passage, tokens.best_cuts(passage, conventions, weights))
         if find_sentences:
             ends = sentences.best_ends(passage, found, weights)
         else:
@@ -110,7 +110,7 @@ class Splitter:
 @cache
 def _untrained(style: str) -> Splitter:
     weights = np.zeros(SLOTS, np.int8)
-    return Splitter(Knowledge(style, tokens.Habits(), lexicon({}), Expansions(), weights))
+    return Splitter(Knowledge(style, tokens.Conventions(), {}, lexicon({}), Expansions(), weights))
 
 
 def _cuts(

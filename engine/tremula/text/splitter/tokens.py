@@ -16,17 +16,19 @@ from tremula.text.splitter.characters import (
     HAN_NUMERAL,
     LOWER,
     SPACE,
+    code_points,
     is_letter,
     is_unspaced,
 )
 from tremula.text.splitter.features import Templates, Views, around, hashes
 from tremula.text.splitter.lattice import Edges, Lattice
-from tremula.text.splitter.lexicon import FOREIGN_TOKEN, HEAD, OWN_TOKEN, TAIL
+from tremula.text.splitter.lexicon import FOREIGN_TOKEN, HEAD, OWN_TOKEN, TAIL, parts_of_speech
 from tremula.text.splitter.passage import Passage, shapes, stops_before
 
 _LONGEST = 40  # Characters. A longer token of the patterns, such as a row of dashes, stays whole.
 _REACH = 12  # How many open places a token may cross. One between Han characters counts twice.
 _PRIOR = 3.0
+_ONLY_IN_ROOTS = code_points("ثجحخدذرزشصضطظعغق")
 
 # c is a character and k its kind. The cut comes before c+0.
 _CUT = Templates(
@@ -41,11 +43,13 @@ _TOKEN = Templates(
     "token",
     """word, size shape, own any size k, own any whole shape, first size, last size, first last,
     word c-1, word next, size any c-1, size any next, any shorter last size, any later first size,
-    any shorter later size, shape size any next_kinds, ending any, beginning any""",
+    any shorter later size, shape size any next_kinds, ending any, beginning any,
+    pos c-1, pos next, shorter_pos last any, later_pos first any, skeleton, skeleton c-1,
+    any size shorter_pos, any size later_pos, any size shorter_level later_level""",
 )
 
 
-class Habits(NamedTuple):
+class Conventions(NamedTuple):
     """What a treebank does that opens more places."""
 
     cuts_unspaced: bool = False  # It finds words in a script without spaces.
@@ -60,26 +64,26 @@ class Search(NamedTuple):
     nexts: np.ndarray  # Where the next token starts.
 
 
-def best_cuts(passage: Passage, habits: Habits, weights: np.ndarray) -> np.ndarray:
+def best_cuts(passage: Passage, conventions: Conventions, weights: np.ndarray) -> np.ndarray:
     """For each place, whether a token starts there."""
-    found = search(passage, habits)
+    found = search(passage, conventions)
     taken = lattice.best(found.paths, weights)[: len(found.open_places)]
     found.settled[found.open_places[taken]] = True
     return found.settled
 
 
-def examples(passage: Passage, habits: Habits, gold: np.ndarray) -> lattice.Examples:
-    found = search(passage, habits, gold)
+def examples(passage: Passage, conventions: Conventions, gold: np.ndarray) -> lattice.Examples:
+    found = search(passage, conventions, gold)
     gold = found.settled | (gold & np.isin(np.arange(len(gold)), found.open_places))
     count = np.cumsum(gold)
     right = gold[found.starts] & gold[found.nexts] & (count[found.nexts] - count[found.starts] <= 1)
     return lattice.Examples(found.paths, right, passage.foreign[found.starts])
 
 
-def search(passage: Passage, habits: Habits, gold: np.ndarray | None = None) -> Search:
+def search(passage: Passage, conventions: Conventions, gold: np.ndarray | None = None) -> Search:
     """In training, the `gold` tokens are among the edges however long they are."""
     text, likely = passage.text, passage.cuts.likely
-    settled, is_open = _places(passage, habits)
+    settled, is_open = _places(passage, conventions)
     nodes = np.flatnonzero(settled | is_open)
     sources, targets = _spans(passage, nodes, settled, gold)
     starts, nexts = nodes[sources], nodes[targets]
@@ -115,27 +119,27 @@ def runs_around(inside: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.
     return np.maximum(starts, places - _LONGEST), np.minimum(stops, places + _LONGEST)
 
 
-def settled_places(passage: Passage, habits: Habits) -> np.ndarray:
+def settled_places(passage: Passage, conventions: Conventions) -> np.ndarray:
     """For each place, whether a token is sure to start there."""
     kinds = passage.text.kinds
     settled = passage.cuts.likely & np.append(True, kinds <= SPACE)
-    if habits.spaces_in_words:
+    if conventions.spaces_in_words:
         letters = is_letter(kinds)
         settled[2:-1] &= ~(letters[:-2] & (kinds[1:-1] == SPACE) & letters[2:])
     return settled | passage.cuts.always
 
 
-def _places(passage: Passage, habits: Habits) -> tuple[np.ndarray, np.ndarray]:
+def _places(passage: Passage, conventions: Conventions) -> tuple[np.ndarray, np.ndarray]:
     """For each place, whether a token is sure to start there, and whether it is open."""
     kinds, (likely, _, never) = passage.text.kinds, passage.cuts
     before, after = np.append(kinds[-1:], kinds), np.append(kinds, kinds[-1:])
-    settled = settled_places(passage, habits)
+    settled = settled_places(passage, conventions)
     inside = inside_words(kinds)
     lengths = np.diff(np.flatnonzero(likely))
     short = np.append(np.repeat(lengths <= _LONGEST, lengths), False)
     unspaced = is_unspaced(before) & is_unspaced(after)
     digits = (before == after) & (after < LOWER)
-    is_open = likely | np.where(unspaced, habits.cuts_unspaced, short & ~inside & ~digits)
+    is_open = likely | np.where(unspaced, conventions.cuts_unspaced, short & ~inside & ~digits)
     if passage.lexicon.folds[:, [HEAD, TAIL]].any():
         places = np.flatnonzero(inside & short)
         starts, stops = runs_around(inside, places)
@@ -185,6 +189,12 @@ def _token_views(passage: Passage, starts: np.ndarray, nexts: np.ndarray) -> Vie
         "any": _as_token(levels),
         "shorter": _as_token(shorter) > 0,
         "later": _as_token(later) > 0,
+        "shorter_level": _as_token(shorter),
+        "later_level": _as_token(later),
+        "pos": parts_of_speech(levels),
+        "shorter_pos": parts_of_speech(shorter),
+        "later_pos": parts_of_speech(later),
+        "skeleton": hashes(_without_roots(text.codes), starts, stops),
         "whole": whole & (likely[nexts] - likely[starts] == 1),
         "first": text.codes[starts],
         "last": text.codes[stops - 1],
@@ -194,6 +204,11 @@ def _token_views(passage: Passage, starts: np.ndarray, nexts: np.ndarray) -> Vie
         "next": text.codes[stops],
         "next_kinds": following["k+0"] + (np.uint32(following["k+1"]) << 5),
     }
+
+
+def _without_roots(codes: np.ndarray) -> np.ndarray:
+    """Arabic words follow a few patterns, which show once the letters of the root are blanked."""
+    return np.where(np.isin(codes, _ONLY_IN_ROOTS), _ONLY_IN_ROOTS[0], codes)
 
 
 def _as_token(levels: np.ndarray) -> np.ndarray:

@@ -25,8 +25,10 @@ from tremula.text.splitter.multiword import learn_expansions
 from tremula.text.splitter.passage import Passage, Tokens, tokens_at
 
 EPOCHS = 8
-_RATE = 0.15
+_RATE = 0.1
 _MOST_WEIGHTS = 120_000
+# Foreign treebanks differ in genre as well as in conventions, and users type in every genre.
+_FOREIGN_SHARE = 0.3
 
 
 def learn(
@@ -37,17 +39,13 @@ def learn(
     sentence = np.searchsorted(gold.sentence_starts, text.starts, "right") - 1
     cuts = _marked(text, gold.token_starts)
     is_own = ~gold.foreign[sentence]
-    habits = _habits(text, cuts, is_own)
+    conventions = _conventions(text, cuts, is_own)
     expansions, numbers = learn_expansions(gold.multiwords.values())
 
-    # The best style is the one that comes closest to the words, as English "ca" and "n't".
-    word_cuts = cuts | _marked(
-        text, [at + len(words[0]) for at, (_, words) in gold.multiwords.items()]
-    )
-    styles = {style: patterns.cuts(text, style) for style in patterns.STYLES}
-    style = min(styles, key=lambda each: (styles[each].likely != word_cuts)[:-1][is_own].sum())
-    passage = Passage(text, styles[style], lexicon.lexicon({}), gold.folds[sentence], ~is_own)
-    cuts = cuts & ~passage.cuts.never | tokens.settled_places(passage, habits)
+    style = patterns.style_for([form for each in own for form in each.forms])
+    fixed = patterns.cuts(text, style)
+    passage = Passage(text, fixed, lexicon.lexicon({}), gold.folds[sentence], ~is_own)
+    cuts = cuts & ~passage.cuts.never | tokens.settled_places(passage, conventions)
 
     found = tokens_at(passage, cuts)
     opens = _marked(text, gold.sentence_starts)
@@ -56,7 +54,7 @@ def learn(
     passage = passage._replace(lexicon=_lexicon(passage, gold, found, opens, expanded))
     found = tokens_at(passage, cuts)
     lessons = [
-        tokens.examples(passage, habits, cuts),
+        tokens.examples(passage, conventions, cuts),
         sentences.examples(passage, found, opens[found.stops + found.spaced]),
     ]
     if expansions.rules:
@@ -68,8 +66,8 @@ def learn(
             learner.epoch(examples, _RATE)
         if progress:
             progress(epoch + 1, EPOCHS)
-    weights = learner.weights(_MOST_WEIGHTS)
-    return Knowledge(style, habits, passage.lexicon.without_folds(), expansions, weights)
+    weights = learner.weights(_MOST_WEIGHTS, _FOREIGN_SHARE * gold.foreign.any())
+    return Knowledge(style, conventions, str.maketrans(gold.variants), passage.lexicon.without_folds(), expansions, weights)
 
 
 def _marked(text: Characters, typed_places: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -79,11 +77,11 @@ def _marked(text: Characters, typed_places: Sequence[int] | np.ndarray) -> np.nd
     return marked
 
 
-def _habits(text: Characters, cuts: np.ndarray, is_own: np.ndarray) -> tokens.Habits:
+def _conventions(text: Characters, cuts: np.ndarray, is_own: np.ndarray) -> tokens.Conventions:
     kinds = text.kinds
     unspaced, letters = is_unspaced(kinds), is_letter(kinds)
     between_words = letters[:-2] & (kinds[1:-1] == SPACE) & letters[2:] & is_own[2:]
-    return tokens.Habits(
+    return tokens.Conventions(
         cuts_unspaced=bool((unspaced[:-1] & unspaced[1:] & cuts[1:-1]).any()),
         spaces_in_words=bool((between_words & ~cuts[2:-1]).sum() > 0.02 * between_words.sum()),
     )
@@ -100,6 +98,8 @@ def _lexicon(
         lexicon.IN_LOWER_CASE: kinds == LOWER,
         lexicon.CAPITALISED: (kinds == UPPER) & ~opens[starts],
     }
+    tags = gold.tags[np.searchsorted(gold.token_starts, text.starts[starts], "right") - 1]
+    which |= {role: np.isin(tags, names) for role, names in lexicon.TAGS_OF_ROLE.items()}
     met = {role: (found.words[chosen], folds[chosen]) for role, chosen in which.items()}
 
     several = expanded >= 0

@@ -211,12 +211,9 @@ class _Reader:
         rows: list[list[str]] = []
         word_rows = []
         for i in indices:
-            words, misc = (forms[i],), _misc(gaps[i])
-            if i in multiwords:
-                words, span = (
-                    tuple(multiwords[i]),
-                    f"{len(rows) + 1}-{len(rows) + len(multiwords[i])}",
-                )
+            words, misc = multiwords.get(i) or [forms[i]], _misc(gaps[i])
+            if len(words) > 1:
+                span = f"{len(rows) + 1}-{len(rows) + len(words)}"
                 lines.append("\t".join([span, forms[i], *"_______", misc]))
                 misc = "_"
             for word in words:

@@ -36,7 +36,8 @@ class Templates:
 def hashes(codes: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """A number for each `codes[start:stop]`."""
     found = np.empty(len(starts), np.uint32)
-    _fill_hashes(codes.astype(np.uint32, copy=False), np.int64(starts), np.int64(stops), found)
+    starts, stops = starts.astype(np.int64, copy=False), stops.astype(np.int64, copy=False)
+    _fill_hashes(codes.astype(np.uint32, copy=False), starts, stops, found)
     return found
 
 
@@ -57,7 +58,8 @@ def around(
     views: Mapping[str, np.ndarray], paragraphs: np.ndarray, places: np.ndarray, offsets: range
 ) -> Views:
     """Each view at each offset from the places, named like "w-1". It is 0 past the paragraph."""
-    found, own = {}, paragraphs[places]
+    found: Views = {}
+    own = paragraphs[places]
     for offset in offsets:
         others = (places + offset).clip(0, len(paragraphs) - 1)
         inside = (paragraphs[others] == own) & (others == places + offset)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 FOLDS = 8
+EVERY_FOLD = (1 << FOLDS) - 1
 
 # The roles in which a string can have been met.
 (

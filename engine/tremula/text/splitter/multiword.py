@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tremula.text.splitter import lattice
-from tremula.text.splitter.characters import Characters, code_points
+from tremula.text.splitter.characters import LOWER, Characters, code_points
 from tremula.text.splitter.features import Templates, Views, around, hashes, paired, string_hashes
 from tremula.text.splitter.lattice import Lattice
 from tremula.text.splitter.lexicon import EXPANDED, VERB, WORD, parts_of_speech
@@ -25,7 +25,7 @@ _LONGEST_AFFIX = 12
 _MOST_WORDS = 20
 _FORM = re.compile(r"[^\s\0]+( [^\s\0]+)*")
 _COMBINED = 12  # So many of the commonest endings may also follow each other, as in dá-me-lo.
-_PRIOR, _SURE = 3.0, 8.0
+_PRIOR, _SURE = 3.0, 10.0
 _SHORT_IMPERATIVES = ("da", "di", "haz", "pon", "ten")
 _ACCENTED, _UNACCENTED = "áéíóúÁÉÍÓÚ", "aeiouAEIOU"
 _UNACCENT = str.maketrans(_ACCENTED, _UNACCENTED)
@@ -192,12 +192,16 @@ class Expansions:
             "likely": passage.cuts.likely[high] & ~self._whole[rules],
         }
         priors = np.where((seen > views["word"]) | views["likely"], _PRIOR, -_PRIOR)
+        priors[seen > views["word"] + 1] = _SURE
         if self.unaccents:
-            priors[_takes_pronouns(views, bare[high - 1], stem_levels[VERB] > 0)] = _SURE
+            is_verb, is_lower = stem_levels[VERB] > 0, passage.text.kinds[low] == LOWER
+            priors[_takes_pronouns(views, bare[high - 1], is_verb, is_lower)] = _SURE
         return places, rules, lattice.choices(places, priors, _EXPAND.slots(views))
 
 
-def _takes_pronouns(views: Views, last_letters: np.ndarray, is_verb: np.ndarray) -> np.ndarray:
+def _takes_pronouns(
+    views: Views, last_letters: np.ndarray, is_verb: np.ndarray, is_lower: np.ndarray
+) -> np.ndarray:
     """Whether a stem looks like a Spanish infinitive or imperative with pronouns joined to it.
 
     Treebanks have too few imperatives to learn them from. They show by the accent that the pronouns
@@ -205,11 +209,15 @@ def _takes_pronouns(views: Views, last_letters: np.ndarray, is_verb: np.ndarray)
     """
     short = np.isin(views["stem"], string_hashes(_SHORT_IMPERATIVES))
     infinitive = is_verb & (last_letters == ord("r"))
+    # A long stem is a verb by its ending alone. A short one may not be: char-la, cuer-nos.
+    ending = np.isin(views["stem2"], string_hashes(["ar", "er", "ir"])) & (views["size"] > 5)
+    infinitive |= ending & is_lower
+    gerund = views["accent"] & (views["stem3"] == string_hashes(["ndo"]))
     # Nouns can look the same (péta-lo), but hardly any ends in two pronouns, or in -ame or -ate.
     personal = np.isin(views["affix"], string_hashes(["me", "te"])) & (last_letters == ord("a"))
     no_noun = (views["stem_known"] > 0) | (views["words"] > 2) | personal
     accented = views["accent"] & np.isin(last_letters, code_points("ae")) & no_noun
-    return (short | infinitive | accented) & ~views["whole"] & (views["word"] == 0)
+    return (short | infinitive | gerund | accented) & ~views["whole"] & (views["word"] == 0)
 
 
 def learn_expansions(tokens: Iterable[Seen]) -> tuple[Expansions, dict[Seen, int]]:

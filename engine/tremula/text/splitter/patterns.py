@@ -12,15 +12,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.text.splitter.characters import BREAK, CASELESS, SPACE, Characters, is_unspaced, string
+from tremula.text.splitter.characters import (
+    BREAK,
+    CASELESS,
+    SPACE,
+    STOP,
+    Characters,
+    is_letter,
+    is_unspaced,
+    string,
+)
 
 # The patterns read a text in which one character stands for all letters of the scripts without
 # spaces, and another for all other letters without case. Python's \w alone would leave out marks.
 _UNSPACED, _CASELESS = "\ue000", "\u05d0"
 
 _ENDINGS = (
-    "com|org|net|edu|gov|info|io|eu|uk|fr|ru|cn|fi|tr"
-    "|docx?|xlsx?|pdf|html?|jpe?g|png|txt|csv|zip|exe|js|py|json"
+    "com|org|net|edu|gov|info|biz|app|dev|io|ai|co|tv|eu|uk|de|ch|es|mx|ar|br|pt|fr|nl|dk|pl|cz|ru"
+    "|ua|cn|tw|hk|jp|kr|fi|tr|eg|nz|рф|COM|ORG|NET|EDU|GOV"
+    "|docx?|xlsx?|pptx?|pdf|html?|jpe?g|png|gif|svg|mp[34]|txt|md|csv|tsv|xml|conllu|zip|gz|exe|js|py"
+    "|json|PDF|TXT|JPG|EXE"
 )
 _IN_URL = rf"""[\w/#=&%~+@$*|-]|\([^\s()]{{0,200}}\)|(?<=[/=_]){_UNSPACED}++"""
 _REST_OF_URL = rf"(?:[.,;:!?']{{0,3}}+(?:{_IN_URL}))"
@@ -36,13 +47,17 @@ _ADDRESS = re.compile(
 # Only a stretch between spaces that has one of these can hold an address.
 _MAYBE_ADDRESS = re.compile(r"(?<!\S)(?:[^\s.@:]*+[.@:])(?=\S)\S++")
 
-_TITLES = "mr|mrs|ms|dr|drs|prof|st|jr|sr|mt|rev|capt|lt|sgt|etc|vs"
+# Abbreviations. The leading ones stand before what they belong to, so they end no sentence.
+_LEADING = "mr|mrs|ms|dr|drs|prof|st|sr|mt|rev|capt|lt|sgt|vs|cf"
+_OTHER_LEADING = "bzw|vgl|ggf|evtl|inkl|sog|bspw|ca|nr|hr|sra|srta|dra|mme|mlle|esim|ns|doç|ул|проф"
+LEADING = [*f"{_LEADING}|{_OTHER_LEADING}".split("|"), "e.g", "i.e", "z.b", "d.h"]
+_SHORT = f"{_LEADING}|jr|etc|(?<=\\bet[ ])al"
 _ENGLISH_SHORT = (
     "gen|sen|gov|inc|corp|ltd|co|dept|ave|blvd|approx|ext|jan|feb|aug|sept?|oct|nov|dec|ph\\.d"
 )
-_OTHER_SHORT = (
-    "bzw|usw|vgl|ggf|evtl|inkl|sog|ca|nr|hr|mio|mrd|sra|srta|dra|uds?|pág|mme|mlle|cf|esim|ns|vb"
-    "|doç|ул|проф"
+_OTHER_SHORT = f"{_OTHER_LEADING}|usw|mio|mrd|jh|uds?|(?-i:EE|UU)|jne|yms|vb|гг|тыс|др"
+_NUMBERED = (
+    r"(?:figs?|nos?|pp?|vol|ch|sec|eq|ex|art|abb|abs|kap|bd|págs?|núm|s|стр|рис|с|д)\.(?=[ ]\d)"
 )
 _PREFIXES = "e|anti|co|counter|ex|inter|mid|mis|multi|neo|non|over|post|pre|pro|re|semi|sub|un|vice"
 _UNITS = "am|pm|k|m|mm|cm|km|kg|mg|lbs?|oz|ft|mph|gb|mb|hrs?|mins?|yrs?"
@@ -59,7 +74,7 @@ _REST = rf"""
 _ENGLISH = rf"""
       [a-z]++(?<!nt|ot|na|ta|im|ve|ts|re)(?=[\s,])
     | (?:[a-z]\.){{2,}}+(?!\n) | [a-z](?:\.[a-z])+\b    # U.S., but the last stop ends the sentence
-    | (?:{_TITLES}|{_ENGLISH_SHORT}|(?-i:[A-HJ-Z]))\.(?![\n.])
+    | (?:{_SHORT}|{_ENGLISH_SHORT}|(?-i:[A-HJ-Z]))\.(?![\n.]) | {_NUMBERED}
     | {_SMILEY} | [cf](?:\+\+|\#)(?!\w)
     | \d++(?:/\d++){{1,2}} | (?:\d{{3}}-){{1,2}}\d{{4}}\b  # dates and telephone numbers
     | {_NUMBER} | \d++(?=(?:{_UNITS})\b) | \d++'s\b | '\d\ds?\b
@@ -74,7 +89,8 @@ _ENGLISH = rf"""
 _GENERAL = rf"""
       \w++(?=\s\D)
     | (?:{_LETTER}\.){{2,}}+(?!\n)
-    | (?:{_TITLES}|{_OTHER_SHORT}|(?-i:[A-ZА-Я])|[zud](?=\.[ ]\w\.))\.(?![\n.])
+    | (?:{_SHORT}|{_OTHER_SHORT}|(?-i:[A-ZА-Я]))\.(?![\n.]) | {_NUMBERED}
+    | {_LETTER}\.(?=[ ]{_LETTER}\.) | (?<=\b{_LETTER}\.[ ]){_LETTER}\.(?![\n.])  # d. h.
     | (?-i:[A-Z]++&[A-Z]++)\b | {_SMILEY} | {_NUMBER} | \w++(?:[-']\w++)*+ | {_REST}
 """
 _ELIDED = r"(?:\w{1,2}|\w{0,8}qu|\w{1,8}ll|quest)'(?=\w)"  # l'homme, dell'arte
@@ -107,6 +123,11 @@ class Cuts(NamedTuple):
         for place in (start, stop):
             self.likely[place] = self.always[place] = True
             self.never[place] = False
+
+
+def abbreviation_stops(text: Characters, found: Cuts) -> np.ndarray:
+    """For each character, whether it is a full stop that the patterns join to a word."""
+    return (text.kinds == STOP) & np.roll(is_letter(text.kinds), 1) & ~found.likely[:-1]
 
 
 def style_of(language: str) -> str:

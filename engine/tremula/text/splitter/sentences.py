@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from tremula.text.splitter import lattice
+from tremula.text.splitter import lattice, patterns
 from tremula.text.splitter.characters import (
     CLOSING,
     COMMA,
+    DIGIT,
     LOWER,
     OPENING,
     QUOTE,
@@ -15,12 +16,20 @@ from tremula.text.splitter.characters import (
     is_letter,
     is_unspaced,
 )
-from tremula.text.splitter.features import Templates, around
+from tremula.text.splitter.features import Templates, around, hashes, string_hashes
 from tremula.text.splitter.lattice import Lattice
-from tremula.text.splitter.lexicon import CAPITALISED, IN_LOWER_CASE, parts_of_speech
+from tremula.text.splitter.lexicon import (
+    ADVERB,
+    CAPITALISED,
+    FUNCTION_WORD,
+    IN_LOWER_CASE,
+    PRONOUN,
+    parts_of_speech,
+)
 from tremula.text.splitter.passage import Passage, Tokens
 
-_PRIOR = 3.0
+_PRIOR, _SURE = 3.0, 12.0
+_LEADING = string_hashes(patterns.LEADING)
 
 # w is a word, s its shape, e its ending, g whether a space follows it, and case the cases in which
 # it is known. The sentence would end between w+0 and w+1.
@@ -68,8 +77,7 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     kinds = np.where(uncapitalised, UPPER, kinds)
     shapes = tokens.shapes - text.kinds[tokens.starts] + kinds
     # Whether or not the treebank cuts off an abbreviation's stop, the patterns know it for one.
-    abbreviated = (text.kinds[tokens.stops - 1] == STOP) & is_letter(text.kinds[tokens.stops - 2])
-    abbreviated &= ~passage.cuts.likely[tokens.stops - 1]
+    abbreviated = patterns.abbreviation_stops(text, passage.cuts)[tokens.stops - 1]
     terminal = ((kinds == STOP) | (kinds == TERMINAL)) & ~abbreviated
     # Quotes and brackets after a full stop still belong to its sentence.
     attached = ~np.roll(tokens.spaced, 1) | ((first == ord("»")) & tokens.spaced)
@@ -81,6 +89,16 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     # Only ASCII's marks also occur inside a sentence with no space after them.
     apart = tokens.spaced | is_unspaced(next_kinds) | (first[before_closing] > 127)
     likely = marked & apart & ~goes_on
+    # A number that opens a sentence, as in a list, is not one by itself.
+    number = (kinds == DIGIT) & (tokens.stops - tokens.starts <= 2) & ~tokens.spaced
+    numbering = np.roll(number & (opens | np.roll(likely, 1)), 1) & (kinds == STOP)
+    likely &= ~numbering
+    # In "and so on, etc. Then" one stop serves twice. So it may after an ordinal number.
+    dotted = abbreviated | ((kinds == DIGIT) & (text.kinds[tokens.stops - 1] == STOP))
+    word_starts = np.where(kinds == STOP, np.roll(tokens.starts, 1), tokens.starts)
+    leading = dotted & np.isin(hashes(text.codes, word_starts, tokens.stops - 1), _LEADING)
+    dotted &= ~leading & ~opens & ~np.roll(likely, 1)
+    shares_stop = dotted & tokens.spaced & np.roll(_only_opens(passage, tokens), -1)
     places = np.flatnonzero((tokens.spaced | marked) & ~last)
 
     case = (tokens.levels[IN_LOWER_CASE] << 2) + tokens.levels[CAPITALISED] + 16 * np.uint32(kinds)
@@ -101,8 +119,20 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     }
     views = around(own, tokens.paragraphs, places, range(-2, 3))
     slots = _END.slots(views | {name: view[places] for name, view in wider.items()})
-    priors = np.where(likely, _PRIOR, -_PRIOR * (1 + abbreviated))
+    priors = np.select(
+        [shares_stop, leading | numbering, abbreviated, likely],
+        [_SURE, -_SURE, -2 * _PRIOR, _PRIOR],
+        -_PRIOR,
+    )
     return places, lattice.choices(places, priors[places], slots)
+
+
+def _only_opens(passage: Passage, tokens: Tokens) -> np.ndarray:
+    """Whether each token is a small word with a capital that only a sentence's start explains."""
+    levels, kinds = tokens.levels, passage.text.kinds
+    small = levels[[FUNCTION_WORD, PRONOUN, ADVERB]].max(axis=0) > 1
+    capitalised = (kinds[tokens.starts] == UPPER) & (kinds[tokens.starts + 1] == LOWER)
+    return small & capitalised & (levels[IN_LOWER_CASE] >= np.maximum(levels[CAPITALISED], 2))
 
 
 def _latest(flags: np.ndarray) -> np.ndarray:

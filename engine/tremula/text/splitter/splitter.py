@@ -123,11 +123,8 @@ def _cuts(
     odd = ~np.isin(code_points(typed)[text.starts[spaces]], _MAY_BE_IN_A_FORM)
     cuts.likely[spaces[wide | odd] + 1] = cuts.always[spaces[wide | odd] + 1] = True
     if whole:
-        starts, stops = np.transpose(whole)
-        lows, highs = (
-            np.searchsorted(text.stops, starts, "right"),
-            np.searchsorted(text.starts, stops),
-        )
+        lows = np.searchsorted(text.stops, [start for start, _ in whole], "right")
+        highs = np.searchsorted(text.starts, [stop for _, stop in whole])
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
             cuts.keep_whole(low, high + (text.kinds[high] <= SPACE))
     return cuts

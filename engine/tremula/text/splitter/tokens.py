@@ -24,6 +24,7 @@ from tremula.text.splitter.features import Templates, Views, around, hashes
 from tremula.text.splitter.lattice import Edges, Lattice
 from tremula.text.splitter.lexicon import FOREIGN_TOKEN, HEAD, OWN_TOKEN, TAIL, parts_of_speech
 from tremula.text.splitter.passage import Passage, shapes, stops_before
+from tremula.text.splitter.patterns import abbreviation_stops
 
 _LONGEST = 40  # Characters. A longer token of the patterns, such as a row of dashes, stays whole.
 _REACH = 12  # How many open places a token may cross. One between Han characters counts twice.
@@ -145,7 +146,19 @@ def _places(passage: Passage, conventions: Conventions) -> tuple[np.ndarray, np.
         starts, stops = runs_around(inside, places)
         heads, tails = passage.known(starts, places)[1][HEAD], passage.known(places, stops)[1][TAIL]
         is_open[places[(heads > 0) | (tails > 0)]] = True
+    is_open[_sure_abbreviations(passage, inside)] = False
     return settled, is_open & ~settled & ~never
+
+
+def _sure_abbreviations(passage: Passage, inside: np.ndarray) -> np.ndarray:
+    """The full stops that stay with their words, since those are not known as words without them.
+
+    The model decides on the others, such as Danish "ud." and the last word of "vitamin C."
+    """
+    stops = np.flatnonzero(abbreviation_stops(passage.text, passage.cuts))
+    starts = runs_around(inside, stops)[0]
+    unknown = passage.known(starts, stops)[1][OWN_TOKEN] == 0
+    return stops[np.where(stops - starts > 1, unknown, passage.text.kinds[starts] == LOWER)]
 
 
 def _spans(

@@ -6,7 +6,7 @@ import numpy as np
 
 from tremula.base.parallel import Progress
 from tremula.text.sentence import Sentence
-from tremula.text.splitter import lexicon, patterns, sentences, tokens
+from tremula.text.splitter import contractions, lexicon, patterns, sentences, tokens
 from tremula.text.splitter.characters import (
     LOWER,
     SPACE,
@@ -21,7 +21,7 @@ from tremula.text.splitter.gold import Gold, gold_text
 from tremula.text.splitter.knowledge import Knowledge
 from tremula.text.splitter.lattice import Learner
 from tremula.text.splitter.lexicon import Lexicon
-from tremula.text.splitter.multiword import learn_expansions
+from tremula.text.splitter.multiword import Seen, learn_expansions
 from tremula.text.splitter.passage import Passage, Tokens, tokens_at
 
 EPOCHS = 8
@@ -40,7 +40,10 @@ def learn(
     cuts = _marked(text, gold.token_starts)
     is_own = ~gold.foreign[sentence]
     conventions = _conventions(text, cuts, is_own)
-    expansions, numbers = learn_expansions(gold.multiwords.values())
+    first_foreign = gold.sentence_starts[gold.foreign].min(initial=len(gold.text))
+    implied = contractions.implied_by(s for at, s in gold.multiwords.items() if at < first_foreign)
+    gold = gold._replace(multiwords={at: implied.get(s[0], s) for at, s in gold.multiwords.items()})
+    expansions, numbers = learn_expansions([*gold.multiwords.values(), *implied.values()])
 
     style = patterns.style_for([form for each in own for form in each.forms])
     fixed = patterns.cuts(text, style)
@@ -51,7 +54,8 @@ def learn(
     opens = _marked(text, gold.sentence_starts)
     multiwords = [gold.multiwords.get(start) for start in text.starts[found.starts].tolist()]
     expanded = np.array([numbers.get(seen, -1) if seen else -1 for seen in multiwords], np.int64)
-    passage = passage._replace(lexicon=_lexicon(passage, gold, found, opens, expanded))
+    sure = {seen: numbers[seen] for seen in implied.values()}
+    passage = passage._replace(lexicon=_lexicon(passage, gold, found, opens, expanded, sure))
     found = tokens_at(passage, cuts)
     lessons = [
         tokens.examples(passage, conventions, cuts),
@@ -67,7 +71,8 @@ def learn(
         if progress:
             progress(epoch + 1, EPOCHS)
     weights = learner.weights(_MOST_WEIGHTS, _FOREIGN_SHARE * gold.foreign.any())
-    return Knowledge(style, conventions, str.maketrans(gold.variants), passage.lexicon.without_folds(), expansions, weights)
+    variants, known = str.maketrans(gold.variants), passage.lexicon.without_folds()
+    return Knowledge(style, conventions, variants, known, expansions, weights)
 
 
 def _marked(text: Characters, typed_places: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -88,8 +93,14 @@ def _conventions(text: Characters, cuts: np.ndarray, is_own: np.ndarray) -> toke
 
 
 def _lexicon(
-    passage: Passage, gold: Gold, found: Tokens, opens: np.ndarray, expanded: np.ndarray
+    passage: Passage,
+    gold: Gold,
+    found: Tokens,
+    opens: np.ndarray,
+    expanded: np.ndarray,
+    implied: dict[Seen, int],
 ) -> Lexicon:
+    """The `implied` multiword tokens, with their expansions, count as met in every fold."""
     text, starts = passage.text, found.starts
     kinds, folds, foreign = text.kinds[starts], passage.folds[starts], passage.foreign[starts]
     which = {
@@ -103,11 +114,15 @@ def _lexicon(
     met = {role: (found.words[chosen], folds[chosen]) for role, chosen in which.items()}
 
     several = expanded >= 0
-    met[lexicon.EXPANDED] = paired(found.words[several], expanded[several]), folds[several]
+    unmet = paired(string_hashes(token for token, _ in implied), np.array([*implied.values()]))
+    met[lexicon.EXPANDED] = (
+        np.append(paired(found.words[several], expanded[several]), unmet),
+        np.append(folds[several], np.full(len(unmet), lexicon.EVERY_FOLD, np.uint8)),
+    )
     parts = [gold.multiwords[start][1] for start in text.starts[starts[several]].tolist()]
     met[lexicon.WORD] = (
         np.append(found.words[~several], string_hashes(word for words in parts for word in words)),
-        np.append(folds[~several], np.repeat(folds[several], np.int64([*map(len, parts)]))),
+        np.append(folds[~several], np.repeat(folds[several], np.fromiter(map(len, parts), int))),
     )
 
     inside = tokens.inside_words(text.kinds)

@@ -13,13 +13,14 @@ from tremula.text.sentence import Sentence
 
 _HAN = regex.compile(r"\p{Han}")
 _FEWEST_WORDS = 8  # Shorter sentences can have the same outline by chance.
+_FEWEST_REPEATS = 0.05  # A smaller share is sentences made from one template, not another script.
 
 
 def without_repeats(sentences: Iterable[Sentence]) -> tuple[list[Sentence], dict[str, str]]:
     """The first of each sentence, and for each character that later ones spell, its first form."""
     firsts: dict[str, str] = {}
     pairs: Counter[tuple[str, str]] = Counter()
-    kept = []
+    kept, repeats = [], 0
     for sentence in sentences:
         text = " ".join(sentence.forms)
         outline = _HAN.sub("字", text) if len(sentence) >= _FEWEST_WORDS else text
@@ -27,9 +28,12 @@ def without_repeats(sentences: Iterable[Sentence]) -> tuple[list[Sentence], dict
         aligned = [(a, b) for a, b in zip(text, first, strict=False) if _HAN.match(a)]
         if first and 3 * sum(a == b for a, b in aligned) >= len(aligned):
             pairs.update(aligned)
+            repeats += text != first
         else:
             firsts.setdefault(outline, text)
             kept.append(sentence)
+    if repeats < _FEWEST_REPEATS * len(kept):
+        return kept, {}
     commonest = dict(pair for pair, _ in reversed(pairs.most_common()))
     return kept, {later: first for later, first in sorted(commonest.items()) if later != first}
 

@@ -28,14 +28,24 @@ from tremula.text.treebank import strictly
 from tremula.text.typed_tags import Tagged, without_tags
 
 _WINDOW = 1 << 15  # Characters.
+_WIDEST = 1 << 18  # A window grows to this while it holds no whole sentence.
 _MARGIN = 20  # Tokens. So near to the end of a window, the splitter has not seen enough.
+_SHORT_LINE = 50  # Characters. Wrapped text has longer lines.
 
+_LAST_SPACE = regex.compile(r"\s", regex.REVERSE)
 _LINE_END = re.compile("\r\n?|\n")
+_CONLLU_ROW = re.compile(r"1(?:\t[^\t]++){9}")
 _VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 _TOO_LONG = f"The sentence is over the limit of {MAX_TYPED_CHARACTERS:,} characters"
 _TOO_MANY = f"The sentence is over the limit of {MAX_WORDS:,} words"
 _CUT = f"A stretch of text had no sentence end within {MAX_WORDS:,} words, so it was cut there."
+_CUT_WIDE = f"A stretch of text had no sentence end within {_WIDEST:,} characters, so it was cut."
+_JOINED = (
+    "A single line break does not end a sentence. "
+    "After a title, or a sentence with no final punctuation, leave a blank line."
+)
+_CONLLU = "This looks like CoNLL-U, but it was read as raw text."
 
 
 def read(
@@ -120,6 +130,10 @@ class _Reader:
                 self._hold("" if goes_on and _break_is_nothing(previous, line) else "\n")
                 if not goes_on:
                     self.paragraph_starts.append(self.stop)
+                elif _look_separate(previous, line):
+                    note(_JOINED)
+                if _CONLLU_ROW.fullmatch(line):
+                    note(_CONLLU)
                 self.line_starts.append((self.stop, number))
                 self.tagged += [Tagged(self.stop + a, self.stop + b, tag) for a, b, tag in tagged]
                 self._hold(line)
@@ -137,7 +151,7 @@ class _Reader:
         while self.stop - self.start > (0 if to_the_end else self.window):
             before = self.start
             yield from self._window(held[before - offset : before - offset + self.window])
-            # Doubling keeps the time linear where a single sentence fills many windows.
+            # Doubling keeps the time linear where a single sentence fills several windows.
             self.window = _WINDOW if self.start > before else 2 * self.window
         self.parts = [held[self.start - offset :]]
         del self.line_starts[: max(0, self._line_at(self.start))]
@@ -146,6 +160,9 @@ class _Reader:
 
     def _window(self, text: str) -> Iterator[Sentence | Invalid]:
         """The sentences that are sure to be whole. `start` moves past them."""
+        final = self.start + len(text) == self.stop
+        if forced := len(text) >= _WIDEST and not final:
+            text = _whole_words(text)
         start, stop = self.start, self.start + len(text)
         low, high = (bisect_left(self.paragraph_starts, place) for place in (start, stop))
         paragraph_starts = [place - start for place in self.paragraph_starts[low:high]]
@@ -160,13 +177,17 @@ class _Reader:
             split.words.pop(index, None)
         unbroken = text.replace("\n", " ")
         forms = [unbroken[a:b] for a, b in zip(starts, stops, strict=True)]
-        gaps = [*(text[a:b] for a, b in zip(stops, starts[1:], strict=False)), " "]
+        gaps = [text[a:b] for a, b in zip(stops, [*starts[1:], len(text)], strict=False)]
+        if final:
+            gaps[-1:] = [" "]
 
-        final = stop == self.stop
         first = 0
         for last, words in self._extents(split):
             if not final and last > len(starts) - _MARGIN:
-                break
+                if first or starts[0] or not forced:
+                    break
+                if last == len(starts) and not self.by_line and gaps[-1].count("\n") < 2:
+                    note(_CUT_WIDE)
             self.count += 1
             line = self.line_starts[self._line_at(start + starts[first])][1]
             if words > MAX_WORDS:
@@ -176,8 +197,7 @@ class _Reader:
                     note(_CUT)
                 yield self._sentence(range(first, last), forms, gaps, split.words, given, line)
             first = last
-        if final or first:
-            self.start = stop if final else start + starts[first]
+        self.start = start + starts[first] if first < len(starts) else stop
 
     def _line_at(self, place: int) -> int:
         return bisect_right(self.line_starts, place, key=itemgetter(0)) - 1
@@ -225,6 +245,21 @@ class _Reader:
                 lines.append("\t".join(row))
         origin = Origin(self.name, tuple(lines), tuple(word_rows), (line,) * len(rows))
         return from_rows(rows, str(self.count), text, origin)
+
+
+def _whole_words(text: str) -> str:
+    """The text without the word that it may end inside, or failing that, the grapheme cluster."""
+    last = _LAST_SPACE.search(text, len(text) // 2)
+    return text[: last.end() if last else len(text) - len(characters.clusters(text)[-1])] or text
+
+
+def _look_separate(before: str, after: str) -> bool:
+    """Whether the first line seems too short and complete to have been wrapped."""
+    before, after = before.strip(), after.lstrip()
+    if not (before and after) or before[0].islower() or after[0].islower():
+        return False
+    longest = _SHORT_LINE // 3 if characters.is_written_unspaced(before[-1]) else _SHORT_LINE
+    return before[-1].isalnum() and len(before) < longest
 
 
 def _break_is_nothing(before: str, after: str) -> bool:

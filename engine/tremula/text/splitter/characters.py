@@ -78,11 +78,9 @@ class Characters(NamedTuple):
 def characters(text: str, paragraph_starts: Sequence[int] = ()) -> Characters:
     """`paragraph_starts` are places in the text, each of them after white space."""
     text = _QUOTE_BETWEEN.sub(lambda quote: "「" if quote[0] == "“" else "」", text)
-    clusters = _CLUSTER.findall(text + " ")
-    plains = list(map(_plain_cluster, clusters))
-    lengths, sizes = (
-        np.fromiter(map(len, each), np.int32, len(each)) for each in (clusters, plains)
-    )
+    typed = clusters(text + " ")
+    plains = list(map(_plain_cluster, typed))
+    lengths, sizes = (np.fromiter(map(len, each), np.int32, len(each)) for each in (typed, plains))
     points = code_points("".join(plains))
     stops = np.cumsum(lengths, dtype=np.int32)
     starts, stops = np.repeat(stops - lengths, sizes), np.repeat(stops, sizes)
@@ -101,6 +99,11 @@ def characters(text: str, paragraph_starts: Sequence[int] = ()) -> Characters:
     return Characters(points, codes, kinds, starts, joined, paragraphs, stops)
 
 
+def clusters(text: str) -> list[str]:
+    """Its grapheme clusters: what a reader takes for single characters."""
+    return _CLUSTER.findall(text)
+
+
 @lru_cache(1 << 15)
 def plain_form(form: str) -> str:
     """A form without its typographic variants, for a model to look up.
@@ -113,7 +116,7 @@ def plain_form(form: str) -> str:
 
 def spelling(form: str) -> str:
     """A form as `Characters.codes` spells it."""
-    plain = "".join(map(_plain_cluster, _CLUSTER.findall(form)))
+    plain = "".join(map(_plain_cluster, clusters(form)))
     return "".join(chr(_described(ord(character))[0]) for character in plain)
 
 

@@ -114,7 +114,7 @@ def _corpus(sentences: Iterable[Sentence]) -> _Corpus:
     corpus, parts, place = _Corpus(), [], 0
     for sentence in sentences:
         first, opening = len(corpus.words), place
-        heads = [None] * len(sentence) if sentence.heads is None else sentence.heads.tolist()
+        heads = [] if sentence.heads is None else sentence.heads.tolist()
         for token in tokens_of(sentence):
             parts.append(_squeezed(token.form))
             start, place = place, place + len(parts[-1])
@@ -122,7 +122,7 @@ def _corpus(sentences: Iterable[Sentence]) -> _Corpus:
             several = len(token.words) > 1
             for form in token.words if several else parts[-1:]:
                 i = len(corpus.words) - first
-                head = _NO_HEAD if heads[i] is None else first + heads[i] - 1 if heads[i] else _ROOT
+                head = (first + heads[i] - 1 if heads[i] else _ROOT) if heads else _NO_HEAD
                 tag, relation = sentence.tags[i], sentence.deprels[i].partition(":")[0]
                 corpus.words.append(_Word(start, place, several, form.lower(), tag, head, relation))
         corpus.sentences.add((opening, place))

@@ -34,8 +34,8 @@ _SHORT_LINE = 50  # Characters. Wrapped text has longer lines.
 
 _LAST_SPACE = regex.compile(r"\s", regex.REVERSE)
 _LINE_END = re.compile("\r\n?|\n")
+_PARAGRAPH_MARK = re.compile("\u2029")
 _CONLLU_ROW = re.compile(r"1(?:\t[^\t]++){9}")
-_VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 _TOO_LONG = f"The sentence is over the limit of {MAX_TYPED_CHARACTERS:,} characters"
 _TOO_MANY = f"The sentence is over the limit of {MAX_WORDS:,} words"
@@ -108,7 +108,7 @@ class _Reader:
     count: int = 0  # Of the sentences so far.
     start: int = 0  # Of the text that is held.
     stop: int = 0
-    window: int = _WINDOW
+    doublings: int = 0  # Of the window.
     parts: list[str] = field(default_factory=list)
     line_starts: list[tuple[int, int]] = field(default_factory=list)  # With each line's number.
     paragraph_starts: list[int] = field(default_factory=list)
@@ -117,7 +117,7 @@ class _Reader:
     def sentences(self, lines: Iterable[str]) -> Iterator[Sentence | Invalid]:
         previous = ""  # The line before, unless it was blank.
         for number, line in enumerate(lines, 1):
-            if not _VISIBLE.search(line):
+            if not characters.is_visible(line):
                 self._hold(f"\n{line}")
                 previous = ""
             elif self.by_line and len(line) > MAX_TYPED_CHARACTERS:
@@ -142,6 +142,10 @@ class _Reader:
                     yield from self._drain(to_the_end=False)
         yield from self._drain(to_the_end=True)
 
+    @property
+    def window(self) -> int:
+        return _WINDOW << self.doublings
+
     def _hold(self, text: str) -> None:
         self.parts.append(text)
         self.stop += len(text)
@@ -152,11 +156,11 @@ class _Reader:
             before = self.start
             yield from self._window(held[before - offset : before - offset + self.window])
             # Doubling keeps the time linear where a single sentence fills several windows.
-            self.window = _WINDOW if self.start > before else 2 * self.window
+            self.doublings = 0 if self.start > before else self.doublings + 1
         self.parts = [held[self.start - offset :]]
         del self.line_starts[: max(0, self._line_at(self.start))]
         del self.paragraph_starts[: bisect_left(self.paragraph_starts, self.start)]
-        del self.tagged[: bisect_left(self.tagged, (self.start,))]
+        del self.tagged[: self._tagged_by(self.start)]
 
     def _window(self, text: str) -> Iterator[Sentence | Invalid]:
         """The sentences that are sure to be whole. `start` moves past them."""
@@ -166,13 +170,14 @@ class _Reader:
         start, stop = self.start, self.start + len(text)
         low, high = (bisect_left(self.paragraph_starts, place) for place in (start, stop))
         paragraph_starts = [place - start for place in self.paragraph_starts[low:high]]
-        low, high = (bisect_left(self.tagged, (place,)) for place in (start, stop))
-        tagged = [word for word in self.tagged[low:high] if word.stop <= stop]
+        if not self.by_line:
+            paragraph_starts += [mark.end() for mark in _PARAGRAPH_MARK.finditer(text)]
+        tagged = self.tagged[self._tagged_by(start) : self._tagged_by(stop)]
         whole = [(word.start - start, word.stop - start) for word in tagged]
         split = self.splitter.split(text, paragraph_starts, whole, not self.by_line)
 
         starts, stops = split.starts.tolist(), split.stops.tolist()
-        given = {bisect_right(stops, word.start - start): word.tag for word in tagged}
+        given = {bisect_left(starts, word.stop - start) - 1: word.tag for word in tagged}
         for index in given:
             split.words.pop(index, None)
         unbroken = text.replace("\n", " ")
@@ -201,6 +206,10 @@ class _Reader:
 
     def _line_at(self, place: int) -> int:
         return bisect_right(self.line_starts, place, key=itemgetter(0)) - 1
+
+    def _tagged_by(self, place: int) -> int:
+        """How many of the tagged words have ended by this place."""
+        return bisect_right(self.tagged, place, key=itemgetter(1))
 
     def _extents(self, split: Split) -> Iterator[tuple[int, int]]:
         """For each sentence, the number of tokens up to its end, and the number of its words."""

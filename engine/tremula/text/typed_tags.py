@@ -1,20 +1,33 @@
 """Tags typed into the text, as in "I saw her duck/VERB". Any other slash is text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
 from tremula.base.notes import note
+from tremula.text.splitter.characters import is_visible, is_written_unspaced
 
 _SLASHED = re.compile(r"(?<!\S)[^\s/]*+/\S*+")
-_TAG = re.compile(r"""(.{1,40}?)(?:['’]s)?[.,;:!?…)\]}"'”’»。，！？]{0,9}""")
-_OPENING = re.compile(r"""[(\[{"“„‘«¿¡]++(?=\w)""")
+_TAG_INSIDE = regex.compile(r"/[A-Z]{2,9}(?=[\p{ea=W}\p{ea=F}\p{lb=SA}])")  # 看/VERB书
+_TAG = regex.compile(
+    r"(.{1,40}?)(?:['’]s)?[\p{Terminal_Punctuation}\p{Pe}\p{Quotation_Mark}…]{0,9}"
+)
+_OPENING = regex.compile(
+    r"[\p{Ps}\p{Quotation_Mark}¿¡，。、：；！？]*+(?<!['’])(?i:(?:[cdjlmnst]|\w{0,5}qu)['’])?(?=\w)"
+)
 _URL = re.compile(r"://|^\W?www\.")
 _LIKE_A_TAG = re.compile(r"[A-Z]{2,}\$?")
+_LONGEST_UNSPACED = 4  # Characters. More than these before a tag are several words.
+_UNSPACED = (
+    "In text without spaces, a tag goes to the last word found. A space marks where it starts."
+)
 
 
 class Tagged(NamedTuple):
-    """A word that was typed with its tag."""
+    """A word that was typed with its tag. If only its end is known, it starts there too."""
 
     start: int
     stop: int
@@ -36,8 +49,9 @@ def without_tags(line: str, tags: Sequence[str]) -> tuple[str, list[Tagged]]:
     if "/" not in line or not tags:
         return line, []
     spelled = {tag.upper(): tag for tag in tags} | {tag: tag for tag in tags}
-    slashes = [slash for chunk in _SLASHED.finditer(line) if (slash := _slash(chunk, tags))]
-    everywhere = 1 < len(slashes) == len(line.split(maxsplit=len(slashes)))
+    slashes = [slash for chunk in _chunks(line) if (slash := _slash(*chunk, tags))]
+    spaced = len(line.split(maxsplit=len(slashes)))
+    everywhere = 1 < len(slashes) == spaced
     # In a line that is tagged throughout, even "duck/verb" and "OS/X" are meant as tags.
     throughout = everywhere and all(slash.tag.upper() in spelled for slash in slashes)
     if throughout and any(len(slash.tag) > 1 or _is_tag(slash, tags) for slash in slashes):
@@ -50,20 +64,34 @@ def without_tags(line: str, tags: Sequence[str]) -> tuple[str, list[Tagged]]:
     for start, word, tag in meant:
         parts.append(line[done : start + len(word)])
         size += len(parts[-1])
-        words.append(Tagged(size - len(word), size, spelled.get(tag) or spelled[tag.upper()]))
+        length = len(word)
+        unsure = length > (_LONGEST_UNSPACED if spaced > 1 else 1) and not throughout
+        if unsure and word[-1].isalpha() and is_written_unspaced(word[-1]):
+            note(_UNSPACED)
+            length = 0
+        words.append(Tagged(size - length, size, spelled.get(tag) or spelled[tag.upper()]))
         done = start + len(word) + 1 + len(tag)
     return "".join([*parts, line[done:]]), words
 
 
-def _slash(chunk: re.Match[str], tags: Sequence[str]) -> _Slash | None:
-    word, _, rest = chunk[0].rpartition("/")
+def _chunks(line: str) -> Iterator[tuple[int, str]]:
+    """Where each stretch that may end in a tag starts, and the stretch."""
+    for chunk in _SLASHED.finditer(line):
+        inside = [] if _URL.search(chunk[0]) else _TAG_INSIDE.finditer(line, *chunk.span())
+        for start, stop in pairwise([chunk.start(), *(tag.end() for tag in inside), chunk.end()]):
+            yield start, line[start:stop]
+
+
+def _slash(start: int, chunk: str, tags: Sequence[str]) -> _Slash | None:
+    word, _, rest = chunk.rpartition("/")
     found = _TAG.fullmatch(rest)
-    if not (word and found):
+    if not (found and is_visible(word)):
         return None
-    # In "(really/ADV)" the bracket is not part of the word. In "(a)/X" it is.
+    # In "(really/ADV)" the bracket is not part of the word, nor is the article in "l'aide/NOUN".
+    # In "(a)/X" it is.
     opening = _OPENING.match(word) if word[-1].isalnum() or word[-1] == "." else None
     skipped = opening.end() if opening else 0
-    return _Slash(chunk.start() + skipped, word[skipped:], rest if rest in tags else found[1])
+    return _Slash(start + skipped, word[skipped:], rest if rest in tags else found[1])
 
 
 def _is_tag(slash: _Slash, tags: Sequence[str]) -> bool:

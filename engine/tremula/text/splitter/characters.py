@@ -46,6 +46,7 @@ _KINDS = [
 # mark. Flags are paired here because \X counts back through a whole row of them for each one.
 _CLUSTER = regex.compile(r"\s|\p{RI}\p{RI}(?=\p{RI})|\p{GCB=Prepend}+(?=\s)|\X")
 _BLANK = regex.compile(r"[\s\p{Cc}]")
+_VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Arabic and Hebrew are written with or without their vowel marks, and Arabic may be stretched.
 _OPTIONAL = regex.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670\u0640]")
@@ -126,6 +127,10 @@ def code_points(text: str) -> np.ndarray:
 
 def string(points: np.ndarray) -> str:
     return points.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def is_visible(text: str) -> bool:
+    return bool(_VISIBLE.search(text))
 
 
 def is_letter(kinds: np.ndarray) -> np.ndarray:

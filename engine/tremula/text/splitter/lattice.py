@@ -108,10 +108,14 @@ class Learner:
 
     def weights(self, most: int, foreign_share: float) -> np.ndarray:
         """The `most` largest, as bytes. The foreign weights replace this share of the own ones."""
-        shared, own, foreign = self._table[:, 0].T
+        used = np.flatnonzero(self._table[:, 1, _SHARED])
+        shared, own, foreign = self._table[used, 0].T
         weights = shared + own + foreign_share * (foreign - own)
-        weights[np.argpartition(np.abs(weights), -most)[:-most]] = 0
-        return np.round(weights / UNIT).clip(-127, 127).astype(np.int8)
+        if len(used) > most:
+            weights[np.argpartition(np.abs(weights), -most)[:-most]] = 0
+        table = np.zeros(SLOTS, np.int8)
+        table[used] = np.round(weights / UNIT).clip(-127, 127)
+        return table
 
 
 @kernel

@@ -83,8 +83,8 @@ class Splitter:
     ) -> Split:
         """Split a stretch of text all at once, with several hundred bytes for each character.
 
-        Each start and stop in `whole` is kept as one token. Without `find_sentences`, each
-        paragraph is a sentence.
+        Each start and stop in `whole` is kept as one token. If the two are equal, a token ends
+        there. Without `find_sentences`, each paragraph is a sentence.
         """
         style, conventions, variants, lexicon, expansions, weights = self._known
         text = characters(typed.translate(variants) if variants else typed, paragraph_starts)
@@ -126,5 +126,6 @@ def _cuts(
         lows = np.searchsorted(text.stops, [start for start, _ in whole], "right")
         highs = np.searchsorted(text.starts, [stop for _, stop in whole])
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
-            cuts.keep_whole(low, high + (text.kinds[high] <= SPACE))
+            following = high + (text.kinds[high] <= SPACE)
+            cuts.keep_whole(low if low < high else following, following)
     return cuts

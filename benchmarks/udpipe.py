@@ -1,4 +1,4 @@
-"""UDPipe 1.4's parser with its default settings, on words and gold UPOS."""
+"""UDPipe 1.4: its parser alone on words and gold UPOS, and its whole pipeline on raw text."""
 
 import tempfile
 from collections.abc import Sequence
@@ -7,7 +7,12 @@ from typing import Any
 
 from ufal import udpipe
 
+from tremula.text import treebank
 from tremula.text.treebank import Sentence
+
+# The tokenizer's, the tagger's and the parser's. Each keeps the pass that is best on dev data.
+# An epoch of the tokenizer reads half a million characters, however few there are to train on.
+PIPELINE_OPTIONS = ("epochs=15;early_stopping=1", "iterations=10", "iterations=15")
 
 
 def converted(sentences: Sequence[Sentence]) -> Any:
@@ -23,10 +28,38 @@ def converted(sentences: Sequence[Sentence]) -> Any:
 
 
 def train(sentences: Any) -> bytes:
-    trainer, error = udpipe.Trainer, udpipe.ProcessingError()
-    model = trainer.train(
-        "morphodita_parsito", sentences, udpipe.Sentences(), "none", "none", "", error
-    )
+    """The parser alone, with its default settings."""
+    return _trained(sentences, udpipe.Sentences(), ("none", "none", ""))
+
+
+def train_pipeline(sentences: Sequence[Sentence], dev: Sequence[Sentence]) -> bytes:
+    """A tokenizer, a tagger and a parser, which learn from every column of the treebank."""
+    return _trained(_whole(sentences), _whole(dev), PIPELINE_OPTIONS)
+
+
+def process(model: Any, text: str, parse: bool = True) -> str:
+    """The CoNLL-U that a loaded pipeline makes of raw text."""
+    default = udpipe.Pipeline.DEFAULT
+    parser = default if parse else udpipe.Pipeline.NONE
+    return str(udpipe.Pipeline(model, "tokenize", default, parser, "conllu").process(text))
+
+
+def _whole(sentences: Sequence[Sentence]) -> Any:
+    reader, result = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+    for sentence in sentences:
+        # LAS ignores subtypes, and they would only give the parser more to learn.
+        relations = [deprel.partition(":")[0] for deprel in sentence.deprels]
+        reader.setText(treebank.write(sentence, deprels=relations))
+        theirs = udpipe.Sentence()
+        if not reader.nextSentence(theirs):
+            raise RuntimeError(f"UDPipe cannot read sentence {sentence.id}")
+        result.push_back(theirs)
+    return result
+
+
+def _trained(sentences: Any, dev: Any, options: Sequence[str]) -> bytes:
+    error = udpipe.ProcessingError()
+    model = udpipe.Trainer.train("morphodita_parsito", sentences, dev, *options, error)
     if error.occurred():
         raise RuntimeError(error.message)
     return bytes(model)

@@ -14,6 +14,7 @@ from tremula.lists.noise import Noise, perturb
 from tremula.measure.tags import evaluate, scores
 from tremula.models import english
 from tremula.tagger import TagList, features, viterbi
+from tremula.tagger.spelling import spell
 from tremula.text import treebank
 
 DEMO = treebank.read(DATA / "demo" / "en.conllu")
@@ -36,8 +37,9 @@ def naive_scores(model, forms, values):
     size = len(model.tags)
     dense = np.zeros((len(starts) - 1, size))
     dense[np.repeat(np.arange(len(dense)), np.diff(starts)), tags] = values
-    rows = dict(zip(keys.tolist(), dense[size + 1 :], strict=True))
-    emissions = [sum(rows.get(key, 0) for key in word) for word in features.keys(forms).tolist()]
+    rows = dict(zip(keys.sorted.tolist(), dense[size + 1 :], strict=True))
+    fired = features.keys(spell(forms), model.lexicon)
+    emissions = [sum(rows.get(key, 0) for key in word) for word in fired.tolist()]
     return np.array(emissions), dense[: size + 1]
 
 
@@ -113,13 +115,13 @@ def test_a_saved_tagger_gives_the_same_lists(small, tmp_path):
     assert list(loaded.sample(DEMO[0].forms, sigma=1)) == list(small.sample(DEMO[0].forms, sigma=1))
 
 
-@pytest.mark.parametrize("name", ["gaps", "counts", "tags", "values"])
+@pytest.mark.parametrize("name", ["gaps", "counts", "tags", "values", "words", "classes"])
 @pytest.mark.parametrize("damage", [lambda a: a[1:], lambda a: np.full(a.shape, 200.0)])
 def test_a_damaged_tagger_is_refused(small, tmp_path, name, damage):
     path = tmp_path / "tagger"
     small.save(path)
-    with archive.opened(path, "tagger", 1) as (meta, arrays):
-        archive.save(path, "tagger", 1, meta, arrays | {name: damage(arrays[name])})
+    with archive.opened(path, "tagger", 2) as (meta, arrays):
+        archive.save(path, "tagger", 2, meta, arrays | {name: damage(arrays[name])})
     with pytest.raises(InputError, match="damaged"):
         tagger.load(path)
 

@@ -46,20 +46,20 @@ def train(
     files: Annotated[list[str], Argument(help="CoNLL-U files, perhaps gzipped; - for stdin.")],
     output: Annotated[Path, Option("--output", "-o", help="The tagger's file to write.")],
     xpos: Annotated[bool, Option("--xpos", help="Learn the XPOS column, not UPOS.")] = False,
-    epochs: Annotated[int, Option(help="Passes over the data.")] = 12,
+    epochs: Annotated[int, Option(help="Passes over the data.")] = 8,
     seed: options.Seed = 0,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Train a tagger. The sentences need tags, but no trees."""
-    from tremula.tagger import model
+    from tremula.tagger import training
     from tremula.text import treebank
 
     console.check_model_output(output, files)
     skipped = console.Skipped(skip_invalid)
-    sentences = treebank.usable(files, lambda s: model.gold_tags(s, xpos), skipped)
+    sentences = treebank.usable(files, lambda s: training.gold_tags(s, xpos), skipped)
     skipped.tell()
     with console.progress_bar("Training") as progress:
-        trained = model.train(sentences, xpos=xpos, epochs=epochs, seed=seed, progress=progress)
+        trained = training.train(sentences, xpos=xpos, epochs=epochs, seed=seed, progress=progress)
     trained.save(output)
     console.note(f"Trained a tagger on {len(sentences):,} sentences: {output}")
 

@@ -24,8 +24,8 @@ from tremula.measure.tags import scores
 from tremula.models import shipped
 from tremula.models.corpora import Corpus, Split, in_folder
 from tremula.models.model import Model
-from tremula.tagger.model import gold_tags
 from tremula.tagger.taglist import Tags
+from tremula.tagger.training import gold_tags
 from tremula.text import treebank
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
-"""A trained tagger: its lists, its training and its file."""
+"""A trained tagger: its lists and its file."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -10,18 +10,19 @@ from tremula.base import archive
 from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, Source
-from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_epochs, check_seed, check_whole
-from tremula.base.parallel import Progress
+from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_whole
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
 from tremula.lists.noise import MULTIPLICATIVE, check_kind
-from tremula.tagger import features, perceptron, viterbi
+from tremula.tagger import features, features_v1, viterbi
+from tremula.tagger.index import from_gaps, gaps_of
+from tremula.tagger.lexicon import Lexicon
+from tremula.tagger.spelling import spell
 from tremula.tagger.taglist import TagList, Tags, Words
-from tremula.tagger.weights import Lattice, WeightNoise, Weights, decode, score, sparse
+from tremula.tagger.weights import Lattice, WeightNoise, Weights, decode, score
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 
-EPOCHS = 12
-_KIND, _VERSION = "tagger", 1
+_KIND, _VERSION = "tagger", 2
 _BEST = Method(ONE_BEST, 1)
 
 
@@ -37,6 +38,7 @@ class Tagger:
     sentences: int  # How many it was trained on.
     seed: int
     weights: Weights = field(repr=False)
+    lexicon: Lexicon | None = field(default=None, repr=False)  # A tagger of version 1 has none.
 
     @property
     def column(self) -> int:
@@ -44,7 +46,8 @@ class Tagger:
 
     def tag(self, forms: Words, *, given: Sequence[str] = ()) -> Tags:
         """The best sequence."""
-        return self.taglist(forms, _BEST, given=given)[0]
+        [path] = self._decode(self._lattice(forms, given), 1, WeightNoise()).tolist()
+        return tuple([self.tags[number] for number in path])
 
     def sample(
         self,
@@ -65,7 +68,7 @@ class Tagger:
 
     def taglist(self, forms: Words, method: Method, *, given: Sequence[str] = ()) -> TagList:
         """The list that a `Method` describes, for a sentence or for its words."""
-        lattice = self._lattice(forms.forms if isinstance(forms, Sentence) else forms, given)
+        lattice = self._lattice(forms, given)
         if method.kind == ONE_BEST:
             method, paths = _BEST, self._decode(lattice, 1, WeightNoise())
         elif method.kind == KBEST:
@@ -94,7 +97,9 @@ class Tagger:
         sentence = treebank.without_foreign_tags(sentence, {*self.tags, *known})
         if "_" not in sentence.tags:
             return sentence
-        best = self.tag(sentence.forms, given=self.known(sentence.tags))
+        if sentence.tags.count("_") == len(sentence):
+            return treebank.with_tags(sentence, self.tag(sentence))
+        best = self.tag(sentence, given=self.known(sentence.tags))
         tags = [new if old == "_" else old for old, new in zip(sentence.tags, best, strict=True)]
         return treebank.with_tags(sentence, tags)
 
@@ -105,43 +110,62 @@ class Tagger:
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         meta = {"tags": self.tags, "xpos": self.xpos, "sentences": self.sentences}
         keys, starts, tags, values = self.weights
-        return meta | {"seed": self.seed}, {
-            "gaps": np.diff(keys, prepend=np.uint32(0)),  # Small numbers compress better.
+        arrays = {
+            "gaps": gaps_of(keys),
             "counts": np.diff(starts).astype(np.uint8),
             "tags": tags,
             "values": values.astype(np.float16),
         }
+        if self.lexicon:
+            arrays |= {"words": gaps_of(self.lexicon.keys), "classes": self.lexicon.classes}
+        return meta | {"seed": self.seed, "features": 2 if self.lexicon else 1}, arrays
 
     @classmethod
     def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
         tags = tuple(map(str, meta["tags"]))
-        gaps, counts, numbers, values = (
+        keys = from_gaps(arrays["gaps"])
+        counts, numbers, values = (
             arrays[name].astype(kind, casting="safe").ravel()
-            for name, kind in (("gaps", "u4"), ("counts", "u1"), ("tags", "u1"), ("values", "f4"))
+            for name, kind in (("counts", "u1"), ("tags", "u1"), ("values", "f4"))
         )
         starts = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
         # The kernels do not check their indices.
         if not (
             0 < len(tags) <= MAX_TAGS
-            and len(counts) == len(tags) + 1 + len(gaps)
+            and len(counts) == len(tags) + 1 + len(keys.sorted)
             and starts[-1] == len(numbers) == len(values)
             and (numbers < len(tags)).all()
             and np.isfinite(values).all()
         ):
             raise ValueError
-        weights = Weights(np.cumsum(gaps, dtype=np.uint32), starts, numbers, values)
-        return cls(tags, bool(meta["xpos"]), int(meta["sentences"]), int(meta["seed"]), weights)
+        lexicon = None
+        if meta.get("features", 1) != 1:
+            classes = arrays["classes"].astype(np.uint16, casting="safe").ravel()
+            lexicon = Lexicon(from_gaps(arrays["words"]), classes)
+            if meta["features"] != 2 or len(classes) != len(lexicon.keys.sorted):
+                raise ValueError
+        facts = bool(meta["xpos"]), int(meta["sentences"]), int(meta["seed"])
+        return cls(tags, *facts, Weights(keys, starts, numbers, values), lexicon)
 
     def save(self, path: FilePath) -> None:
         archive.save(path, _KIND, _VERSION, *self.stored())
 
-    def _lattice(self, forms: Sequence[str], given: Sequence[str]) -> Lattice:
-        if isinstance(forms, str):
+    def _keys(self, forms: Sequence[str]) -> np.ndarray:
+        """(n, templates): the features that this tagger was trained with."""
+        if self.lexicon:
+            return features.keys(spell(forms), self.lexicon)
+        return features_v1.keys(forms)
+
+    def _lattice(self, forms: Words, given: Sequence[str]) -> Lattice:
+        if isinstance(forms, Sentence):
+            forms = forms.forms
+        elif isinstance(forms, str):
             raise InputError("The tagger takes a list of words, not one string")
-        if not isinstance(forms, Collection) or not all(isinstance(form, str) for form in forms):
+        elif isinstance(forms, Collection) and all(isinstance(form, str) for form in forms):
+            check_whole("The number of words", len(forms), 1, MAX_WORDS)
+        else:
             raise InputError("The tagger takes a Sentence, or a list of words as strings")
-        check_whole("The number of words", len(forms), 1, MAX_WORDS)
-        rows = self.weights.rows(features.keys(forms))
+        rows = self.weights.rows(self._keys(forms))
         if len(given) not in (0, len(forms)):
             raise InputError(f"There are {len(given)} given tags for {len(forms)} words")
         base = np.zeros((len(rows), len(self.tags)), np.float32)
@@ -163,45 +187,3 @@ def load(source: Source) -> Tagger:
     """The tagger that `Tagger.save` wrote."""
     with archive.opened(source, _KIND, _VERSION) as (meta, arrays):
         return Tagger.restore(meta, arrays)
-
-
-def gold_tags(sentence: Sentence, xpos: bool = False) -> Tags:
-    """The sentence's own tags, or an InputError if a word has none."""
-    tags = treebank.xpos_of(sentence) if xpos else sentence.tags
-    if "_" in tags:
-        cause = f"{'XPOS' if xpos else 'UPOS'} is missing, and every word needs a tag to learn from"
-        raise treebank.error_at(sentence, cause, tags.index("_"))
-    return tags
-
-
-def train(
-    sentences: Iterable[Sentence],
-    *,
-    xpos: bool = False,
-    epochs: int = EPOCHS,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Tagger:
-    """Train on the sentences' UPOS tags, or on their XPOS. They need no trees."""
-    seed = check_seed(seed)
-    epochs = check_epochs(epochs)
-    sentences = treebank.checked_sentences(sentences)
-    if not sentences:
-        raise InputError("There are no sentences to train on")
-    names, gold = np.unique([t for s in sentences for t in gold_tags(s, xpos)], return_inverse=True)
-    size = len(names)
-    if size > MAX_TAGS:
-        raise InputError(f"There are {size:,} different tags, over the limit of {MAX_TAGS}")
-    fired = np.concatenate([features.keys(sentence.forms) for sentence in sentences])
-    keys, rows = np.unique(fired, return_inverse=True)
-    starts = np.cumsum([0, *map(len, sentences)])
-    examples = perceptron.Examples((rows + size + 1).astype(np.int32), gold, starts)
-    learner = perceptron.Learner(*np.zeros((2, size + 1 + len(keys), size), np.float32))
-    rng = np.random.default_rng(seed)
-    for epoch in range(epochs):
-        order = rng.permutation(len(sentences))
-        perceptron.learn(learner, examples, order, epoch * len(sentences))
-        if progress:
-            progress(epoch + 1, epochs)
-    weights = sparse(keys, learner.averaged(epochs * len(sentences)))
-    return Tagger(tuple(names.tolist()), xpos, len(sentences), int(seed), weights)

@@ -6,9 +6,11 @@ import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.lists.noise import gaussian, stream
+from tremula.tagger.index import Index, find, index_of
 from tremula.tagger.viterbi import best
 
-_MOST = 200_000  # weights. On English-EWT, the others would triple the file for 0.3 points.
+_MOST = 130_000  # Weights. More would add a tenth of a point at most.
+_STEP = 1 / 16  # Weights are whole multiples of this, which compress well.
 
 
 class Weights(NamedTuple):
@@ -17,7 +19,7 @@ class Weights(NamedTuple):
     With T tags, the first T + 1 rows are the transitions, and a row for each of `keys` follows.
     """
 
-    keys: np.ndarray  # Sorted.
+    keys: Index
     starts: np.ndarray
     tags: np.ndarray
     values: np.ndarray
@@ -27,13 +29,22 @@ class Weights(NamedTuple):
 
         -1 stands for no row.
         """
-        before = len(self.starts) - 1 - len(self.keys)
-        rows = np.full((before + len(keys), keys.shape[1]), -1)
-        rows[:before, 0] = np.arange(before)
-        if len(self.keys):
-            places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-            rows[before:] = np.where(self.keys[places] == keys, before + places, -1)
+        before = len(self.starts) - 1 - len(self.keys.sorted)
+        rows = np.empty((before + len(keys), keys.shape[1]), np.int32)
+        _find_rows(self.keys, keys, rows)
         return rows
+
+
+@kernel
+def _find_rows(index: Index, keys: np.ndarray, rows: np.ndarray) -> None:
+    before = len(rows) - len(keys)
+    for i in range(before):
+        for j in range(keys.shape[1]):
+            rows[i, j] = -1 if j else i
+    for i in range(len(keys)):
+        for j in range(keys.shape[1]):
+            place = find(index, keys[i, j])
+            rows[before + i, j] = before + place if place >= 0 else -1
 
 
 def sparse(keys: np.ndarray, dense: np.ndarray) -> Weights:
@@ -47,11 +58,11 @@ def sparse(keys: np.ndarray, dense: np.ndarray) -> Weights:
     values = dense[rows, tags]
     typical = np.sqrt(np.mean(values**2)) if len(values) else 1
     # Rounded as the file will round them, so that saving changes nothing.
-    values = (values / typical).astype(np.float16).astype(np.float32)
+    values = (np.rint(values / typical / _STEP) * _STEP).astype(np.float16).astype(np.float32)
     counts = np.bincount(rows, minlength=len(dense))
     used = counts[before:] > 0
     starts = np.cumsum(np.concatenate([[0], counts[:before], counts[before:][used]]))
-    return Weights(keys[used], starts, tags.astype(np.uint8), values)
+    return Weights(index_of(keys[used]), starts, tags.astype(np.uint8), values)
 
 
 class Lattice(NamedTuple):

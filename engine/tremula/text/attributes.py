@@ -1,5 +1,6 @@
 """What features can know about a word, as hashed numbers."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -13,9 +14,39 @@ from tremula.text.treebank import Sentence
 # Features that bear on what a word attaches to. The others would only make the values sparse.
 _SYNTACTIC = ("Case=", "VerbForm=", "Definite=", "PronType=", "Poss=")
 
+FIRST_IDEOGRAPH = 0x2E80
+"""From this code point on, one character says about as much as three letters."""
+
+_DIGITS = re.compile(r"\d")
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("’‘‚ʼ´`", "'")
+    | dict.fromkeys("“”„«»「」", '"')
+    | dict.fromkeys("‐‑−", "-")
+    | dict.fromkeys("–—―", "--")
+    | {"ё": "е", "Ё": "Е", "İ": "I"}  # noqa: RUF001
+    # Arabic's short vowels and its stretching stroke, which writers use or not as they please.
+    | dict.fromkeys([*map(chr, range(0x64B, 0x653)), "\u0640"], "")
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\ufe0f", "")  # Invisible marks.
+)
+
+
+def plain_typography(text: str) -> str:
+    """One spelling for what writers type in several ways: quotes, dashes, ligatures and so on."""
+    if text.isascii():
+        return text.replace("`", "'")
+    return unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).translate(_TYPOGRAPHY)
+
 
 def _plain(form: str) -> str:
     return unicodedata.normalize("NFC", form.strip()).lower()
+
+
+def _neat(form: str) -> str:
+    return _DIGITS.sub("0", plain_typography(form.strip()).lower())
+
+
+def _affix(word: str, letters: int, ideographs: int) -> str:
+    return word[: ideographs if word[:1] >= chr(FIRST_IDEOGRAPH) else letters]
 
 
 def _cached(text: Callable[[str], str]) -> Callable[[str], int]:
@@ -27,6 +58,10 @@ _word = _cached(_plain)
 _ending = _cached(lambda form: _plain(form)[-2:])
 _long_ending = _cached(lambda form: _plain(form)[-3:])
 _beginning = _cached(lambda form: _plain(form)[:4])
+_neat_word = _cached(_neat)
+_neat_ending = _cached(lambda form: _affix(_neat(form)[::-1], letters=2, ideographs=1))
+_neat_long_ending = _cached(lambda form: _affix(_neat(form)[::-1], letters=3, ideographs=2))
+_neat_beginning = _cached(lambda form: _affix(_neat(form), letters=4, ideographs=1))
 _morphology = _cached(
     lambda feats: "|".join(sorted(f for f in feats.split("|") if f.startswith(_SYNTACTIC)))
 )
@@ -56,6 +91,11 @@ ATTRIBUTES: dict[str, Callable[[Sentence], Iterable[int]]] = {
     "x": lambda sentence: map(_ending, sentence.forms),
     "y": lambda sentence: map(_long_ending, sentence.forms),
     "p": lambda sentence: map(_beginning, sentence.forms),
+    # The same four, blind to typography and to which digits a number has, and fit for Chinese.
+    "W": lambda sentence: map(_neat_word, sentence.forms),
+    "X": lambda sentence: map(_neat_ending, sentence.forms),
+    "Y": lambda sentence: map(_neat_long_ending, sentence.forms),
+    "P": lambda sentence: map(_neat_beginning, sentence.forms),
     "m": lambda sentence: map(_morphology, sentence.feats),
     "f": lambda sentence: map(_inflection, sentence.feats),
 }

@@ -14,7 +14,7 @@ import typer
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from tremula import KList, Sentence, train
+from tremula import KList, Sentence
 from tremula.experiments import protocols
 from tremula.lists import metrics
 from tremula.lists.klist import arc_counts
@@ -22,6 +22,7 @@ from tremula.lists.mom import max_over_marginals
 from tremula.lists.spanning import best_tree
 from tremula.measure.sigma import METHODS, Loss, learn_sigma
 from tremula.models import corpora
+from tremula.models.training import train_parser
 from tremula.parsers.mixed.mix import schedule
 from tremula.parsers.mixed.parser import Mixed
 
@@ -45,7 +46,7 @@ def main(
 def sigma(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
     """Each way's sigma, and its loss on the same sentences under fresh noise."""
     for data, dev in light:
-        model = train(data, parser="shift-reduce")
+        model = train_parser(data, parser="shift-reduce")
         for noise in model.parser.noises:
             for method in METHODS:
                 start = time.process_time()
@@ -59,7 +60,7 @@ def distillation(light: Sequence[Corpus]) -> Iterator[dict[str, object]]:
     """The UAS of each way to make one tree of a mixed list."""
     lists, ways = [], dict[str, Callable[[KList], np.ndarray]]()
     for data, dev in light:
-        model = train(data, parser="mixed")
+        model = train_parser(data, parser="mixed")
         assert isinstance(model.parser, Mixed)
         shares = model.parser.mix.shares
         lists.append([(model.sample(sentence, 99), sentence.gold()) for sentence in dev])

@@ -14,7 +14,8 @@ from pathlib import Path
 import psutil
 
 from benchmarks.timing import Figure, danish, fastest
-from tremula import Sentence, train
+from tremula import Sentence
+from tremula.models.training import train_parser
 from tremula.text import treebank
 
 WORDS = 4000
@@ -22,7 +23,7 @@ WORDS = 4000
 
 def measure(treebanks: Path) -> Iterator[Figure]:
     data, test = danish(treebanks)
-    model = train(data, parser="shift-reduce")
+    model = train_parser(data, parser="shift-reduce")
 
     def sample(sentences: Sequence[Sentence], k: int) -> None:
         seed = next(seeds)  # No round inherits the noise that an earlier one drew.

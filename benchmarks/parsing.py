@@ -15,9 +15,10 @@ import numpy as np
 
 from benchmarks import udpipe
 from benchmarks.timing import Figure, danish, fastest
-from tremula import KList, Model, Sentence, train
+from tremula import KList, Model, Sentence
 from tremula.base.parallel import ordered_map
 from tremula.lists.noise import normals
+from tremula.models.training import train_parser
 from tremula.parsers.shift_reduce.lanes import LANES
 from tremula.parsers.shift_reduce.noisy_weights import Samples, add_up
 from tremula.parsers.shift_reduce.parser import ShiftReduce
@@ -29,14 +30,14 @@ K = 100
 
 def measure(treebanks: Path) -> Iterator[Figure]:
     data, test = danish(treebanks)
-    models = {name: train(data, parser=name) for name in ("shift-reduce", "graph", "mixed")}
+    models = {name: train_parser(data, parser=name) for name in ("shift-reduce", "graph", "mixed")}
     model = models["shift-reduce"]
 
     start = time.perf_counter()
     stored = udpipe.train(udpipe.converted(data))
     theirs = time.perf_counter() - start
     yield "Training on 300 sentences, UDPipe", theirs, "s"
-    ours = fastest({name: partial(train, data, parser=name) for name in models}, rounds=2)
+    ours = fastest({name: partial(train_parser, data, parser=name) for name in models}, rounds=2)
     for name, seconds in ours.items():
         yield f"Training, {name}", seconds, f"s: {theirs / seconds:.0f} times faster"
 

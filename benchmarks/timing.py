@@ -13,14 +13,18 @@ Name = TypeVar("Name")
 Figure = tuple[str, float, str]
 
 
-def fastest(work: Mapping[Name, Callable[[], object]], rounds: int = 3) -> dict[Name, float]:
-    """The least wall time of each piece of work, in seconds."""
+def fastest(
+    work: Mapping[Name, Callable[[], object]],
+    rounds: int = 3,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[Name, float]:
+    """The least time of each piece of work, in seconds."""
     best = dict.fromkeys(work, float("inf"))
     for _ in range(rounds):
         for name, function in work.items():
-            start = time.perf_counter()
+            start = clock()
             function()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best
 
 

@@ -12,7 +12,10 @@ from tremula.text.treebank import Sentence
 
 # The tokenizer's, the tagger's and the parser's. Each keeps the pass that is best on dev data.
 # An epoch of the tokenizer reads half a million characters, however few there are to train on.
-PIPELINE_OPTIONS = ("epochs=15;early_stopping=1", "iterations=10", "iterations=15")
+PIPELINE_OPTIONS = ("epochs=12;early_stopping=1", "iterations=10", "iterations=10")
+_UPOS_ONLY = ";".join(
+    f"{verb}_{column}=0" for verb in ("use", "provide") for column in ("lemma", "xpostag", "feats")
+)
 
 
 def converted(sentences: Sequence[Sentence]) -> Any:
@@ -35,6 +38,12 @@ def train(sentences: Any) -> bytes:
 def train_pipeline(sentences: Sequence[Sentence], dev: Sequence[Sentence]) -> bytes:
     """A tokenizer, a tagger and a parser, which learn from every column of the treebank."""
     return _trained(_whole(sentences), _whole(dev), PIPELINE_OPTIONS)
+
+
+def train_upos(pipeline: Path, sentences: Sequence[Sentence], dev: Sequence[Sentence]) -> bytes:
+    """The stored pipeline's tokenizer, and a tagger that spends no time on the other columns."""
+    options = f"from_model=file:{pipeline}", f"{PIPELINE_OPTIONS[1]};{_UPOS_ONLY}", "none"
+    return _trained(_whole(sentences), _whole(dev), options)
 
 
 def process(model: Any, text: str, parse: bool = True) -> str:

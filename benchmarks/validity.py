@@ -16,22 +16,12 @@ from udtools.incident import Error
 
 import tremula
 from benchmarks.timing import Figure
+from tremula.experiments.languages import MAIN
 from tremula.measure import conll18
 from tremula.models.model import Model
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 
-TEST_SETS = {
-    "english": "English-EWT",
-    "german": "German-GSD",
-    "spanish": "Spanish-GSD",
-    "french": "French-GSD",
-    "russian": "Russian-GSD",
-    "finnish": "Finnish-TDT",
-    "turkish": "Turkish-IMST",
-    "chinese": "Chinese-GSDSimp",
-    "arabic": "Arabic-PUD",
-}
 _WAYS = ("arc by arc", "whole tree")
 
 Faults = dict[str, list[set[str]]]
@@ -40,7 +30,7 @@ Faults = dict[str, list[set[str]]]
 
 def measure(treebanks: Path) -> Iterator[Figure]:
     pooled: Faults = {way: [] for way in _WAYS}
-    for language, name in TEST_SETS.items():
+    for language, name in MAIN.items():
         [path] = (treebanks / f"UD_{name}").glob("*-test.conllu*")
         faults = faults_of(tremula.load(language), tremula.read(path))
         yield from _shares(name, faults)

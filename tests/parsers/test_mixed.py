@@ -10,6 +10,7 @@ from tests.trees import all_trees, is_tree, random_sentence
 from tremula.lists.methods import Method
 from tremula.models.annotate import saved_list
 from tremula.models.tag_doubt import with_tag_doubt
+from tremula.models.training import train_parser
 from tremula.parsers.mixed.mix import Mix, interleave, schedule, tuned
 from tremula.tagger import TagList
 from tremula.text import treebank
@@ -78,7 +79,7 @@ def test_tuning_favours_the_member_and_the_sigma_that_are_right():
 
 def test_dev_sentences_set_the_sigma_and_make_their_own_heads_likelier(model, demo):
     dev = demo[14:]
-    with_dev = tremula.train(demo[:14], parser="mixed", dev=dev)
+    with_dev = train_parser(demo[:14], parser="mixed", dev=dev)
     assert dict(model.sigmas) == {}
     assert with_dev.sample(dev[0]).method.sigma == with_dev.parser.mix.sigma
 

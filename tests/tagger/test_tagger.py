@@ -74,10 +74,10 @@ def test_the_taggers_kbest_is_exact(small):
 
 @pytest.mark.parametrize("kind", ["multiplicative", "additive"])
 def test_each_sample_is_the_best_sequence_under_its_own_weights(small, kind):
-    sequences = small.sample(WORDS, 6, noise=kind, sigma=2, seed=7)
+    sequences = small.sample(WORDS, 6, noise=kind, sigma=4, seed=7)
     assert len(sequences.distinct()[0]) > 2
     for k, path in enumerate(sequences.numbers):
-        totals = every_score(small, WORDS, perturb(small.weights.values, Noise(kind, 2, 7), k))
+        totals = every_score(small, WORDS, perturb(small.weights.values, Noise(kind, 4, 7), k))
         assert totals[tuple(path)] == pytest.approx(max(totals.values()), abs=1e-4)
 
 

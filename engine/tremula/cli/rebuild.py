@@ -11,16 +11,22 @@ from tremula.cli.console import note
 
 def rebuild(
     treebanks: Annotated[
-        Path, Option(exists=True, file_okay=False, help="The folder with ud/, ud-full/ and const/.")
+        Path,
+        Option(
+            exists=True, file_okay=False, help="The folder with ud/, ud-2.16/, ud-full/ and const/."
+        ),
     ],
     work: Annotated[Path, Option(help="A folder for the experiments that train the models.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the models.")],
+    only: Annotated[
+        list[str] | None, Option(help="cross, constituency, penn or languages.", show_default="all")
+    ] = None,
     scheduler: experiment.Scheduler = None,
     workers: experiment.Workers = None,
 ) -> None:
-    """Train all the shipped models again. Run it again to resume."""
+    """Train the shipped models again. Run it again to resume."""
     from tremula.experiments.rebuild import rebuild
 
     with experiment.runner(work, workers, scheduler) as runner:
-        rebuild(treebanks.resolve(), runner, output)
+        rebuild(treebanks.resolve(), runner, output, only or ())
     note(f"The models are in {output}")

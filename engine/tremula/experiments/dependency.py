@@ -19,7 +19,7 @@ from tremula.measure.evaluation import Evaluation, outcome
 from tremula.measure.sigma import learn_sigma
 from tremula.models.corpora import Corpus, in_folder
 from tremula.models.model import Model
-from tremula.models.training import train
+from tremula.models.training import train_parser
 from tremula.parsers.labeller.relations import universal
 from tremula.text.treebank import Sentence
 
@@ -116,9 +116,9 @@ def _tuned(
 ) -> Model:
     dev = protocols.sample(dev, SIGMA_SENTENCES, seed=0)
     if parser == MIXED:
-        model = train(sentences, parser=parser, delex=delex, dev=dev)
+        model = train_parser(sentences, parser=parser, delex=delex, dev=dev)
     else:
-        model = train(sentences, parser=parser, delex=delex)
+        model = train_parser(sentences, parser=parser, delex=delex)
     for noise in noises:
         if noise not in model.sigmas:
             model = learn_sigma(model, dev, noise=noise, threads=1).model
@@ -145,7 +145,7 @@ def _run(
 
 
 def _light(corpus: Corpus, source: Corpus) -> Tables:
-    model = train(protocols.light_sample(source.read("train")), parser=PAPERS_PARSER)
+    model = train_parser(protocols.light_sample(source.read("train")), parser=PAPERS_PARSER)
     return _test("light", [corpus], [*_baselines(model), *_fixed(model)])
 
 
@@ -165,7 +165,7 @@ def _cross(corpora: Sequence[Corpus], targets: Sequence[str], path: Path) -> Tab
         for sentence in protocols.cross_part(corpus, "train") + protocols.cross_part(corpus, "dev")
     ]
     systems = [
-        *_baselines(train(everything, parser=PAPERS_PARSER, delex=True), _ALL_KS),
+        *_baselines(train_parser(everything, parser=PAPERS_PARSER, delex=True), _ALL_KS),
         *_fixed(model),
         _System("ALN", model, Method(noise=ADDITIVE)),
         _System("MLN", model, Method(), _ALL_KS),
@@ -183,7 +183,7 @@ def _cross_mixed(corpora: Sequence[Corpus], targets: Sequence[str], path: Path) 
 def _full(corpus: Corpus) -> Tables:
     sentences, dev = corpus.read("train"), corpus.read("dev")
     model = _tuned(sentences, dev, PAPERS_PARSER, noises=[MULTIPLICATIVE])
-    baselines = _baselines(train(sentences + dev, parser=PAPERS_PARSER))
+    baselines = _baselines(train_parser(sentences + dev, parser=PAPERS_PARSER))
     return _test("full", [corpus], [*baselines, _System("MLN", model, Method())])
 
 

@@ -1,24 +1,52 @@
 """Making the shipped models. Most are the very ones that the experiments score."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tremula.base.errors import InputError
 from tremula.base.files import atomic_write
-from tremula.experiments import constituency, dependency, english, protocols
+from tremula.experiments import constituency, dependency, english, languages, protocols
 from tremula.experiments.runner import Runner
 from tremula.models import shipped
 from tremula.models.corpora import in_folder
 
 
-def rebuild(data: Path, runner: Runner, output: Path) -> None:
-    """`data` holds ud/, ud-full/ and const/. The experiments run, or resume, in `runner.folder`."""
-    cross, phrases = (runner.folder / name for name in ("cross", "constituency"))
-    dependency.cross(data / "ud", replace(runner, folder=cross))
+def rebuild(data: Path, runner: Runner, output: Path, only: Sequence[str] = ()) -> None:
+    """Make `only` these of the `PARTS`, or all. Each runs, or resumes, in `runner.folder`.
+
+    `data` holds ud/, ud-2.16/, ud-full/ and const/.
+    """
+    for name in only:
+        if name not in PARTS:
+            raise InputError(f"The part to rebuild must be {' or '.join(PARTS)}, not {name!r}")
+    for name in only or PARTS:
+        PARTS[name](data, replace(runner, folder=runner.folder / name), output)
+
+
+def _cross(data: Path, runner: Runner, output: Path) -> None:
+    dependency.cross(data / "ud", runner)
     for parser in (dependency.PAPERS_PARSER, dependency.MIXED):
-        ship_cross_lingual(data / "ud", cross / "models", parser, output)
-    constituency.run(data / "const", replace(runner, folder=phrases))
-    _copy(phrases / "models" / f"{constituency.SHIPPED}.npz", output / "const" / "english.npz")
-    english.rebuild(data / "ud-full", output / "english")
+        ship_cross_lingual(data / "ud", runner.folder / "models", parser, output)
+
+
+def _constituency(data: Path, runner: Runner, output: Path) -> None:
+    constituency.run(data / "const", runner)
+    _copy(
+        runner.folder / "models" / f"{constituency.SHIPPED}.npz", output / "const" / "english.npz"
+    )
+
+
+def _penn(data: Path, runner: Runner, output: Path) -> None:
+    english.penn_tagger(data / "ud-full").save(output / "english" / "penn.npz")
+
+
+def _languages(data: Path, runner: Runner, output: Path) -> None:
+    for file in languages.run(data / "ud-2.16", data / "ud-full", runner):
+        _copy(file, output / shipped.LANGUAGES.name / file.name)
+
+
+PARTS = {"cross": _cross, "constituency": _constituency, "penn": _penn, "languages": _languages}
 
 
 def ship_cross_lingual(treebanks: Path, trained: Path, parser: str, output: Path) -> None:

@@ -8,8 +8,9 @@ import numpy as np
 from tremula.base.notes import note
 from tremula.base.parallel import Progress, ordered_map
 from tremula.lists.methods import Method
-from tremula.tagger.model import Tagger, gold_tags
+from tremula.tagger.model import Tagger
 from tremula.tagger.taglist import TagList, Tags
+from tremula.tagger.training import gold_tags
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 

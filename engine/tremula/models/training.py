@@ -1,15 +1,23 @@
-"""Training a dependency model."""
+"""Training a dependency model: a parser alone, or with all that it needs to read raw text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from tremula.base.errors import InputError
-from tremula.base.limits import check_epochs, check_seed
+from tremula.base.limits import MAX_TAGS, check_epochs, check_seed
+from tremula.base.notes import note
 from tremula.base.parallel import Progress
 from tremula.models.model import DEFAULT_PARSER, Model, Training, check_tagged, parser_named
 from tremula.parsers.labeller.labeller import Labeller
+from tremula.parsers.labeller.scheme import check_relations
+from tremula.parsers.mixed.parser import Mixed
 from tremula.parsers.parser import TrainingSet
-from tremula.text.attributes import partly_bare
+from tremula.tagger import Tagger
+from tremula.tagger.training import Trainer
+from tremula.text.attributes import Borrowed, partly_bare
+from tremula.text.splitter import Splitter
 from tremula.text.treebank import Sentence, checked_sentences
 
 
@@ -23,41 +31,149 @@ def train(
     epochs: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
-    """Train on sentences with tags and gold trees. A `delex` model sees no words.
+    """Train on sentences with tags and gold trees.
 
+    A `delex` model sees no words. Any other gets a splitter and a tagger too, for `read_text`.
     `dev` sentences choose the parser's settings, and calibrate its confidence.
     """
-    kind = parser_named(parser)
-    seed = check_seed(seed)
-    if epochs is not None:
-        epochs = check_epochs(epochs)
-    sentences = checked_sentences(sentences)
-    examples = partly_bare(sentences) if delex else sentences
-    data = TrainingSet(
-        examples, checked_sentences(dev), delex, seed, epochs, progress or TrainingSet.progress
-    )
-    if not data.sentences:
-        raise InputError("There are no sentences to train on")
-    for sentence in (*data.sentences, *data.dev):
-        check_trainable(sentence)
-    training = Training(
-        parser,
-        delex,
-        sentences=len(data.sentences),
-        words=sum(map(len, data.sentences)),
-        seed=seed,
-        tags=tuple(sorted({tag for sentence in data.sentences for tag in sentence.tags})),
-    )
-    labeller = Labeller.train(sentences, delex, seed)  # First, as it may refuse the relations.
-    model = Model(kind.train(data), training, {}, labeller)
-    if not data.dev:
-        return model
-    noise = kind.noises[0]
-    if kind.learns_sigma:
-        model = replace(model, sigmas={noise: model.sigma(noise)})
-    return model.calibrated(data.dev, [model.sample(s) for s in data.dev])
+    data = _training_set(sentences, parser, delex, dev, seed, epochs, progress)
+    if delex:
+        return _plain(parser, data)
+    if len({tag for sentence in data.sentences for tag in sentence.tags}) > MAX_TAGS:
+        note(f"There are over {MAX_TAGS} different tags, so the model cannot tag or read raw text.")
+        return _plain(parser, data)
+    splitter = Splitter.train(data.sentences, seed=data.seed, progress=_part(data, 0, 10))
+    return replace(_for_text(parser, data), splitter=splitter)
+
+
+def train_parser(
+    sentences: Iterable[Sentence],
+    *,
+    parser: str = DEFAULT_PARSER,
+    delex: bool = False,
+    dev: Iterable[Sentence] = (),
+    seed: int = 0,
+    epochs: int | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """As `train`, but by the papers' recipe: gold tags alone, and no splitter or tagger."""
+    return _plain(parser, _training_set(sentences, parser, delex, dev, seed, epochs, progress))
+
+
+def train_language(main: Sequence[Sentence], related: Sequence[Sequence[Sentence]]) -> Model:
+    """A tagger and a mixed parser, from treebanks of one language. They follow `main`'s ways."""
+    for treebank in related:
+        for sentence in treebank:
+            check_trainable(sentence)
+    data = _training_set(main, DEFAULT_PARSER, False, (), 0, None, None)
+    return _for_text(DEFAULT_PARSER, data, related)
+
+
+def tuned(model: Model, dev: Sequence[Sentence]) -> Model:
+    """What `train_language` made, with its mix, sigma and confidence fitted to `dev`."""
+    assert isinstance(model.parser, Mixed) and model.tagger
+    data = TrainingSet((), _both_views(dev, model.tagger))
+    return _calibrated(replace(model, parser=model.parser.tuned(data)), data.dev)
 
 
 def check_trainable(sentence: Sentence) -> None:
     check_tagged(sentence)
     sentence.gold()
+
+
+def _training_set(
+    sentences: Iterable[Sentence],
+    parser: str,
+    delex: bool,
+    dev: Iterable[Sentence],
+    seed: int,
+    epochs: int | None,
+    progress: Progress | None,
+) -> TrainingSet:
+    """Whatever can be refused is refused here, before any time is spent."""
+    parser_named(parser)
+    seed = check_seed(seed)
+    if epochs is not None:
+        epochs = check_epochs(epochs)
+    sentences, dev = checked_sentences(sentences), checked_sentences(dev)
+    if not sentences:
+        raise InputError("There are no sentences to train on")
+    for sentence in (*sentences, *dev):
+        check_trainable(sentence)
+    check_relations(sentences)
+    return TrainingSet(sentences, dev, delex, seed, epochs, progress or TrainingSet.progress)
+
+
+def _plain(parser: str, data: TrainingSet) -> Model:
+    seen = _seen(parser, data, data.sentences)
+    labeller = Labeller.train(data.sentences, data.delex, data.seed)
+    if data.delex:
+        data = replace(data, sentences=partly_bare(data.sentences))
+    return _model(data, seen, labeller)
+
+
+def _for_text(parser: str, data: TrainingSet, related: Sequence[Sequence[Sentence]] = ()) -> Model:
+    """Each sentence is learned in two views: as its file has it, and as if it had been typed."""
+    main = data.sentences
+    others = [Borrowed.of(s, source) for source, each in enumerate(related, 1) for s in each]
+    filed = [*main, *others]
+    seen = _seen(parser, data, filed)
+    trainer = Trainer([main, *related], seed=data.seed)
+    tagger = trainer.tagger(progress=_part(data, 10, 15))
+    typed = list(map(_as_typed, filed, trainer.jackknifed(_part(data, 15, 25))))
+    both, rounds = [*filed, *typed], _rounds(len(main), len(others))
+    labelled = [both[i] for i in rounds[0]] if others else both
+    labeller = Labeller.train(labelled, seed=data.seed)
+
+    data = replace(data, sentences=filed, progress=_part(data, 30, 100))
+    if parser_named(parser).learns_for_text:
+        dev = _both_views(data.dev, tagger)
+        data = replace(data, sentences=both, dev=dev, rounds=rounds, for_text=True)
+    return replace(_model(data, seen, labeller), tagger=tagger)
+
+
+def _both_views(dev: Sequence[Sentence], tagger: Tagger) -> list[Sentence]:
+    return [*dev, *(_as_typed(sentence, tagger.tag(sentence)) for sentence in dev)]
+
+
+def _as_typed(sentence: Sentence, predicted: Sequence[str]) -> Sentence:
+    return replace(sentence, tags=tuple(predicted), feats=("_",) * len(sentence))
+
+
+def _rounds(main: int, others: int) -> list[np.ndarray]:
+    """What two epochs in turn visit, among all the filed views and then all the typed ones.
+
+    A sentence changes its view with each epoch, so the second view costs no time. Beside other
+    treebanks, the main one has both views in each epoch, so that its conventions prevail.
+    """
+    count = main + others
+    numbers = np.arange(count)
+    twice = numbers[: main if others else 0]
+    return [
+        np.append(
+            numbers + count * ((numbers + turn) % 2), twice + count * ((twice + turn + 1) % 2)
+        )
+        for turn in (0, 1)
+    ]
+
+
+def _part(data: TrainingSet, first: int, last: int) -> Progress:
+    """The progress of a step that takes the whole from `first` to `last` percent."""
+    return lambda done, total: data.progress(first + (last - first) * done // total, 100)
+
+
+def _seen(parser: str, data: TrainingSet, sentences: Sequence[Sentence]) -> Training:
+    tags = tuple(sorted({tag for sentence in sentences for tag in sentence.tags}))
+    return Training(parser, data.delex, len(sentences), sum(map(len, sentences)), data.seed, tags)
+
+
+def _model(data: TrainingSet, seen: Training, labeller: Labeller) -> Model:
+    model = Model(parser_named(seen.parser).train(data), seen, {}, labeller)
+    return _calibrated(model, data.dev) if data.dev else model
+
+
+def _calibrated(model: Model, dev: Sequence[Sentence]) -> Model:
+    noise = model.parser.noises[0]
+    if model.parser.learns_sigma:
+        model = replace(model, sigmas={noise: model.sigma(noise)})
+    return model.calibrated(dev, [model.sample(sentence) for sentence in dev])

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -15,6 +16,7 @@ from tremula.lists import metrics
 from tremula.lists.calibration import Calibration
 from tremula.lists.klist import KList
 from tremula.lists.noise import Noise
+from tremula.text.attributes import source_of
 from tremula.text.treebank import Sentence
 
 NO_NOISE = "none"
@@ -33,6 +35,18 @@ class TrainingSet:
     seed: int = 0
     epochs: int | None = None
     progress: Progress = lambda done, total: None
+    rounds: Sequence[np.ndarray] = ()  # The sentences that epochs visit in turn, if not all.
+    for_text: bool = False  # Whether some of the sentences have predicted tags and no FEATS.
+
+    @property
+    def size(self) -> int:
+        """How many sentences an epoch visits."""
+        return len(self.rounds[0] if self.rounds else self.sentences)
+
+    @property
+    def borrows(self) -> bool:
+        """Whether some of the sentences are `Borrowed` from other treebanks."""
+        return any(map(source_of, self.sentences))
 
     def run_epochs(
         self,
@@ -44,11 +58,11 @@ class TrainingSet:
 
         `learn` visits the sentences in the order given, yielding how many more it has done.
         """
-        epochs, count = self.epochs or epochs, len(self.sentences)
+        epochs, count = self.epochs or epochs, self.size
         random = np.random.default_rng(self.seed)
         done, best, most = 0, None, -1
-        for _ in range(epochs):
-            for more in learn(random.permutation(count)):
+        for visited in islice(cycle(self.rounds or [np.arange(count)]), epochs):
+            for more in learn(visited[random.permutation(count)]):
                 done += more
                 self.progress(done, epochs * count)
             if self.dev:
@@ -76,6 +90,9 @@ class Parser(ABC):
 
     learns_sigma: ClassVar[bool] = False
     """Whether training with dev sentences learns the sigma of its first kind of noise."""
+
+    learns_for_text: ClassVar[bool] = False
+    """Whether `train` shows it predicted tags as well as gold ones, in a set that is `for_text`."""
 
     calibration: ClassVar[Calibration | None] = Calibration((0.95,), prior=0.1)
     """For a model that has had no dev data. This one is typical of the light corpora's dev sets.

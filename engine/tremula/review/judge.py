@@ -9,7 +9,7 @@ from tremula.base.parallel import Progress, ordered_map
 from tremula.models import shipped
 from tremula.models.annotate import parsed
 from tremula.models.model import DEFAULT_PARSER, Model, check_tagged
-from tremula.models.training import train
+from tremula.models.training import train_parser
 from tremula.review import doubt
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.doubt import Verdict
@@ -62,7 +62,9 @@ def review(
     trained = 0 if model else _TRAINING_STEPS
     for i, fold in enumerate(parts):
         training = partial(report, i, 0, trained)
-        judge = model or train(fold.training_set, parser=parser, seed=seed, progress=training)
+        judge = model or train_parser(
+            fold.training_set, parser=parser, seed=seed, progress=training
+        )
         verdicts = ordered_map(
             partial(_verdict, judge, ArcPrior(fold.training_set), seed),
             [sound[places[member]] for member in fold.judged],

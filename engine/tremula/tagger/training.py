@@ -131,7 +131,8 @@ class Trainer:
         learner = perceptron.Learner(*np.zeros((2, size, len(self._tags)), np.float32))
         random = np.random.default_rng(self._seed)
         for epoch in range(epochs):
-            perceptron.learn(learner, self._examples, random.permutation(chosen), epoch * len(chosen))
+            order = random.permutation(chosen)
+            perceptron.learn(learner, self._examples, order, epoch * len(chosen))
             if progress:
                 progress(epoch + 1, epochs)
         shared, private = np.split(learner.averaged(epochs * len(chosen)), [self._shared])

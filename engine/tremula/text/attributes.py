@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from typing import Self
 from zlib import crc32
 
 import numpy as np
@@ -23,11 +24,31 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("“”„«»「」", '"')
     | dict.fromkeys("‐‑−", "-")
     | dict.fromkeys("–—―", "--")
-    | {"ё": "е", "Ё": "Е", "İ": "I"}  # noqa: RUF001
+    | {"ё": "е", "Ё": "Е", "İ": "I"}
     # Arabic's short vowels and its stretching stroke, which writers use or not as they please.
     | dict.fromkeys([*map(chr, range(0x64B, 0x653)), "\u0640"], "")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\ufe0f", "")  # Invisible marks.
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Borrowed(Sentence):
+    """A training sentence from a treebank whose conventions the model is not to follow.
+
+    Templates that read its `source`, as the attribute `o`, learn where that treebank differs, so
+    that the other weights need not compromise (Daumé 2007). Every other sentence has source 0.
+    """
+
+    source: int
+
+    @classmethod
+    def of(cls, sentence: Sentence, source: int) -> Self:
+        own = {each.name: getattr(sentence, each.name) for each in fields(Sentence)}
+        return cls(**own, source=source)
+
+
+def source_of(sentence: Sentence) -> int:
+    return sentence.source if isinstance(sentence, Borrowed) else 0
 
 
 def plain_typography(text: str) -> str:
@@ -98,6 +119,7 @@ ATTRIBUTES: dict[str, Callable[[Sentence], Iterable[int]]] = {
     "P": lambda sentence: map(_neat_beginning, sentence.forms),
     "m": lambda sentence: map(_morphology, sentence.feats),
     "f": lambda sentence: map(_inflection, sentence.feats),
+    "o": lambda sentence: [_tag(str(source_of(sentence)))] * len(sentence),
 }
 
 
@@ -105,6 +127,11 @@ def attributes(sentence: Sentence, letters: str) -> np.ndarray:
     """(n, len(letters)) of uint32: the named `ATTRIBUTES` of each word."""
     columns = [ATTRIBUTES[letter](sentence) for letter in letters]
     return np.array(list(zip(*columns, strict=True)), np.uint32)
+
+
+def with_neat_words(templates: Iterable[str]) -> tuple[str, ...]:
+    """The templates, reading `W X Y P` wherever they read `w x y p`."""
+    return tuple(re.sub(r"[wxyp]\b", lambda letter: letter[0].upper(), each) for each in templates)
 
 
 def partly_bare(sentences: Iterable[Sentence], every: int = 3) -> list[Sentence]:

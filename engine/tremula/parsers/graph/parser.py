@@ -14,7 +14,7 @@ from tremula.parsers.graph.arc_parser import ArcParser
 from tremula.parsers.graph.features import SPARE, compile_templates, lay_out, words_of
 from tremula.parsers.graph.likelihood import Learner
 from tremula.parsers.graph.scoring import LANES, fill_noise, fill_scores
-from tremula.parsers.graph.templates import DELEXICALISED, LEXICALISED
+from tremula.parsers.graph.templates import BY_SOURCE, DELEXICALISED, FOR_TEXT, LEXICALISED
 from tremula.parsers.parser import TrainingSet
 from tremula.text.treebank import Sentence
 
@@ -39,11 +39,13 @@ class Graph(ArcParser):
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
         templates, bits = (DELEXICALISED, 19) if data.delex else (LEXICALISED, 22)
+        if data.for_text:
+            templates = (*BY_SOURCE, *FOR_TEXT) if data.borrows else FOR_TEXT
         features, letters = compile_templates(templates, bits)
         examples = [(words_of(sentence, letters), sentence.gold()) for sentence in data.sentences]
         learner = Learner(features, examples)
         return data.run_epochs(
-            default_epochs(len(examples)),
+            default_epochs(data.size),
             learner.learn,
             lambda: cls(templates, _quantised(learner.averaged())),
         )

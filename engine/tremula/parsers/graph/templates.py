@@ -5,6 +5,8 @@ A part is `h` (head) or `d` (dependent), then perhaps one of `features.PLACES`, 
 with one of `features.SPANS`, which describe the two words together.
 """
 
+from tremula.text.attributes import with_neat_words
+
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for line in text.strip().split("\n") for name in line.split(","))
@@ -45,3 +47,11 @@ _OF_INFLECTIONS = _listed("""
 
 DELEXICALISED = (*_OF_INFLECTIONS, *_OF_TAGS, "ht dt between")
 LEXICALISED = (*_OF_WORDS, *_OF_TAGS, "ht dt between")
+FOR_TEXT = with_neat_words(LEXICALISED)
+
+# See `attributes.Borrowed`.
+BY_SOURCE = _listed("""
+    do ht, do dt, do ht dt, do hW, do dW, do hW dt, do ht dW, do ht dX dt, do hX ht dt
+    do ht d-t dt, do ht d+t dt, do ht h+t dt, do ht h-t dt
+    do ht dt verbs, do ht dt stops, do ht dt likeh, do ht dt beyond, do ht dt clause
+""")

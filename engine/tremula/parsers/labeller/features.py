@@ -1,8 +1,8 @@
 """From a word and its place in a tree to the keys of its features.
 
 A template is a few atoms such as `head.t`: a place near the arc, and a fact about the word there.
-`t` is its tag, `m` its morphology, and the other letters are parts of its form. A place may be two
-steps away: `head.auxiliary.w` is the whole form of the head's auxiliary.
+`t` is its tag, `m` its morphology, `o` its treebank, and the other letters are parts of its form.
+A place may be two steps away: `head.auxiliary.w` is the whole form of the head's auxiliary.
 """
 
 import unicodedata
@@ -15,7 +15,7 @@ from zlib import crc32
 import numpy as np
 
 from tremula.base.jit import kernel
-from tremula.text.attributes import ATTRIBUTES
+from tremula.text.attributes import ATTRIBUTES, source_of
 from tremula.text.splitter import plain_form
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 
@@ -86,6 +86,23 @@ LEXICALISED = (
     "word.m head.t word.side word.markers",
     "word.m head.m head.t word.side",
 )
+WITH_BORROWED = (
+    *(
+        f"word.o {template}"
+        for template in (
+            *("word.t", "word.t head.t word.side", "word.t head.t word.distance", "word.w"),
+            *(
+                "word.t word.markers",
+                "word.t word.children",
+                "word.t head.t word.side word.markers",
+            ),
+            *("word.w head.t word.side", "head.w word.t word.side", "marker.w word.t head.t"),
+            *("word.x word.t head.t", "word.y word.t word.side", "head.x word.t word.side"),
+            *("word.e word.t head.t word.side", "head.p word.t word.side"),
+        )
+    ),
+    *LEXICALISED,
+)
 
 _PLACES = (
     *("word", "head", "grand", "before", "after"),
@@ -99,8 +116,8 @@ _FORM_PARTS = {
     **{"e": slice(-1, None), "x": slice(-2, None), "y": slice(-3, None), "z": slice(-4, None)},
     **{"i": slice(1), "p": slice(4)},
 }
-_FACTS = ("side", "distance", "children", "markers", "t", "m", *_FORM_PARTS)
-_SIDE, _DISTANCE, _CHILDREN, _MARKERS, _TAG, _MORPHOLOGY, _FORM = range(12, 19)
+_FACTS = ("side", "distance", "children", "markers", "t", "m", "o", *_FORM_PARTS)
+_SIDE, _DISTANCE, _CHILDREN, _MARKERS, _TAG, _MORPHOLOGY, _SOURCE, _FORM = range(12, 20)
 
 _TAG_BITS = {tag: 1 << i for i, tag in enumerate(UNIVERSAL_TAGS)}
 _INTRODUCING = sum(_TAG_BITS[tag] for tag in ("ADP", "SCONJ", "PART"))
@@ -144,6 +161,7 @@ def keys_of(features: Features, sentence: Sentence, heads: np.ndarray) -> np.nda
     words[1:, _TAG] = list(ATTRIBUTES["t"](sentence))
     if features.lexical:
         words[1:, _MORPHOLOGY] = list(ATTRIBUTES["m"](sentence))
+        words[1:, _SOURCE] = source_of(sentence)
         forms = map(plain_form, sentence.forms) if features.plain_forms else sentence.forms
         packed = b"".join(map(_hashed_parts, forms))
         words[1:, _FORM:] = np.frombuffer(packed, np.uint32).reshape(n, -1)

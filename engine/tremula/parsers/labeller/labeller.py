@@ -10,8 +10,15 @@ from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.notes import note
 from tremula.parsers.labeller import choice, perceptron
-from tremula.parsers.labeller.features import DELEXICALISED, LEXICALISED, compile_templates, keys_of
+from tremula.parsers.labeller.features import (
+    DELEXICALISED,
+    LEXICALISED,
+    WITH_BORROWED,
+    compile_templates,
+    keys_of,
+)
 from tremula.parsers.labeller.scheme import UNIVERSAL, Scheme, check_relations, scheme_of
+from tremula.text.attributes import source_of
 from tremula.text.treebank import Sentence
 
 MAX_SENTENCES = 15_000
@@ -51,7 +58,8 @@ class Labeller:
             )
         if scheme.columns == 1:  # There is nothing to choose between.
             return cls(scheme=scheme)
-        templates = DELEXICALISED if delex else LEXICALISED
+        lexicalised = WITH_BORROWED if any(map(source_of, chosen)) else LEXICALISED
+        templates = DELEXICALISED if delex else lexicalised
         features = compile_templates(templates)
         keys = np.concatenate([keys_of(features, s, s.gold()) for s in chosen])
         settings = _DELEXICALISED_SETTINGS if delex else _LEXICALISED_SETTINGS

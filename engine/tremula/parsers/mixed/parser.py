@@ -46,6 +46,7 @@ class Mixed(Parser):
         {MULTIPLICATIVE: _START[False].sigma, ADDITIVE: 4.0}
     )
     learns_sigma = True
+    learns_for_text = True
     calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
 
     def __init__(self, forward: ShiftReduce, backward: ShiftReduce, graph: Graph, mix: Mix) -> None:
@@ -65,15 +66,18 @@ class Mixed(Parser):
 
         members = train_member(third(0), False), train_member(third(1), True), Graph.train(third(2))
         parser = cls(*members, _START[data.delex])
-        if not data.dev:
-            return parser
+        return parser.tuned(data) if data.dev else parser
+
+    def tuned(self, data: TrainingSet) -> Self:
+        """The same members, in the mix that suits the dev sentences."""
 
         def sample(member: int, scale: float, count: int) -> list[np.ndarray]:
             data.progress(100, 100)
             noise = Noise(MULTIPLICATIVE, scale, data.seed)
-            return [parser._draw(member, sentence, count, noise) for sentence in data.dev]
+            return [self._draw(member, sentence, count, noise) for sentence in data.dev]
 
-        return cls(*members, tuned(parser.mix, [s.gold() for s in data.dev], sample))
+        mix = tuned(self.mix, [sentence.gold() for sentence in data.dev], sample)
+        return type(self)(self.forward, self.backward, self.graph, mix)
 
     @once
     def scores(self, sentence: Sentence) -> np.ndarray:

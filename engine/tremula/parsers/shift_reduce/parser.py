@@ -60,16 +60,16 @@ class ShiftReduce(Parser):
 
     @classmethod
     def train_with(
-        cls, templates: Sequence[str], data: TrainingSet, backward: bool = False
+        cls, templates: Sequence[str], data: TrainingSet, backward: bool = False, margin: int = 0
     ) -> Self:
         features, letters = compile_templates(templates)
         examples = [
             (_values(sentence, letters, backward), _turned(sentence.gold(), backward))
             for sentence in data.sentences
         ]
-        perceptron = Perceptron(features, examples, BEAM)
+        perceptron = Perceptron(features, examples, BEAM, margin)
         return data.run_epochs(
-            default_epochs(len(examples)),
+            default_epochs(data.size),
             perceptron.learn,
             lambda: cls(templates, *perceptron.averaged(), backward),
         )

@@ -1,16 +1,27 @@
 """Training by the averaged max-violation perceptron (Huang, Fayong and Guo 2012)."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.base.limits import MAX_WORDS
-from tremula.parsers.shift_reduce.chart import trace
-from tremula.parsers.shift_reduce.decode import score, search
+from tremula.parsers.shift_reduce.chart import advance, begin, trace
+from tremula.parsers.shift_reduce.decode import score
 from tremula.parsers.shift_reduce.features import Features, fill_keys, lay_out
-from tremula.parsers.shift_reduce.transitions import STATE, Words, lift, replay, to_actions
+from tremula.parsers.shift_reduce.transitions import (
+    HEAD,
+    LEFT,
+    RIGHT,
+    STATE,
+    Words,
+    lift,
+    part,
+    replay,
+    to_actions,
+)
 from tremula.parsers.shift_reduce.weights import (
     KEY,
     MAX_WEIGHT,
@@ -29,8 +40,10 @@ class _Examples(NamedTuple):
     """Sentence i has the words `starts[i]:starts[i + 1]`; its actions start at twice that."""
 
     values: np.ndarray
+    heads: np.ndarray  # Made projective.
     actions: np.ndarray
     starts: np.ndarray
+    margin: int
 
 
 class _Weights(NamedTuple):
@@ -43,22 +56,29 @@ _TALLY = np.dtype([("time", np.int64), ("features", np.int64)])
 
 
 class Perceptron:
-    """Learns from sentences given as attribute values (n, attributes) and gold heads (n,)."""
+    """Learns from sentences given as attribute values (n, attributes) and gold heads (n,).
+
+    The gold tree must beat another by the `margin` for each of that tree's wrong arcs.
+    """
 
     def __init__(
-        self, features: Features, examples: Sequence[tuple[np.ndarray, np.ndarray]], beam: int
+        self,
+        features: Features,
+        examples: Sequence[tuple[np.ndarray, np.ndarray]],
+        beam: int,
+        margin: int = 0,
     ) -> None:
         self._features = features
         self._work = new_workspace(beam, 1)
         self._views = np.empty(2 * MAX_WORDS, STATE)
         starts = np.cumsum([0, *(len(heads) for _, heads in examples)])
         actions = np.zeros(2 * starts[-1], np.int8)
-        for start, (_, heads) in zip(starts, examples, strict=False):
-            projective = np.array(heads, np.int32)
-            lift(projective)
-            to_actions(projective, self._work.stack, actions[2 * start :])
+        projective = np.concatenate([heads for _, heads in examples]).astype(np.int32)
+        for start, end in pairwise(starts):
+            lift(projective[start:end])
+            to_actions(projective[start:end], self._work.stack, actions[2 * start :])
         values = np.concatenate([values for values, _ in examples])
-        self._examples = _Examples(values, actions, starts)
+        self._examples = _Examples(values, projective, actions, starts, margin)
         table = table_of(np.empty(0), np.empty((0, 3)), spare=2**12)
         self._weights = _Weights(table, np.zeros((len(table), 3), np.int64), np.zeros(1, _TALLY))
 
@@ -114,7 +134,7 @@ def _learn(
         if room < 0 or 2 * steps * features.templates > len(weights.table) // 2:
             return done
         words = lay_out(features, examples.values[start:end], work.layout)
-        search(features, weights.table, words, work)
+        _search(features, weights.table, words, work, examples.heads[start:end], examples.margin)
         trace(chart, chart.steps[steps].first, steps, 0, work.stack, guess)
         if _agreement(gold, guess, steps) < steps:
             replay(words, gold, steps, work.stack, views)
@@ -129,6 +149,32 @@ def _learn(
                     _update(weights, work.layout.keys, features.templates, actions[step], change)
         tally.time += 1
     return len(order)
+
+
+@kernel
+def _search(
+    features: Features,
+    table: np.ndarray,
+    words: Words,
+    work: Workspace,
+    heads: np.ndarray,
+    margin: int,
+) -> None:
+    """`decode.search`, with the margin added to the score of each arc that is not in `heads`."""
+    chart, sums = work.chart, work.sums[0].lane
+    begin(chart, 1)
+    for step in range(2 * words.n - 2):
+        first = chart.steps[step].first
+        for i in range(chart.steps[step].end - first):
+            state = chart.states[first + i]
+            score(features, table, work, state)
+            s0, s1 = part(state.s0, HEAD), part(state.s1, HEAD)
+            if s1:
+                sums[LEFT] += margin * (heads[s1 - 1] != s0)
+                sums[RIGHT] += margin * (heads[s0 - 1] != s1)
+            for action in range(3):
+                chart.scores[3 * i + action].lane[0] = chart.values[i].lane[0] + sums[action]
+        advance(chart, words, step)
 
 
 @kernel

@@ -7,6 +7,8 @@ the word after s0. The numbers are `d` (from s1 to s0), `dq` (from s0 to q0), an
 (children on each side).
 """
 
+from tremula.text.attributes import with_neat_words
+
 DELEXICALISED = (
     *("s0t", "s1t", "s2t", "q0t", "q1t", "q2t", "s0lct", "s0rct", "s1lct", "s1rct"),
     *("s2t s1t", "s1t s0t", "s0t q0t", "q0t q1t", "q1t q2t"),
@@ -49,4 +51,16 @@ RICH_LEXICALISED = (
     *("s0t s0p", "s1t s1p"),
     *("s0t s0m", "s1t s1m", "q0t q0m", "q1t q1m", "s1t s0t s0m", "s1t s1m s0t"),
     *("s1t s1m s0t s0m", "s0t s0m q0t q0m", "s0t s0m q0t", "s0t q0t q0m"),
+)
+
+FOR_TEXT = with_neat_words(RICH_LEXICALISED)
+
+# See `attributes.Borrowed`.
+BY_SOURCE = tuple(
+    f"{template} s0o"
+    for template in (
+        *("s0t", "s1t", "s1t s0t", "s0t q0t", "s1t s0t q0t", "s2t s1t s0t", "s1t s0t d"),
+        *("s1t s0t s0lct", "s1t s0t s1rct", "s0W", "s1W", "q0W", "s1t s0W", "s1W s0t"),
+        *("s1t s0t s0X", "s1t s1X s0t"),
+    )
 )

@@ -135,8 +135,9 @@ def test_an_address_is_one_word(splitters, address):
 
 
 @pytest.mark.parametrize("cluster", CLUSTERS[:6])
-def test_each_emoji_in_a_row_is_a_word(cluster):
-    assert split(f"Go{cluster * 3}now") == "|".join(["Go", *[cluster] * 3, "now"])
+def test_each_emoji_in_a_row_is_a_word(splitters, cluster):
+    for splitter in splitters.values():
+        assert split(f"Go{cluster * 3}now", splitter, lines=True).split("|")[1:4] == [cluster] * 3
 
 
 def test_typography_changes_no_cut(splitters):

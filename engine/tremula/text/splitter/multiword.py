@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tremula.text.splitter import lattice
-from tremula.text.splitter.characters import LOWER, Characters, code_points
+from tremula.text.splitter.characters import LOWER, Characters
 from tremula.text.splitter.features import Templates, Views, around, hashes, paired, string_hashes
 from tremula.text.splitter.lattice import Lattice
 from tremula.text.splitter.lexicon import EXPANDED, VERB, WORD, parts_of_speech
@@ -26,7 +26,6 @@ _MOST_WORDS = 20
 _FORM = re.compile(r"[^\s\0]+( [^\s\0]+)*")
 _COMBINED = 12  # So many of the commonest endings may also follow each other, as in dá-me-lo.
 _PRIOR, _SURE = 3.0, 10.0
-_SHORT_IMPERATIVES = ("da", "di", "haz", "pon", "ten")
 _ACCENTED, _UNACCENTED = "áéíóúÁÉÍÓÚ", "aeiouAEIOU"
 _UNACCENT = str.maketrans(_ACCENTED, _UNACCENTED)
 
@@ -195,29 +194,31 @@ class Expansions:
         priors[seen > views["word"] + 1] = _SURE
         if self.unaccents:
             is_verb, is_lower = stem_levels[VERB] > 0, passage.text.kinds[low] == LOWER
-            priors[_takes_pronouns(views, bare[high - 1], is_verb, is_lower)] = _SURE
+            priors[_takes_pronouns(views, is_verb, is_lower)] = _SURE
         return places, rules, lattice.choices(places, priors, _EXPAND.slots(views))
 
 
-def _takes_pronouns(
-    views: Views, last_letters: np.ndarray, is_verb: np.ndarray, is_lower: np.ndarray
-) -> np.ndarray:
+def _takes_pronouns(views: Views, is_verb: np.ndarray, is_lower: np.ndarray) -> np.ndarray:
     """Whether a stem looks like a Spanish infinitive or imperative with pronouns joined to it.
 
     Treebanks have too few imperatives to learn them from. They show by the accent that the pronouns
     bring (cómpra-lo, cuénta-me-lo), except for the few of one syllable (di-me).
     """
-    short = np.isin(views["stem"], string_hashes(_SHORT_IMPERATIVES))
-    infinitive = is_verb & (last_letters == ord("r"))
-    # A long stem is a verb by its ending alone. A short one may not be: char-la, cuer-nos.
-    ending = np.isin(views["stem2"], string_hashes(["ar", "er", "ir"])) & (views["size"] > 5)
-    infinitive |= ending & is_lower
-    gerund = views["accent"] & (views["stem3"] == string_hashes(["ndo"]))
+
+    def among(view: str, strings: str) -> np.ndarray:
+        return np.isin(views[view], string_hashes(strings.split()))
+
+    short = among("stem", "da di haz pon ten")
+    # An unknown stem is a verb by its ending, except in such as char-la, cuader-nos and repar-te.
+    unknown = among("stem2", "ar er ir") & among("affix", "lo los la las le les se")
+    unknown |= among("stem2", "ar") & among("affix", "me nos")
+    infinitive = (is_verb & among("stem1", "r")) | (unknown & is_lower & (views["size"] > 4))
     # Nouns can look the same (péta-lo), but hardly any ends in two pronouns, or in -ame or -ate.
-    personal = np.isin(views["affix"], string_hashes(["me", "te"])) & (last_letters == ord("a"))
+    personal = among("stem1", "a") & among("affix", "me te")
     no_noun = (views["stem_known"] > 0) | (views["words"] > 2) | personal
-    accented = views["accent"] & np.isin(last_letters, code_points("ae")) & no_noun
-    return (short | infinitive | gerund | accented) & ~views["whole"] & (views["word"] == 0)
+    inflected = (among("stem1", "a e") & no_noun) | among("stem2", "an en") | among("stem3", "ndo")
+    accented = views["accent"] & inflected
+    return (short | infinitive | accented) & ~views["whole"] & (views["word"] == 0)
 
 
 def learn_expansions(tokens: Iterable[Seen]) -> tuple[Expansions, dict[Seen, int]]:

@@ -17,6 +17,7 @@ from tremula.text.splitter.characters import (
     CASELESS,
     SPACE,
     STOP,
+    SYMBOL,
     Characters,
     is_letter,
     is_unspaced,
@@ -26,6 +27,7 @@ from tremula.text.splitter.characters import (
 # The patterns read a text in which one character stands for all letters of the scripts without
 # spaces, and another for all other letters without case. Python's \w alone would leave out marks.
 _UNSPACED, _CASELESS = "\ue000", "\u05d0"
+_FIRST_PICTURE = ord("■")  # From here on, each symbol is a word, as an emoji is.
 
 _ENDINGS = (
     "com|org|net|edu|gov|info|biz|app|dev|io|ai|co|tv|eu|uk|de|ch|es|mx|ar|br|pt|fr|nl|dk|pl|cz|ru"
@@ -38,6 +40,7 @@ _REST_OF_URL = rf"(?:[.,;:!?']{{0,3}}+(?:{_IN_URL}))"
 _ADDRESS = re.compile(
     rf"""(?<!\w)(?:
       (?i:[a-z]{{2,10}}://|www\.|mailto:|doi:){_REST_OF_URL}++
+    | v?\d++\.\d++\.\d++-(?:alpha|beta|rc|dev)(?:\.?\d++)?\b
     | \w[\w.+%'-]{{0,63}}+@\w++(?:[.-]++\w++)*+
     | (?:\w[\w-]{{0,62}}+\.){{1,6}}(?:(?:{_ENDINGS})\b(?!\.\w)|[a-z]{{2,6}}(?=/\w)(?<=\w\w\.\w\w))
       (?:(?=/|:\d|\?\w){_REST_OF_URL}++)?
@@ -50,14 +53,15 @@ _MAYBE_ADDRESS = re.compile(r"(?<!\S)(?:[^\s.@:]*+[.@:])(?=\S)\S++")
 # Abbreviations. The leading ones stand before what they belong to, so they end no sentence.
 _LEADING = "mr|mrs|ms|dr|drs|prof|st|sr|mt|rev|capt|lt|sgt|vs|cf"
 _OTHER_LEADING = "bzw|vgl|ggf|evtl|inkl|sog|bspw|ca|nr|hr|sra|srta|dra|mme|mlle|esim|ns|doç|ул|проф"
-LEADING = [*f"{_LEADING}|{_OTHER_LEADING}".split("|"), "e.g", "i.e", "z.b", "d.h"]
+LEADING = [*f"{_LEADING}|{_OTHER_LEADING}".split("|"), "e.g", "i.e", "z.b", "d.h", "د"]
 _SHORT = f"{_LEADING}|jr|etc|(?<=\\bet[ ])al"
 _ENGLISH_SHORT = (
     "gen|sen|gov|inc|corp|ltd|co|dept|ave|blvd|approx|ext|jan|feb|aug|sept?|oct|nov|dec|ph\\.d"
 )
 _OTHER_SHORT = f"{_OTHER_LEADING}|usw|mio|mrd|jh|uds?|(?-i:EE|UU)|jne|yms|vb|гг|тыс|др"
 _NUMBERED = (
-    r"(?:figs?|nos?|pp?|vol|ch|sec|eq|ex|art|abb|abs|kap|bd|págs?|núm|s|стр|рис|с|д)\.(?=[ ]\d)"
+    r"(?:figs?|nos?|pp?|vol|ch|sec|eq|ex|(?-i:Art)|abb|abs|kap|bd|\w{0,30}str"
+    r"|págs?|núm|s|стр|рис|с|д)\.(?=[ ]\d)"
 )
 _PREFIXES = "e|anti|co|counter|ex|inter|mid|mis|multi|neo|non|over|post|pre|pro|re|semi|sub|un|vice"
 _UNITS = "am|pm|k|m|mm|cm|km|kg|mg|lbs?|oz|ft|mph|gb|mb|hrs?|mins?|yrs?"
@@ -152,6 +156,9 @@ def cuts(text: Characters, style: str) -> Cuts:
     blank = text.kinds <= SPACE
     never = np.append(text.joined | blank, False)
     found = Cuts(likely & ~never, np.append(True, text.kinds == BREAK), never)
+    emoji = np.flatnonzero((text.kinds == SYMBOL) & (text.points >= _FIRST_PICTURE) & ~never[:-1])
+    edges = np.append(emoji, emoji + 1 + blank[emoji + 1])
+    found.likely[edges] = found.always[edges] = ~never[edges]
     for chunk in _MAYBE_ADDRESS.finditer(outline):
         for address in _ADDRESS.finditer(outline, *chunk.span()):
             start, stop = address.span()

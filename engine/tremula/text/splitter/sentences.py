@@ -4,6 +4,7 @@ import numpy as np
 
 from tremula.text.splitter import lattice, patterns
 from tremula.text.splitter.characters import (
+    CASELESS,
     CLOSING,
     COMMA,
     DIGIT,
@@ -89,14 +90,18 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     # Only ASCII's marks also occur inside a sentence with no space after them.
     apart = tokens.spaced | is_unspaced(next_kinds) | (first[before_closing] > 127)
     likely = marked & apart & ~goes_on
-    # A number that opens a sentence, as in a list, is not one by itself.
+    # A number or letter that opens a sentence, as in a list, is not one by itself.
     number = (kinds == DIGIT) & (tokens.stops - tokens.starts <= 2) & ~tokens.spaced
+    number |= is_letter(kinds) & (first < 128) & (tokens.stops - tokens.starts == 1)
     numbering = np.roll(number & (opens | np.roll(likely, 1)), 1) & (kinds == STOP)
     likely &= ~numbering
     # In "and so on, etc. Then" one stop serves twice. So it may after an ordinal number.
     dotted = abbreviated | ((kinds == DIGIT) & (text.kinds[tokens.stops - 1] == STOP))
     word_starts = np.where(kinds == STOP, np.roll(tokens.starts, 1), tokens.starts)
-    leading = dotted & np.isin(hashes(text.codes, word_starts, tokens.stops - 1), _LEADING)
+    caseless = (kinds == STOP) & (text.kinds[tokens.starts - 1] == CASELESS)
+    leading = (dotted | caseless) & np.isin(
+        hashes(text.codes, word_starts, tokens.stops - 1), _LEADING
+    )
     dotted &= ~leading & ~opens & ~np.roll(likely, 1)
     shares_stop = dotted & tokens.spaced & np.roll(_only_opens(passage, tokens), -1)
     places = np.flatnonzero((tokens.spaced | marked) & ~last)

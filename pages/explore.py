@@ -4,8 +4,9 @@ import streamlit as st
 
 from pages.parts.explore import corpus, drawings, heatmaps, order, overview, raw_text
 from pages.parts.explore.view import kinds_of, listed, view_of
-from pages.parts.runtime import navigation, url
+from pages.parts.runtime import navigation, session, url
 from pages.parts.sidebar.settings import sidebar
+from pages.parts.typed import gallery
 from pages.parts.widgets import controls
 from tremula.figures.showcase import ambiguous_word
 
@@ -20,7 +21,6 @@ def show() -> None:
     # their own, where they can come and go without moving the rest.
     head = st.container(gap=None)
     top, drawing, waiting = head.container(), head.container(gap=None), head.container()
-    panel = controls.open_tab("tab", _TABS)
 
     evaluation = tagged = None
     if by != "file":
@@ -28,14 +28,19 @@ def show() -> None:
             evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
     with top:
         if not (text := raw_text.text(settings)):
-            sentence = settings.sentences[order.pick(settings, by, evaluation) - 1]
+            chosen = settings.sentences[order.pick(settings, by, evaluation) - 1]
+            key = (settings.key, chosen)
+            sentence = session.kept("tagged sentence", key, lambda: settings.model.tagged(chosen))
         elif tagged := raw_text.tagged(settings, text):
             settings, sentence = tagged.settings, tagged.sentence
         else:
             return
+    panel = controls.open_tab("tab", _TABS)
     with waiting:
         perturbed = listed(settings, sentence, kinds_of(settings)[0])
-    word = url.number("word", 1, len(sentence), ambiguous_word(sentence, perturbed.trees))
+    with top:
+        first = gallery.explain(text, settings.corpus.language, sentence, perturbed.trees)
+    word = url.number("word", 1, len(sentence), first or ambiguous_word(sentence, perturbed.trees))
     with drawing:  # The drawing comes first, as it needs none of the other lists.
         overview.arcs(settings, sentence, perturbed, word, _choose_word)
         if tagged:

@@ -14,12 +14,16 @@ from tremula.text.treebank import Invalid, Sentence, fault_of
 Items = list[Sentence | Invalid]
 
 _JUDGES = {"own": "Tremula’s parsers", **given.SOURCES}
+_REQUEST = (
+    "Upload a CoNLL-U file or plain text in the sidebar. If it has trees, their arcs are ranked by "
+    "doubt. If it has none, it is parsed and the least certain arcs come first."
+)
 _TOPS = (0.5, 1.0, 2.0, DEFAULT_TOP, 10.0, 20.0, 50.0, 100.0)
 
 
 def show() -> None:
     with st.sidebar:
-        corpus = languages.pick()
+        picked = languages.pick()
         picker = st.container()
         top = url.number("top", 0.01, 100.0, DEFAULT_TOP)
         st.select_slider(
@@ -31,25 +35,18 @@ def show() -> None:
         )
         seed = controls.seed("Fixes the parts and the noise.")
 
-    if corpus is None:
-        st.info(
-            "Upload a CoNLL-U file with UPOS tags in the sidebar. If it has trees, their arcs are "
-            "ranked by doubt. If it has none, it is parsed and the least certain arcs come first."
-        )
-        return
-    if not corpus.present:
-        languages.offer_download(corpus)
+    if not (corpus := languages.ready(picked, _REQUEST)):
         return
     items = languages.items(corpus)
     with picker:
-        choice = models.pick(corpus) if _lacks_trees(corpus, items) else _judge()
+        choice = models.pick(corpus.language) if _lacks_trees(corpus, items) else _judge()
     chosen = None
     if choice:
         if not (chosen := models.obtain(choice, corpus)):
             return
         picker.caption(chosen.note)
     if found := _review(corpus, items, chosen, seed):
-        if session.changed("reviewed", (corpus.id, chosen and chosen.key, seed)):
+        if session.changed("reviewed", (corpus, chosen and chosen.key, seed)):
             url.forget("arc")
         panels.heading(corpus, found, top)
         panels.arcs(found, top)
@@ -83,7 +80,7 @@ def _review(
 ) -> Review | None:
     return background.run(
         "review",
-        (corpus.id, chosen and chosen.key, seed),
+        (corpus, chosen and chosen.key, seed),
         lambda progress: judge.review(
             items,
             chosen.model if chosen else None,

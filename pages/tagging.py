@@ -6,17 +6,18 @@ import streamlit as st
 
 from pages.parts.runtime import background, compiling, navigation
 from pages.parts.runtime.text import counted, plain
-from pages.parts.sidebar import languages, taggers
+from pages.parts.sidebar import languages, own_model, taggers
 from pages.parts.tagging import panels
-from pages.parts.widgets import controls, kinds, picker, text_box
+from pages.parts.typed import sentences as typed
+from pages.parts.typed import text_box
+from pages.parts.widgets import controls, kinds, picker
 from pages.parts.widgets.kinds import Kind
 from tremula.figures.tags import doubtful_sentence
 from tremula.lists.methods import DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
 from tremula.measure.tags import Scores, evaluate, gold_of, scores
+from tremula.models import text_input
 from tremula.models.corpora import Corpus
 from tremula.tagger import Tagger
-from tremula.text import raw
-from tremula.text.splitter import Splitter
 from tremula.text.treebank import Sentence
 
 _SEARCHED = 30  # The page opens on the most doubtful of this many sentences.
@@ -24,29 +25,33 @@ _SEARCHED = 30  # The page opens on the most doubtful of this many sentences.
 
 def show() -> None:
     with st.sidebar:
-        corpus = languages.pick(tagged=False)
-        if corpus:
-            find = taggers.training_corpus if corpus.upload is None else taggers.pick
-            source = find(corpus, languages.available())
-        note = st.empty()
+        picked = languages.pick(tagged=False)
+        about_tagger = st.container()
         listed = _kinds()
-    if corpus is None:
-        st.info("Upload a CoNLL-U file in the sidebar. It needs neither tags nor trees.")
-    elif not corpus.present:
-        languages.offer_download(corpus)
-    elif obtained := taggers.obtain(source, corpus):
-        note.caption(obtained.note)
-        _page(corpus, source, obtained.tagger, listed)
-
-
-def _page(corpus: Corpus, source: Corpus, tagger: Tagger, listed: Sequence[Kind]) -> None:
+    request = "Upload a CoNLL-U file or plain text in the sidebar. It needs neither tags nor trees."
+    if not (corpus := languages.ready(picked, request, tagged=False)):
+        return
     sentences = languages.read(corpus).sentences
+    with about_tagger:
+        source = taggers.usual(corpus) if corpus.upload is None else taggers.pick(corpus)
+    if obtained := taggers.obtain(source, corpus):
+        about_tagger.caption(obtained.note)
+        _page(corpus, sentences, obtained, listed)
+
+
+def _page(
+    corpus: Corpus,
+    sentences: Sequence[Sentence],
+    obtained: taggers.Obtained,
+    listed: Sequence[Kind],
+) -> None:
+    tagger = obtained.tagger
     text = text_box.text(corpus)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sentence = None if text else _pick(corpus, sentences, tagger)
         text_box.box()
     if sentence is None:
-        words = raw.read_one(text, Splitter.untrained(source.language))
+        words = _typed(text, corpus)
         forms, given, gold = words.forms, words.tags, None
     else:
         forms, given = sentence.forms, ()
@@ -66,10 +71,21 @@ def _page(corpus: Corpus, source: Corpus, tagger: Tagger, listed: Sequence[Kind]
     title = f"{plain(corpus.label)}, {counted(len(sentences))}"
     card = grid.card(title + ", against model-labelled tags" * corpus.model_labelled)
     with card:
-        whole = [_evaluated(corpus, source, tagger, sentences, m) for m in _methods(listed)]
+        whole = [_evaluated(corpus, obtained, sentences, m) for m in _methods(listed)]
     if all(whole):
         first, *others = filter(None, whole)
         panels.scores(card, "corpus-tag-scores", first, dict(zip(listed, others, strict=True)))
+
+
+def _typed(text: str, corpus: Corpus) -> Sentence:
+    """A tagger that was trained here needs no model, and then the fixed patterns split the text."""
+    if own_model.exists(corpus.language) and (read := typed.read(text, corpus)):
+        found = read.sentences
+    else:
+        typed.hint(text, corpus)
+        found = text_input.split_by_patterns(text, corpus.language)
+        st.caption("The language has no model, so the text was split at spaces and punctuation.")
+    return found[typed.pick(found)]
 
 
 def _methods(listed: Sequence[Kind]) -> list[Method]:
@@ -77,12 +93,12 @@ def _methods(listed: Sequence[Kind]) -> list[Method]:
 
 
 def _evaluated(
-    corpus: Corpus, source: Corpus, tagger: Tagger, sentences: Sequence[Sentence], method: Method
+    corpus: Corpus, obtained: taggers.Obtained, sentences: Sequence[Sentence], method: Method
 ) -> Scores | None:
     return background.run(
         f"tags by {method.kind}",
-        (corpus.id, source.id, method),
-        lambda progress: evaluate(tagger, sentences, method, background.THREADS, progress),
+        (corpus.id, obtained.key, method),
+        lambda progress: evaluate(obtained.tagger, sentences, method, background.THREADS, progress),
         {ONE_BEST: "1-best tags", PERTURB: "Perturbed lists", KBEST: "K-best lists"}[method.kind],
     )
 

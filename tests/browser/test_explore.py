@@ -27,7 +27,7 @@ from tremula.figures.arcs import percent
 from tremula.lists import metrics
 from tremula.lists.methods import Method
 from tremula.measure.evaluation import evaluate
-from tremula.models import corpora, download, shipped
+from tremula.models import corpora, download
 
 AWKWARD = ["<script>", "=1+1", "$x$", "**a**", r"\input", "<img src=x>"]
 NAME = "**mine** $x$ -> `a` www.b.example @c.conllu"
@@ -95,7 +95,7 @@ def test_a_deep_link_into_a_cold_server_gets_the_frame_and_explore_an_ambiguous_
     expect(page).to_have_url(re.compile("word="))
     link = parameters(page)
     assert set(link) >= {"corpus", "model", "parser", "noise", "sigma", "k", "seed", "sentence"}
-    model = shipped.cross_lingual("English", link["parser"])
+    model = tremula.load("english")
     assert float(link["sigma"]) == pytest.approx(np.mean(model.sigma(link["noise"])), rel=0.01)
     sentence = corpora.demos()[0].read()[int(link["sentence"]) - 1]
     trees = model.sample(sentence, noise=link["noise"], sigma=float(link["sigma"]))
@@ -103,7 +103,7 @@ def test_a_deep_link_into_a_cold_server_gets_the_frame_and_explore_an_ambiguous_
     assert trees.marginals[:, int(link["word"])].max() < 0.7
     box = page.locator(".st-key-arcs svg").bounding_box()
     assert box["y"] < 150 and box["y"] + box["height"] < 900 and box["x"] + box["width"] < 1440
-    assert page.get_by_text("It never saw English.").is_visible()
+    assert page.get_by_text("sentences of English").is_visible()
     expect(page.get_by_text("against its model-labelled tree")).to_be_visible()
 
 
@@ -230,7 +230,7 @@ def test_an_upload_stays_text_and_stays_private(visit):
     assert text_of(page, "Save parsed.conllu").count("HeadProb=") == len(AWKWARD)
 
     stranger = visit(f"?{urlsplit(page.url).query}")
-    expect(stranger.get_by_text("Upload a CoNLL-U file in the sidebar")).to_be_visible()
+    expect(stranger.get_by_text("Upload a CoNLL-U file or plain text")).to_be_visible()
     assert not stranger.locator(".form").count()
 
 

@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driver import choose, parameters, press, save, settle, slide
+from tremula.models import gallery
 
 
 def enter(page, text):
@@ -15,10 +18,10 @@ def drawing(page):
 
 
 def test_a_typed_sentence_is_tagged_parsed_and_corrected(visit):
-    page = visit()
+    page = visit(parser="shift-reduce")
     enter(page, "I saw her duck")
     expect(drawing(page)).to_contain_text("duck")
-    assert parameters(page)["model"] == "english"
+    assert (parameters(page)["model"], parameters(page)["parser"]) == ("english", "shift-reduce")
     choose(page, "Word", "duck")
     plain = drawing(page).text_content()
     assert "NOUN" in plain
@@ -39,9 +42,22 @@ def test_a_typed_sentence_is_tagged_parsed_and_corrected(visit):
     expect(page.get_by_role("combobox", name="Sentence")).to_be_visible()
 
 
-def test_another_language_trains_its_own_tagger(visit):
+def test_an_example_opens_from_the_gallery_and_back_leaves_it(visit):
+    page, example = visit(k=2), gallery.examples()[-1]
+    press(page, "button", "Examples")
+    press(page, "button", example.text)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(drawing(page)).to_contain_text(example.word)
+    expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile(example.language))
+    page.go_back()
+    expect(page.get_by_role("combobox", name="Language")).to_have_value("English · demo")
+    expect(page.get_by_role("combobox", name="Sentence")).to_be_visible()
+
+
+def test_a_language_without_a_model_offers_one_and_tagging_trains_a_tagger(visit):
     page = visit(corpus="Danish-DDT", text="Hun læser en bog.")
-    expect(drawing(page)).to_contain_text("PRON")
+    expect(page.get_by_role("button", name="Train the Danish model")).to_be_visible()
+    expect(drawing(page)).to_have_count(0)
     press(page, "link", "Tagging")
     expect(page.get_by_text("A tagger trained here on")).to_be_visible()
     expect(page.locator(".sequences")).to_contain_text("læser")
@@ -64,6 +80,7 @@ def test_an_upload_without_upos_is_tagged_on_request(visit, cases):
     page = visit(corpus="upload")
     page.locator("input[type=file]").set_input_files(cases / "no-tags.conllu")
     expect(page.get_by_role("alert")).to_contain_text("UPOS is missing")
+    choose(page, "Its language", "English")
     press(page, "button", "Tag the file")
     expect(drawing(page)).to_contain_text("VERB")
     assert "\tVERB\t" in save(page, "predicted tags").read_text()

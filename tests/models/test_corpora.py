@@ -120,12 +120,6 @@ def test_an_unknown_language_is_refused_with_advice(name, advice):
         corpora.find_language(name)
 
 
-def test_a_language_can_be_trained_only_with_a_training_file_on_disk(tmp_path):
-    assert corpora.trainable("Danish") == corpora.trainable("en") == []
-    assert corpora.trainable("DA", danish(tmp_path / "a", ["test"])) == []
-    assert [c.id for c in corpora.trainable("DA", danish(tmp_path / "b"))] == ["Danish-DDT"]
-
-
 def test_uploads_are_told_apart_by_content_and_can_be_read_twice():
     upload = corpora.uploaded("a.conllu.gz", gzip.compress(SENTENCE * 2))
     assert len(upload.read()) == len(upload.read()) == 2

@@ -90,7 +90,9 @@ def test_each_release_has_its_own_id_and_its_own_folder(source, tmp_path, capfd)
     listed = corpora.available()
     assert listed[f"{NAME}-2.16"].present and not listed[NAME].present
     assert download.fetch(NAME) == tmp_path / "treebanks" / f"UD_{NAME}"
-    assert [corpus.release for corpus in corpora.trainable("da")] == ["2.16", "2.0"]
+    listed = corpora.available()
+    assert [listed[name].release for name in (f"{NAME}-2.16", NAME)] == ["2.16", "2.0"]
+    assert listed[NAME].present
     assert capfd.readouterr() == ("", "")
 
 

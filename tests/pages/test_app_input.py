@@ -7,6 +7,7 @@ from itertools import cycle
 from pathlib import Path
 
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from pages.parts.learn.steps import STEPS
@@ -46,7 +47,7 @@ FILES = {
     "binary": bytes(range(256)),
     "cut gzip": gzip.compress(b"1\ta\t_\tX\t_\t_\t0\troot\t_\t_\n" * 99)[:30],
     "cut zip": b"PK\x03\x04\x14\x00",
-    "markup": b"**a** <script> $x$ [(",
+    "markup": b"(S (NP **a** <script> $x$ [(",
 }
 
 
@@ -63,6 +64,7 @@ def rested(app):
 def open_page(monkeypatch, tmp_path):
     monkeypatch.setenv("TREMULA_CACHE", str(tmp_path))
     monkeypatch.setenv("TREMULA_TREEBANKS", "")
+    st.cache_resource.clear()  # It holds which corpora and models there are.
     # AppTest leaves app.py as the main module, which later tests' worker processes would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
@@ -128,9 +130,9 @@ def test_the_ends_of_each_range_work(open_page, turn_to):
     ("name", "link", "message"),
     [
         ("explore", {"text": "\u200b"}, "no words"),
-        ("explore", {"text": "!" + " !" * 999, "tags": "0:X,-1:X,:,9999:X,1:<b>"}, None),
+        ("explore", {"text": "!" + " !" * 999, "tags": "0:X,-1:X,:,9999:X,1:<b>"}, "Its tags"),
         ("explore", {"text": "\0 \\input $x$", "doubt": "on", "tags": "1:VERB"}, None),
-        ("tagging", {"text": "a/NOUN b/junk"}, "not a tag"),
+        ("tagging", {"text": "a/NOUN b/junk"}, None),
         ("constituency", {"phrases": "typed", "tagged": ""}, "The typed text"),
         ("constituency", {"phrases": "typed", "tagged": "((("}, "The typed text"),
         ("constituency", {"phrases": "typed", "tagged": "a", "panel": "Derivation"}, None),
@@ -196,7 +198,7 @@ def test_awkward_words_ids_labels_and_file_names_stay_text(open_page, turn_to):
         for i, word in enumerate(AWKWARD, 1)
     ]
     text = f"# sent_id = {name}\n{''.join(rows)}\n"
-    app = open_page("explore", corpus="upload", **QUICK)
+    app = open_page("explore", corpus="upload", language="English", **QUICK)
     for tag, model in (("NOUN", "cross"), (AWKWARD[0] + AWKWARD[1], "upload")):
         content = (text.format(tag=tag) * 3).encode()
         upload(turn_to(app, "explore", model=model), "File to parse", name, content)

@@ -80,7 +80,7 @@ def test_a_placeholder_is_noted_on_every_page_and_to_nobody_else(open_page, turn
 def test_another_tag_set_can_be_tagged_again(open_page):
     app = opened(open_page, other("penn-tags.conllu"))
     assert ["another tag set" in error.value for error in app.error] == [True]
-    app.button("start tags").click()
+    rested(app.selectbox("language").set_value("English").run()).button("start tags").click()
     assert not rested(app).error
     assert "were replaced" in notes(app)
     assert b"\tShe\t_\tPRON\tPRP\t" in result(app, "tags").upload

@@ -72,11 +72,16 @@ class Corpus:
         if self.upload is None:
             streams = [treebank.stream(path) for kind, path in self.files if kind == split]
         else:
-            file = io.BytesIO(self.upload)
-            file.name = self.label
-            streams = [within_upload_limit(treebank.stream(file, MAX_UPLOAD_BYTES), self.label)]
+            items = treebank.stream(self.opened(), MAX_UPLOAD_BYTES)
+            streams = [within_upload_limit(items, self.label)]
         for sentences in streams:
             yield from sentences
+
+    def opened(self) -> io.BytesIO:
+        """An upload as a file, under its own name."""
+        file = io.BytesIO(self.upload or b"")
+        file.name = self.label
+        return file
 
 
 def uploaded(name: str, content: bytes) -> Corpus:
@@ -146,13 +151,6 @@ def _standard(code: str) -> str:
         return langcodes.Language.get(code.strip()).language or code
     except ValueError:
         return code
-
-
-def trainable(language: str, folder: Path | None = None) -> list[Corpus]:
-    """A language's treebanks on disk that have a training file, the newest release first."""
-    name = find_language(language, folder).name
-    own = [c for c in offered(available(folder)).values() if c.language == name and c.has("train")]
-    return sorted(own, key=lambda c: [int(n) for n in re.findall(r"\d+", c.release)], reverse=True)
 
 
 def demos() -> list[Corpus]:

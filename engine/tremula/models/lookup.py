@@ -100,6 +100,11 @@ def has_model(language: str) -> bool:
     return any(path.is_file() for path in _places(find_language(language)))
 
 
+def parsers() -> list[str]:
+    """The kinds of parser that a named model comes in, the default first."""
+    return shipped.parsers()
+
+
 def trained_file(language: str) -> Path:
     """Where a language's model is kept once it has been trained on this computer."""
     return _places(find_language(language))[-1]

@@ -8,18 +8,17 @@ import streamlit as st
 
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar import given
 from pages.parts.widgets import controls, kinds, picker, skipped, uploads
 from pages.parts.widgets.kinds import Kind
 from tremula import const
 from tremula.base.folders import DATA
 from tremula.base.limits import MAX_UPLOAD_BYTES
 from tremula.base.parallel import Progress
-from tremula.const.brackets import read_skipping
 from tremula.figures.text import shorten
 from tremula.lists.methods import PERTURB, Method
 from tremula.models.corpora import Corpus
-from tremula.models.phrase_input import read_typed
+from tremula.models.phrase_input import read_typed, read_upload
+from tremula.text import scripts
 
 _SOURCES = {"demo": "Demo", "typed": "Typed", "upload": "Upload"}
 _MODELS = {"english": "English", "upload": "Your own"}
@@ -59,9 +58,11 @@ def view() -> View | None:
         noise, sigma = _noise(model)
         k, seed = controls.k(), controls.seed()
     if read is None:
-        st.info("Upload Penn-style bracketed trees, or lines of word/TAG, in the sidebar.")
+        st.info("Upload English text, Penn-style trees or lines of word/TAG in the sidebar.")
         return None
     sentence = _pick(read(), source)
+    if model is const.shipped_model() and (other := scripts.mismatch(sentence.text, "English")):
+        controls.script_hint("English", other, can_switch=False)
     if unknown := model.unknown_tags(sentence):
         tags = plain(shorten(" ".join(unknown), 200))
         st.warning(f"The model does not know these tags, and guessed from the words: {tags}")
@@ -97,7 +98,7 @@ def _reader(source: str) -> Callable[[], list[const.Tree]] | None:
             "English, word/TAG, or bracketed trees", **url.widget("tagged"), max_chars=2000
         )
         return partial(read_typed, text, "The typed text")
-    about = "Penn-style bracketed trees, or lines of word/TAG."
+    about = "English text, Penn-style bracketed trees, or lines of word/TAG."
     if not (file := uploads.uploader("file of phrases", "File to parse", about)):
         return None
     if session.changed("file of phrases", file.id):
@@ -106,7 +107,7 @@ def _reader(source: str) -> Callable[[], list[const.Tree]] | None:
 
 
 def _read_upload(file: Corpus) -> list[const.Tree]:
-    read = partial(read_skipping, given.opened(file), MAX_UPLOAD_BYTES)
+    read = partial(read_upload, file.opened(), MAX_UPLOAD_BYTES)
     trees, errors = session.kept("file of phrases", file.id, read)
     skipped.show("skipped", errors)
     return trees
@@ -117,7 +118,7 @@ def _loader() -> Callable[[], const.Model]:
     if controls.buttons("phrase_model", "Model", _MODELS, width="stretch") == "upload" and (
         file := uploads.uploader("phrase model", "Model file", "From `tremula const train`.")
     ):
-        load = partial(const.load, given.opened(file), MAX_UPLOAD_BYTES)
+        load = partial(const.load, file.opened(), MAX_UPLOAD_BYTES)
         return partial(session.kept, "phrase model", file.id, load)
     st.caption(
         "Showing Henderson’s left-corner parser, trained on GUM (general English). "

@@ -8,6 +8,7 @@ from pages.parts.explore.view import kinds_of
 from pages.parts.runtime import background, url
 from pages.parts.runtime.text import counted, plain
 from pages.parts.sidebar.settings import Settings
+from pages.parts.typed import text_box
 from pages.parts.widgets import charts, kinds
 from pages.parts.widgets.glossary import TERMS
 from pages.parts.widgets.kinds import Kind
@@ -106,7 +107,7 @@ def _sentences(settings: Settings, perturbed: Evaluation) -> None:
 
     def open_row() -> None:
         for row, _ in st.session_state["sentences"]["selection"]["cells"]:
-            url.forget("text", "tags")
+            text_box.clear()
             url.put("sentence", numbers[row])
 
     with card:

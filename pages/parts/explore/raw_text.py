@@ -6,87 +6,92 @@ from typing import NamedTuple
 import streamlit as st
 
 from pages.parts.runtime import session, url
-from pages.parts.runtime.text import plain
-from pages.parts.sidebar import languages, taggers
+from pages.parts.runtime.text import counted, plain
 from pages.parts.sidebar.settings import Settings
-from pages.parts.widgets import text_box
+from pages.parts.typed import gallery, sentences, text_box
+from pages.parts.widgets import controls
 from tremula.figures.text import isolate, shorten
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES
+from tremula.models import text_input
 from tremula.tagger import TagList
-from tremula.text import raw
-from tremula.text.splitter import Splitter
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, with_tags
+from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
+
+_FEW_SENTENCES = 500
 
 
 class Tagged(NamedTuple):
     settings: Settings  # with the sampled tags, if their doubt is carried into the list
     sentence: Sentence
-    sequences: TagList | None  # None if every tag was given
+    words_before: int  # in the text, by which corrections are numbered
+    sequences: TagList | None  # None if every tag was typed
     note: str
 
 
 def text(settings: Settings) -> str:
     """Another parser's scores or lists are for the corpus's sentences alone."""
-    return text_box.text(settings.corpus) if settings.model.parser.parses_new_sentences else ""
+    typed = text_box.text(settings.corpus) if settings.model.parser.parses_new_sentences else ""
+    if not typed and url.linked("tags"):
+        _corrections(words=0)
+    return typed
 
 
 def box(settings: Settings) -> None:
-    """English is parsed with the English model, unless the visitor has chosen another."""
-
-    def entered() -> None:
-        first = not st.session_state.get("was typing")
-        if first and settings.corpus.language == "English" and url.held("model") == "cross":
-            url.put("model", "english")
-        url.forget("tags", "word")
-        if url.held("tab") == "Corpus":
-            url.put("tab", "Summary")
-
     if settings.model.parser.parses_new_sentences:
-        st.session_state["was typing"] = bool(url.held("text").strip())
-        text_box.box(entered)
+        text_box.box()
+        gallery.button(settings.corpus.language)
 
 
 def tagged(settings: Settings, text: str) -> Tagged | None:
-    """Draw the box, and tag what it holds. None while a tagger is being trained."""
-    doubt = url.choice("doubt", ("off", "on"), "off") == "on"
+    """Draw the box, and tag the chosen sentence of its text. None while that lacks a model."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         box(settings)
-        st.session_state["doubt toggle"] = doubt
-        st.toggle(
-            "Tag doubt",
-            key="doubt toggle",
-            on_change=url.put,
-            args=("doubt", "off" if doubt else "on"),
-            help="Perturb the tagger too, and parse each sample with its own sampled tags.",
-        )
-    corpus = settings.corpus
-    words = raw.read_one(text, Splitter.untrained(corpus.language))
-    corrections = _corrections(url.text("tags"))
-    words = with_tags(words, [corrections.get(i, tag) for i, tag in enumerate(words.tags, 1)])
-    tagger, note = None, "Every tag was given."
-    if "_" in words.tags:
-        source = taggers.training_corpus(corpus, languages.available())
-        if not (obtained := taggers.obtain(source, corpus)):
-            return None
-        tagger, note = obtained
+        about = "Perturb the tagger too, and parse each sample with its own sampled tags."
+        doubt = controls.toggle("doubt", "Tag doubt", about)
+    if not (typed := sentences.read(text, settings.corpus, settings.model)):
+        return None
+    index = sentences.pick(typed.sentences)
+    corrections = _corrections(sum(map(len, typed.sentences)))
+    words = text_input.corrected(typed.sentences, index, corrections)
+    tagger = typed.model.tagger if typed.model else None
     # A Sentence is known by its identity, so the same one must come back for its lists to be kept.
     sentence = session.kept(
         "typed sentence",
-        (words.text, words.forms, words.tags, tagger),
-        lambda: tagger.fill(words) if tagger else words,
+        (typed.sentences[index], words.tags),
+        lambda: typed.model.retagged(words) if typed.model else words,
     )
-    sequences = None
+    sequences, note = None, "Every tag was typed."
     if tagger:
         noise = settings.noise if settings.noise in WEIGHT_NOISES else MULTIPLICATIVE
         method = replace(settings.perturbed, noise=noise)
-        sequences = tagger.taglist(words.forms, method, given=tagger.known(words.tags))
+        given = tagger.known(words.tags)
+        sequences = session.kept(
+            "sampled tags",
+            (sentence, method),
+            lambda: tagger.taglist(words.forms, method, given=given),
+        )
+        note = f"The tagger was trained on {counted(tagger.sentences)}."
+        if tagger.sentences < _FEW_SENTENCES:
+            st.caption(f"{note} That is few, so check the tags.", text_alignment="center")
     settings = replace(settings, sampled_tags=sequences if doubt else None)
-    return Tagged(settings, sentence, sequences, note)
+    before = sum(map(len, typed.sentences[:index]))
+    return Tagged(settings, sentence, before, sequences, note)
+
+
+def _corrections(words: int) -> dict[int, str]:
+    def valid(written: str) -> bool:
+        try:
+            return all(1 <= number <= words for number in text_input.read_corrections(written))
+        except ValueError:
+            return False
+
+    complaint = "is not a list of the typed words’ numbers with their UPOS tags, such as 4:VERB"
+    return text_input.read_corrections(url.declare("tags", "", str, valid, complaint))
 
 
 def correction(shown: Tagged, word: int) -> None:
     """The chosen word's tag among all the others, each with its share of the sampled tags."""
-    corrections, current = _corrections(url.held("tags")), shown.sentence.tags[word - 1]
+    corrections = text_input.read_corrections(url.held("tags"))
+    current = shown.sentence.tags[word - 1]
     shares = {}
     if shown.sequences is not None and current in shown.sequences.tags:
         shares = dict(
@@ -94,8 +99,8 @@ def correction(shown: Tagged, word: int) -> None:
         )
 
     def correct(tag: str) -> None:
-        tags = sorted((corrections | {word: tag}).items())
-        url.put("tags", ",".join(f"{number}:{tag}" for number, tag in tags))
+        tags = corrections | {shown.words_before + word: tag}
+        url.put("tags", text_input.write_corrections(tags))
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="tag-row"):
         st.markdown(
@@ -116,9 +121,3 @@ def correction(shown: Tagged, word: int) -> None:
         if corrections:
             undo = ":material/undo:"
             st.button("Reset tags", icon=undo, type="tertiary", on_click=url.put, args=("tags", ""))
-
-
-def _corrections(written: str) -> dict[int, str]:
-    """From "3:PRON,4:VERB", as the URL has them."""
-    pairs = (item.partition(":") for item in written.split(","))
-    return {int(at): tag for at, _, tag in pairs if at.isdecimal() and tag in UNIVERSAL_TAGS}

@@ -23,7 +23,7 @@ _MOST = 7  # A plot has eight shapes of marker, and the sidebar's list takes one
 
 
 def noises(settings: Settings) -> list[str]:
-    return [noise for noise in given.noises(type(settings.model.parser)) if noise != NO_NOISE]
+    return [noise for noise in given.noises(settings.model.parser) if noise != NO_NOISE]
 
 
 def references(settings: Settings) -> dict[str, Method]:

@@ -67,7 +67,7 @@ def link_to_page(name: str, label: str) -> None:
 
 def open_sentence(number: int, **parameters: object) -> None:
     """Switch to Explore, on this sentence of the corpus. It does not work in a callback."""
-    url.forget("text", "tags", "word")  # A typed sentence would be shown in its place.
+    url.forget("text", "part", "tags", "word")  # A typed sentence would be shown in its place.
     st.switch_page(_page("explore"), query_params=url.link(sentence=number, **parameters))
 
 

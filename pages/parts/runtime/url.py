@@ -104,6 +104,21 @@ def held(name: str) -> Any:
     return _state().values.get(name)
 
 
+def linked(name: str) -> str | None:
+    """What the link that opened the page says of a parameter that has yet to be declared."""
+    return _state().unread.get(name)
+
+
+def amend(**parameters: str | None) -> None:
+    """Read these, when they are next declared, as if the link had brought them. None drops one.
+
+    Unlike what is `put`, they outlast `forget`.
+    """
+    state = _state()
+    unread = state.unread | parameters
+    state.unread = {name: value for name, value in unread.items() if value is not None}
+
+
 def put(name: str, value: object) -> None:
     """Change a value, in a callback or before its widget is made."""
     _state().values[name] = st.session_state[name] = value

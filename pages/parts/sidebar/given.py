@@ -1,8 +1,5 @@
 """Another parser's scores or lists, uploaded to stand in for a model."""
 
-import io
-from typing import IO
-
 import streamlit as st
 
 from pages.parts.runtime import session
@@ -51,19 +48,12 @@ def model(source: str, file: Corpus, corpus: Corpus) -> GivenModel:
 
     def read() -> GivenModel:
         return GivenModel.read(
-            PARSERS[source], opened(file), items, MAX_UPLOAD_BYTES, skip_invalid=True
+            PARSERS[source], file.opened(), items, MAX_UPLOAD_BYTES, skip_invalid=True
         )
 
     return session.kept("given model", (source, file.id, corpus.id), read)
 
 
-def noises(parser: type[Parser]) -> list[str]:
+def noises(parser: Parser | type[Parser]) -> list[str]:
     """The kinds of noise to offer."""
     return [noise for noise in parser.noises if noise not in parser.duplicate_noises]
-
-
-def opened(file: Corpus) -> IO[bytes]:
-    """An upload, under its own name, for a reader of another format than CoNLL-U."""
-    stream = io.BytesIO(file.upload or b"")
-    stream.name = file.label
-    return stream

@@ -1,37 +1,29 @@
-"""The model picker: shipped models, and models trained while the visitor waits."""
+"""The model picker. `_SOURCES`, at the end, has a line for each model that it offers."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts.runtime import background, url
+from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar import given, languages
+from pages.parts.sidebar import given, own_model, treebanks
 from pages.parts.widgets import skipped, uploads
 from pages.parts.widgets.glossary import TERMS
 from tremula.base.errors import InputError
 from tremula.experiments import protocols
-from tremula.models import english, shipped
+from tremula.models import lookup
 from tremula.models.corpora import Corpus
 from tremula.models.model import DEFAULT_PARSER, PARSERS, Model
 from tremula.models.training import check_trainable, train
 from tremula.parsers.parser import Parser
 from tremula.text.treebank import Sentence
 
-_SHIPPED = {"cross": "Cross-lingual", "all": "All languages"}
-_SOURCES = _SHIPPED | {
-    "english": "English, with words",
-    "light": f"Trained here on {protocols.LIGHT_SENTENCES} sentences",
-    "upload": "Trained here on your file",
-    **given.SOURCES,
-}
-
 
 @dataclass(frozen=True)
 class Choice:
-    source: str
+    source: str  # the model's name in a link
     parser: str
     upload: Corpus | None
 
@@ -46,51 +38,61 @@ class Obtained(NamedTuple):
     note: str  # what the model has seen, in Markdown
 
 
-def pick(corpus: Corpus | None) -> Choice:
-    foreign = corpus is not None and corpus.language not in ("English", "")
-    sources = [source for source in _SOURCES if not (foreign and source == "english")]
-    source = url.choice("model", sources, "cross")
+class _Source(NamedTuple):
+    label: str
+    obtain: Callable[[Choice, Corpus], Obtained | None]
+    parsers: Sequence[str] = ()  # The first is the default.
+    uploader: Callable[[str], Corpus | None] | None = None  # It is given the source's name.
+
+
+def pick(language: str) -> Choice:
+    """A language that has a model of its own starts on it."""
+    sources = _sources(language)
+    default = own_model.name_of(language) if own_model.exists(language) else lookup.CROSS
+    # A new language gets its own default, unless the visitor had moved off the last one's.
+    untouched = url.held("model") == st.session_state.get("default model")
+    if session.changed("language of the model", language) and untouched:
+        url.forget("model")
+    st.session_state["default model"] = default
+    name = url.choice("model", sources, default)
+    source = sources[name]
+    if session.changed("model label", source.label):
+        url.put("model", name)  # The browser knows an option by its label, which training changes.
+    labels = {key: each.label for key, each in sources.items()}
     st.selectbox(
-        "Model",
-        sources,
-        format_func=_SOURCES.__getitem__,
-        **url.widget("model"),
-        help=TERMS["model"],
+        "Model", labels, format_func=labels.__getitem__, **url.widget("model"), help=TERMS["model"]
     )
-    if source == "english":
-        return Choice(source, english.parser().training.parser, None)
-    if source in given.SOURCES:
-        return Choice(source, source, given.uploader(source))
-    upload = None
-    if source == "upload":
-        upload = uploads.uploader("file to train on", "File to train on")
-    parsers = shipped.parsers() if source in _SHIPPED else list(PARSERS)
-    parser = url.choice(
-        "parser", parsers, DEFAULT_PARSER if DEFAULT_PARSER in parsers else parsers[0]
-    )
-    if len(parsers) > 1:
-        st.selectbox("Parser", parsers, **url.widget("parser"), help=TERMS["parser"])
-    return Choice(source, parser, upload)
+    upload = source.uploader(name) if source.uploader else None
+    if not source.parsers:
+        return Choice(name, name, upload)
+    parser = url.choice("parser", source.parsers, source.parsers[0])
+    st.selectbox("Parser", source.parsers, **url.widget("parser"), help=TERMS["parser"])
+    return Choice(name, parser, upload)
 
 
 def obtain(choice: Choice, corpus: Corpus) -> Obtained | None:
     """The chosen model for this corpus. While there is none, the page says why."""
-    if choice.source in _SHIPPED:
-        return _shipped(choice, corpus)
-    if choice.source in given.SOURCES:
-        return _given(choice.source, choice.upload, corpus)
-    if choice.source == "english":
-        note = f"The {choice.parser} parser, trained on the words and tags of English EWT."
-        return Obtained(english.parser(), choice.source, note)
-    if choice.source == "light":
-        return _light(choice.parser, corpus)
-    if choice.upload is None:
+    return _sources(corpus.language)[choice.source].obtain(choice, corpus)
+
+
+def _sources(language: str) -> dict[str, _Source]:
+    if not language:
+        return _SOURCES
+    label = f"{language}, with words" + ("" if own_model.exists(language) else " (train)")
+    return {own_model.name_of(language): _Source(label, _own, lookup.parsers())} | _SOURCES
+
+
+def _own(choice: Choice, corpus: Corpus) -> Obtained | None:
+    if not (model := own_model.obtain(corpus, "parser", choice.parser)):
+        return None
+    note = f"The {choice.parser} parser, trained on {own_model.seen(model, corpus)}"
+    return Obtained(model, (choice.source, choice.parser), note)
+
+
+def _from_upload(choice: Choice, corpus: Corpus) -> Obtained | None:
+    if (file := choice.upload) is None:
         st.info("Upload a CoNLL-U file with trees in the sidebar, to train on it.")
         return None
-    return _from_upload(choice.parser, choice.upload, corpus)
-
-
-def _from_upload(parser: str, file: Corpus, corpus: Corpus) -> Obtained | None:
     try:
         found = skipped.screened("training sentences", file, uploads.items(file), check_trainable)
     except InputError as error:  # Caught here, so that the rest of the sidebar is still drawn.
@@ -99,14 +101,12 @@ def _from_upload(parser: str, file: Corpus, corpus: Corpus) -> Obtained | None:
     skipped.show("not-trained-on", found.errors, "left out of training")
     same = file.id == corpus.id
     remark = " **They are the sentences shown, so its scores flatter it.**" if same else ""
-    return _trained(parser, file, lambda: found.sentences, remark)
+    return _trained(choice.parser, file, lambda: found.sentences, remark)
 
 
-def _shipped(choice: Choice, corpus: Corpus) -> Obtained:
-    if choice.source == "cross":
-        model = shipped.cross_lingual(corpus.language, choice.parser)
-    else:
-        model = shipped.all_languages(choice.parser)
+def _delexicalised(choice: Choice, corpus: Corpus) -> Obtained:
+    name = choice.source if corpus.language else lookup.ALL  # No language can be held out.
+    model = own_model.looked_up(name, corpus.language, choice.parser)
     seen, language = model.training.languages, plain(corpus.language)
     if not language:
         verdict = "Yours may be one of them."
@@ -119,7 +119,8 @@ def _shipped(choice: Choice, corpus: Corpus) -> Obtained:
     return Obtained(model, (choice.parser, seen), note)
 
 
-def _given(source: str, file: Corpus | None, corpus: Corpus) -> Obtained | None:
+def _given(choice: Choice, corpus: Corpus) -> Obtained | None:
+    source, file = choice.source, choice.upload
     if file is None:
         given.ask(source, corpus)
         return None
@@ -131,19 +132,19 @@ def _given(source: str, file: Corpus | None, corpus: Corpus) -> Obtained | None:
     return Obtained(model, (source, file.id), given.note(source, file))
 
 
-def _light(parser: str, corpus: Corpus) -> Obtained | None:
+def _light(choice: Choice, corpus: Corpus) -> Obtained | None:
     treebank = corpus
     if not corpus.has("train") and corpus.id in protocols.TRAINED_ON:
-        treebank = languages.available()[protocols.TRAINED_ON[corpus.id]]
+        treebank = treebanks.available()[protocols.TRAINED_ON[corpus.id]]
     if not treebank.has("train"):
         st.info(
             f"{plain(corpus.label)} has no training file, so no model can be trained on it here. "
             "Choose a treebank that has one, or another model."
         )
-        st.button("Use the cross-lingual model", on_click=url.put, args=("model", "cross"))
+        st.button("Use the cross-lingual model", on_click=url.put, args=("model", lookup.CROSS))
         return None
     remark = " **The sentences shown include them.**" if corpus.shown_split == "train" else ""
-    return _trained(parser, treebank, lambda: _light_sample(treebank), remark)
+    return _trained(choice.parser, treebank, lambda: _light_sample(treebank), remark)
 
 
 def _light_sample(corpus: Corpus) -> list[Sentence]:
@@ -172,3 +173,20 @@ def _trained(
         f"sentences of {plain(treebank.label)}.{remark}"
     )
     return Obtained(model, key, note)
+
+
+_TRAINABLE = sorted(PARSERS, key=lambda name: name != DEFAULT_PARSER)
+
+# Every language is offered these, after its own model.
+_SOURCES = {
+    lookup.CROSS: _Source("Cross-lingual", _delexicalised, lookup.parsers()),
+    lookup.ALL: _Source("All languages", _delexicalised, lookup.parsers()),
+    "light": _Source(f"Trained here on {protocols.LIGHT_SENTENCES} sentences", _light, _TRAINABLE),
+    "upload": _Source(
+        "Trained here on your file",
+        _from_upload,
+        _TRAINABLE,
+        lambda _: uploads.uploader("file to train on", "File to train on"),
+    ),
+    **{name: _Source(label, _given, (), given.uploader) for name, label in given.SOURCES.items()},
+}

@@ -44,17 +44,12 @@ class Settings:
 def sidebar() -> Settings:
     """Draw the sidebar. If the corpus or the model is not there yet, say so and end the run."""
     with st.sidebar:
-        corpus = languages.pick()
-        choice = models.pick(corpus)
+        picked = languages.pick()
+        choice = models.pick(picked.language)
         note = st.empty()
 
-    obtained = None
-    if corpus is None:
-        st.info("Upload a CoNLL-U file in the sidebar. It needs UPOS tags, but no trees.")
-    elif not corpus.present:
-        languages.offer_download(corpus)
-    else:
-        obtained = models.obtain(choice, corpus)
+    corpus = languages.ready(picked, "Upload a CoNLL-U file or plain text in the sidebar.")
+    obtained = models.obtain(choice, corpus) if corpus else None
 
     model = obtained.model if obtained else None
     with st.sidebar:

@@ -1,100 +1,89 @@
-"""The tagger for a corpus's language, and tagging an upload that has no UPOS."""
+"""The tagger for a corpus, and tagging an upload that has no UPOS."""
 
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 import streamlit as st
 
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import counted, plain
+from pages.parts.sidebar import own_model
+from pages.parts.sidebar.treebanks import available
 from pages.parts.widgets import uploads
-from tremula import tagger
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress
-from tremula.models import corpora, english
+from tremula.models import corpora, trained
 from tremula.models.corpora import Corpus
 from tremula.tagger import Tagger
 from tremula.tagger.annotate import filled
 from tremula.text.treebank import Sentence, foreign_tags
 
-_MOST = 5000  # sentences to train on while the visitor waits
-
 
 class Obtained(NamedTuple):
     tagger: Tagger
+    key: Hashable  # equal for equal taggers
     note: str  # what the tagger has seen, in Markdown
 
 
-def training_corpus(corpus: Corpus, available: Mapping[str, Corpus]) -> Corpus:
-    """The corpus itself or, if it has no training file, one of its language that does."""
-    others = (other for other in available.values() if other.language == corpus.language)
-    return next((other for other in (corpus, *others) if other.has("train")), corpus)
-
-
-def pick(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
-    """What an upload's tagger learns from, since its language is not known."""
-    sources = {"English": available["English-demo"]}
-    sources |= {
-        corpus.id: corpus
-        for corpus in available.values()
-        if corpus.has("train") and corpus.language != "English"
-    }
-    labels = {name: corpus.label for name, corpus in sources.items()} | {"English": "English"}
+def pick(upload: Corpus) -> Corpus | None:
+    """What to train the upload's tagger on, or None for the tagger of its language's model."""
+    sources: dict[str, Corpus | None] = {upload.language: None}
+    labels = {upload.language: f"The {upload.language or 'language’s'} model"}
+    for corpus in corpora.offered(available(), url.linked("tagger") or url.held("tagger")).values():
+        if corpus.language == upload.language and corpus.has("train"):
+            sources[corpus.id], labels[corpus.id] = corpus, f"Trained on {corpus.label}"
     if _tags_of(upload).some_tagged:
         sources["upload"], labels["upload"] = upload, "Trained on your file"
-    name = url.choice("tagger", labels, "English")
-    st.selectbox(
-        "Tagger",
-        labels,
-        format_func=labels.__getitem__,
-        **url.widget("tagger"),
-        help="English comes ready. Any other is trained on a treebank on this computer.",
-    )
+    name = url.choice("tagger", sources, upload.language)
+    if len(sources) > 1:
+        st.selectbox("Tagger", labels, format_func=labels.__getitem__, **url.widget("tagger"))
     return sources[name]
 
 
-def obtain(source: Corpus, shown: Corpus) -> Obtained | None:
-    """None while it is being trained, which the page shows."""
-    if source.language == "English":
-        ready = english.tagger()
-        return Obtained(ready, f"A tagger trained on {counted(ready.sentences)} of English EWT.")
-    trained = background.run(
-        "tagger", source.id, lambda progress: _train(source, progress), "Training a tagger"
-    )
-    if trained is None:
+def usual(corpus: Corpus) -> Corpus | None:
+    """As `pick`, for a treebank. A tagger alone is quick to train, where there is no model."""
+    if own_model.exists(corpus.language):
         return None
-    note = f"A tagger trained here on {counted(trained.sentences)} of {plain(source.label)}."
+    on_disk = trained.treebanks_for(corpus, available()).on_disk
+    return on_disk if on_disk and on_disk.has("train") else None
+
+
+def obtain(source: Corpus | None, shown: Corpus) -> Obtained | None:
+    """The tagger that `pick` chose. While there is none, the page says why."""
+    if source is None:
+        model = own_model.obtain(shown, "tagger")
+        if model is None or model.tagger is None:
+            return None
+        note = f"A tagger trained on {own_model.seen(model, shown)}"
+        return Obtained(model.tagger, shown.language, note)
+    tagger = background.run(
+        "tagger",
+        source.id,
+        lambda progress: trained.train_tagger(source, progress),
+        "Training a tagger",
+    )
+    if tagger is None:
+        return None
+    note = f"A tagger trained here on {counted(tagger.sentences)} of {plain(source.label)}."
     if source == shown and (shown.shown_split == "train" or not shown.has("train")):
         note += " **They are this corpus’s own, so it does worse on any other sentence.**"
-    return Obtained(trained, note)
+    return Obtained(tagger, source.id, note)
 
 
-def _train(source: Corpus, progress: Progress) -> Tagger:
-    if source.language == "English":
-        return english.tagger()
-    items = source.items("train" if source.has("train") else None)
-    tagged = list(
-        islice((s for s in items if isinstance(s, Sentence) and "_" not in s.tags), _MOST)
-    )
-    if not tagged:
-        raise InputError("No sentence has UPOS tags, so no tagger can be trained", source.label)
-    return tagger.train(tagged, progress=progress)
-
-
-def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
+def offer(upload: Corpus) -> Corpus:
     """The upload or, if it lacks UPOS and the visitor has asked for that, a tagged copy."""
-    if not _tags_of(upload).some_lack_upos:
+    if not _tags_of(upload).some_lack_upos or not (obtained := obtain(pick(upload), upload)):
         return upload
-    source = pick(upload, available)
 
     def work(progress: Progress) -> Corpus:
-        text = filled(_train(source, progress), list(upload.items()), progress)
+        text = filled(obtained.tagger, list(upload.items()), progress)
         name = upload.label[:-3] if upload.label.lower().endswith(".gz") else upload.label
-        return corpora.uploaded(name, text.encode())
+        tagged = corpora.uploaded(name, text.encode())
+        return replace(tagged, language=upload.language, code=upload.code)
 
     tagged = background.run(
-        "tags", (upload.id, source.id), work, "Tagging", button="Tag the file", kept=1
+        "tags", (upload, obtained.key), work, "Tagging", button="Tag the file", kept=1
     )
     if tagged is None or tagged.upload is None:
         return upload
@@ -103,6 +92,7 @@ def offer(upload: Corpus, available: Mapping[str, Corpus]) -> Corpus:
         tagged.upload,
         "tagged.conllu",
         "text/plain",
+        help=obtained.note,
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",

@@ -6,10 +6,12 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.runtime import session, url
+from pages.parts.runtime.text import plain
 from pages.parts.widgets.glossary import TERMS, explain
 from tremula.base.limits import MAX_APP_K, MAX_SEED, MAX_SIGMA
 from tremula.lists.methods import DEFAULT_K
 from tremula.lists.noise import WEIGHT_NOISES
+from tremula.text.scripts import Mismatch
 
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, MAX_APP_K)
 _SIGMA_RANGES = (0.2, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, MAX_SIGMA)
@@ -34,6 +36,26 @@ def buttons(
         **widget,
     )
     return chosen
+
+
+def toggle(name: str, label: str, about: str) -> bool:
+    """A switch, which is `on` or `off` in the URL."""
+    on = url.choice(name, ("off", "on"), "off") == "on"
+    st.session_state[f"{name} toggle"] = on
+    switched = (name, "off" if on else "on")
+    st.toggle(label, key=f"{name} toggle", on_change=url.put, args=switched, help=about)
+    return on
+
+
+def script_hint(language: str, other: Mismatch, can_switch: bool = True) -> bool:
+    """Say that a text is not in `language`. True when the visitor asks for the likely one."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(
+            f"This text is in the {other.script} script, which {plain(language)} does not use, so "
+            f"its analysis means little. It may be {other.language}.",
+            icon=":material/translate:",
+        )
+        return can_switch and st.button(f"Switch to {other.language}", type="primary")
 
 
 def open_tab(name: str, labels: Sequence[str]) -> Any:

@@ -19,7 +19,8 @@ TERMS = {
     "given": "The trees of the uploaded file, in its order.",
     "sigma": "The strength of the noise. At 0 every sample is the parser’s best tree, "
     "or, in a mixed list, that of one of its three parsers.",
-    "model": "What the parser learned from. A cross-lingual model never saw the language shown.",
+    "model": "What the parser learned from. A language’s own model knows its words. "
+    "A cross-lingual model never saw the language, and reads only the tags.",
     "parser": "Shift-reduce, the paper’s parser, builds a tree word by word. Graph scores every "
     "possible arc. Mixed, the most accurate, deals its lists from the graph parser and two "
     "shift-reduce parsers that read in opposite directions.",

@@ -16,7 +16,7 @@ def uploader(
 
     def keep() -> None:
         file = st.session_state[f"{name} box"]
-        st.session_state[name] = corpora.uploaded(file.name, file.getvalue()) if file else None
+        hold(name, corpora.uploaded(file.name, file.getvalue()) if file else None)
 
     shown = st.file_uploader(
         label,
@@ -24,10 +24,19 @@ def uploader(
         on_change=keep,
         help=f"{contents} No other visitor can see it.",
     )
-    corpus: Corpus | None = st.session_state.get(name)
-    if corpus and not shown:
+    corpus = held(name)
+    if corpus and not (shown and shown.name == corpus.label):
         st.caption(f"In use: {plain(corpus.label)}")
     return corpus
+
+
+def hold(name: str, file: Corpus | None) -> None:
+    st.session_state[name] = file
+
+
+def held(name: str) -> Corpus | None:
+    """The last file that was put in the box of this name."""
+    return st.session_state.get(name)
 
 
 def items(file: Corpus) -> list[Sentence | Invalid]:

@@ -1,8 +1,10 @@
 """How the time and memory of splitting grow from one line of 1 MB to one of 10 MB."""
 
 import io
+import multiprocessing
+import resource
+import sys
 import time
-import tracemalloc
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,11 +13,10 @@ import tremula
 from benchmarks.timing import Figure
 from tremula.base import notes
 from tremula.text import raw
-from tremula.text.splitter import Splitter
 
 _MEGABYTE = 1_000_000
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _LINES = {
-    "English": ("english", "Dr. Lee can't see the well-known ducks (why?) at www.example.org. "),
     "English with no punctuation": ("english", "the children saw her duck near the old bridge "),
     "Chinese with no punctuation": ("chinese", "学生在图书馆看书老师在教室里写字"),
     "One letter with no space": ("english", "a"),
@@ -23,27 +24,24 @@ _LINES = {
 
 
 def measure(treebanks: Path) -> Iterator[Figure]:
-    for name, (language, unit) in _LINES.items():
-        splitter = tremula.load(language).text_splitter()
-        small, large = (unit.encode() * (n * _MEGABYTE // len(unit.encode())) for n in (1, 10))
-        _seconds(unit.encode(), splitter)  # Compiles.
-        seconds = _seconds(large, splitter)
-        yield f"{name}: 10 MB", seconds, "s"
-        yield "Against 1 MB", seconds / _seconds(small, splitter), "times the time"
-        yield "Peak memory at 1 MB", _peak(small, splitter), "MB"
-        yield "Peak memory at 10 MB", _peak(large, splitter), "MB"
+    # Each run has a new process, and so a peak of its own.
+    with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as pool:
+        for name, line in _LINES.items():
+            small, small_peak = pool.apply(split_line, (*line, 1))
+            large, large_peak = pool.apply(split_line, (*line, 10))
+            yield f"{name}, 10 MB", large, "s"
+            yield "Against 1 MB", large / small, "times the time"
+            yield "Peak memory at 1 MB", small_peak, "MB"
+            yield "Peak memory at 10 MB", large_peak, "MB"
 
 
-def _seconds(line: bytes, splitter: Splitter) -> float:
+def split_line(language: str, unit: str, megabytes: int) -> tuple[float, float]:
+    """The processor's seconds, and the peak megabytes of the process."""
+    splitter = tremula.load(language).text_splitter()
+    raw.read(unit, splitter)  # Loads the kernels.
+    line = unit.encode() * (megabytes * _MEGABYTE // len(unit.encode()))
     start = time.process_time()
     with notes.collected():
         deque(raw.stream(io.BytesIO(line), splitter), maxlen=0)
-    return time.process_time() - start
-
-
-def _peak(line: bytes, splitter: Splitter) -> float:
-    tracemalloc.start()
-    _seconds(line, splitter)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / _MEGABYTE
+    seconds = time.process_time() - start
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT / _MEGABYTE

@@ -1,4 +1,5 @@
 import io
+import json
 import random
 from itertools import pairwise
 
@@ -70,3 +71,21 @@ def test_raw_text_gives_no_sentence_end_away(code, joint):
 def test_a_missing_or_wrong_text_line_is_made_from_the_tokens():
     rows = "1\tGo" + "\t_" * 7 + "\tSpaceAfter=No\n2\t!" + "\t_" * 8 + "\n"
     assert conll18.raw_text(read(f"{rows}\n# text = Stop!\n{rows}")) == "Go! Go!"
+
+
+@pytest.mark.parametrize(("code", "flags"), [("ar", []), ("zh", []), ("fr", ["--lines"])])
+def test_evaluate_text_agrees_with_udeval(run, tmp_path, code, flags):
+    gold, model, parsed = (
+        DATA / "demo" / f"{code}.conllu",
+        tmp_path / "model.npz",
+        tmp_path / "out.conllu",
+    )
+    tremula.train(tremula.read(gold)[:6], parser="shift-reduce", epochs=2).save(model)
+    ran = run("evaluate", gold, "--text", *flags, "-m", model, "-k", 5, "-o", parsed, "--json")
+    assert ran.status == 0, ran.err
+    ours = json.loads(ran.out)
+    names = ("tokens_f1", "sentences_f1", "words_f1", "upos", "uas", "las", "clas")
+    assert [ours[name] for name in names] == official(
+        *(p.read_text("utf-8") for p in (gold, parsed))
+    )
+    assert 0 < ours["las"] < ours["words_f1"] < 100

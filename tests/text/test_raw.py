@@ -123,7 +123,8 @@ def test_any_text_gives_conllu_that_reads_back(splitters, text):
 @given(texts(WORDS, CLUSTERS, [*".!?。", " ", " ", "  ", "\xa0"]))
 def test_the_text_line_is_what_was_typed(splitters, middle):
     for splitter in splitters.values():
-        assert raw.read_one(f"x{middle}x", splitter).text == f"x{middle}x"
+        [sentence] = raw.read(f"x{middle}x", splitter, lines=True)
+        assert sentence.text == f"x{middle}x"
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
@@ -131,7 +132,7 @@ def test_an_address_is_one_word(splitters, address):
     frames = ["{}", "See {}.", "({}), so", "“{}”?", "<{}>", "请看{}。", "انظر {}، ثم", "«{}»…"]
     for splitter in splitters.values():
         for frame in frames:
-            assert address in raw.read_one(frame.format(address), splitter).forms
+            assert address in raw.read(frame.format(address), splitter)[0].forms
 
 
 @pytest.mark.parametrize("cluster", CLUSTERS[:6])

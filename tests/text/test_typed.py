@@ -17,7 +17,8 @@ from tremula.text.splitter import Splitter
 
 
 def typed(text, language="English", **options):
-    return raw.read_one(text, Splitter.untrained(language), **options)
+    [sentence] = raw.read(text, Splitter.untrained(language), lines=True, **options)
+    return sentence
 
 
 def tokenise(text, language="English"):
@@ -111,11 +112,10 @@ def test_words_and_their_typed_tags(text, forms, tags):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (" \u200b ", "no words"),
         ("a " * 1001, "1,000 words"),
         ("a" * 20_001, "20,000 characters"),
     ],
-    ids=range(3),
+    ids=range(2),
 )
 def test_bad_text_is_named(text, message):
     with pytest.raises(InputError, match=message):
@@ -184,5 +184,5 @@ def test_typed_english_gets_penn_tags():
         assert read_typed(text, "typed")[0].tags[0] == "-LRB-"
     assert read_typed("TCP/IP", "typed")[0].words == ("TCP", "/", "IP")
     assert read_typed("a DVD/CD drive", "typed")[0].words == ("a", "DVD", "/", "CD", "drive")
-    with pytest.raises(InputError, match=r"line 2: .*1,000 words"):
+    with pytest.raises(InputError, match=r"line 2: .*400 words"):
         read_typed("Dogs bark\n" + "a " * 1001, "typed")

@@ -68,18 +68,6 @@ def read(
     return list(strictly(reader.sentences(_LINE_END.split(text))))
 
 
-def read_one(
-    text: str, splitter: Splitter, *, tags: Sequence[str] = UNIVERSAL_TAGS, column: int = UPOS
-) -> Sentence:
-    """The whole text as one sentence."""
-    reader = _Reader(splitter, True, tags, column, "")
-    for item in reader.sentences([_LINE_END.sub(" ", text)]):
-        if isinstance(item, Invalid):
-            raise InputError(item.error.cause)
-        return item
-    raise InputError("The sentence has no words")
-
-
 def stream(
     source: Source,
     splitter: Splitter,

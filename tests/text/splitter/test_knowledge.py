@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+import tremula
 from tests.conftest import STORED
 from tremula.base import archive
 from tremula.base.errors import InputError
@@ -22,6 +23,12 @@ def test_a_restored_splitter_splits_alike(splitters):
         restored = Splitter.restore(json.loads(json.dumps(meta)), arrays)
         assert written(restored) == written(splitter)
     assert written(splitters["zh"]) != written(splitters["patterns"])
+
+
+def test_a_model_keeps_its_splitter(demo, tmp_path):
+    model = tremula.train(demo, parser="shift-reduce", epochs=1)
+    model.save(tmp_path / "model.npz")
+    assert written(tremula.load(tmp_path / "model.npz").splitter) == written(model.splitter)
 
 
 def test_a_splitter_of_version_1_splits_as_it_did():

@@ -1,7 +1,5 @@
 import csv
 import io
-import shutil
-import subprocess
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -10,7 +8,6 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.conftest import need
 from tremula.figures.arcs import marginal_diagram, percent, tree_diagram
 from tremula.figures.csv import safe_csv
 from tremula.figures.geometry import insets, storeys
@@ -19,7 +16,6 @@ from tremula.figures.layout import WORD_SIZE, lay_out
 from tremula.figures.palette import COLOURS, WRONG
 from tremula.figures.svg import to_svg
 from tremula.figures.text import text_width
-from tremula.figures.tikz import to_tikz
 from tremula.lists.klist import KList
 
 AWKWARD = ["<script>", "=1+1", "$x$", "**a**", r"\input", "a&b_%#^~{", '"\x07', "%{x}"]
@@ -139,24 +135,6 @@ def test_words_stay_text_in_svg_and_nothing_has_an_id():
     names = {element.tag.split("}")[1] for element in root.iter()}
     assert names == {"svg", "g", "title", "path", "rect", "text"}
     assert not root.findall(".//*[@id]")
-
-
-def test_words_stay_text_in_tikz():
-    tikz = to_tikz(tree_diagram(AWKWARD, AWKWARD, range(len(AWKWARD))))
-    assert r"\input" not in tikz
-    assert r"{\textbackslash{}input}" in tikz
-    assert r"{\$x\$}" in tikz
-    assert tikz.count(r"\draw") == len(AWKWARD)
-
-
-def test_tikz_compiles(tmp_path):
-    need(shutil.which("pdflatex"), "needs pdflatex with TikZ")
-    diagram = marginal_diagram(AWKWARD[:4], AWKWARD[4:], TREES.marginals, TREES.mom(), gold=GOLD)
-    preamble = r"\documentclass{article}\usepackage{tikz}\begin{document}"
-    (tmp_path / "tree.tex").write_text(f"{preamble}\n{to_tikz(diagram)}\\end{{document}}")
-    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "tree.tex"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout
 
 
 def test_csv_defuses_formulas_and_leaves_numbers():

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from tremula.const.scoring import matches
 from tremula.const.tree import TOP, Tree
 from tremula.figures.arcs import CERTAIN, CROSS, percent
+from tremula.figures.latex import escape_latex, figure
 from tremula.figures.layout import LONGEST_WORD, TAG_SIZE, WORD_SIZE
 from tremula.figures.palette import NEUTRAL, WRONG
-from tremula.figures.svg import document
-from tremula.figures.text import escape_latex, escape_xml, right_to_left, shorten, text_width
+from tremula.figures.svg import document, legible
+from tremula.figures.text import escape_xml, right_to_left, shorten, text_width
 
 PHRASE_SIZE = 13
 WORD_ROW = 42
@@ -116,7 +117,7 @@ def forest_svg(
             f'<g class="phrase{" wrong" * (colour == WRONG)}">'
             f"<title>{escape_xml(f'{span.label}: {shorten(words, 200)}')}</title>"
             f'<text x="{x:.1f}" y="{top + 14}" font-size="{PHRASE_SIZE}" font-weight="600"'
-            f' direction="ltr" fill="{colour}">{escape_xml(text)}</text></g>'
+            f' direction="ltr" {legible(colour)}>{escape_xml(text)}</text></g>'
         )
     return row.document(floor + WORD_ROW, [*branches, *labels, *row.words(floor, read)])
 
@@ -131,13 +132,15 @@ def heights(tree: Tree) -> list[int]:
 
 
 def to_forest(tree: Tree) -> str:
-    """A tree for LaTeX's `forest` package."""
+    """A tree for LaTeX's `forest` package. Its opening comment says what the preamble needs."""
+    mirrored = right_to_left(tree.words)
     leaves = [
-        f"[{{{escape_latex(tag)}}} [{{{escape_latex(word)}}}, tier=word]]"
+        f"[{{{escape_latex(tag)}}} [{{{escape_latex(word, mirrored)}}}, tier=word]]"
         for tag, word in zip(tree.tags, tree.words, strict=True)
     ]
     for label, start, end in reversed(tree.spans):
         leaves[start] = f"[{{{escape_latex(label)}}} {leaves[start]}"
         leaves[end - 1] += "]"
-    body = "\n    ".join([f"  [{TOP}", *leaves])
-    return f"% Needs \\usepackage{{forest}}.\n\\begin{{forest}}\n{body}]\n\\end{{forest}}\n"
+    body = "\n    ".join([f"  [{TOP}{', for tree={reversed}' * mirrored}", *leaves])
+    texts = [*tree.words, *tree.tags, *(span.label for span in tree.spans)]
+    return figure("forest", texts, [r"\begin{forest}", f"{body}]", r"\end{forest}"])

@@ -7,6 +7,7 @@ colour. Classes and `data-` attributes are there for a page to add hovering and 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from tremula.figures import strokes
 from tremula.figures.arcs import Arc, Diagram, percent
 from tremula.figures.layout import (
     LABEL_SIZE,
@@ -15,17 +16,15 @@ from tremula.figures.layout import (
     WORD_SIZE,
     Layout,
     Route,
-    caption,
     lay_out,
     thickness,
 )
+from tremula.figures.strokes import LABEL_HEIGHT
 from tremula.figures.text import escape_xml, right_to_left, shorten, text_width
 
 _FONT = "'Source Sans', 'Source Sans 3', 'Noto Sans', Helvetica, Arial, sans-serif"
 _UP, _DOWN = -1, 1
 _PADDING = 12
-_LABEL_HEIGHT = 15
-_LABEL_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9)  # along the arc, the best first
 
 
 def to_svg(diagram: Diagram) -> str:
@@ -36,10 +35,9 @@ def to_svg(diagram: Diagram) -> str:
     bottom = top + (54 if weighted else 42)
     height = bottom + max((route.height + _PADDING for route in layout.below), default=0)
     sides = [(layout.above, top, _UP), (layout.below, bottom, _DOWN)]
-    faintest = min(0.2, 15 / (len(layout.below) + 1))  # so that many rare arcs make no solid mass
     parts = [
         *(
-            _arc(route, base, way, faintest, diagram.forms)
+            _arc(route, base, way, len(layout.below), diagram.forms)
             for routes, base, way in sides
             for route in sorted(routes, key=lambda route: route.arc.share or 0)
         ),
@@ -62,31 +60,25 @@ def document(
     return "\n".join([head, *parts, "</svg>"])
 
 
-def _arc(route: Route, base: float, way: int, faintest: float, forms: Sequence[str]) -> str:
-    arc, start, end = route.arc, route.start, route.end
-    weight = thickness(arc)
-    barb = 1.9 + 0.75 * weight
-    neck, apex = base + way * 1.7 * barb, base + way * route.height
-    if arc.head:
-        reach = route.reach if end > start else -route.reach
-        bend = 0.45 * reach  # with 0.55 of the height, a cubic curve is all but a quarter ellipse
-        waist = base + way * 0.55 * route.height
-        course = (
-            f"M{start:.1f} {base:.1f}C{start:.1f} {waist:.1f} {start + bend:.1f} {apex:.1f} "
-            f"{start + reach:.1f} {apex:.1f}H{end - reach:.1f}"
-            f"C{end - bend:.1f} {apex:.1f} {end:.1f} {waist:.1f} {end:.1f} {neck:.1f}"
-        )
-    else:
-        course = f"M{end:.1f} {apex:.1f}V{neck:.1f}"
-    opacity = 1 if arc.share is None or arc.gold else min(1, faintest + 1.1 * arc.share**0.7)
+def legible(colour: str) -> str:
+    """Attributes for text in a colour, drawn towards the page's own until it can be read."""
+    return f'fill="{colour}" style="fill:color-mix(in oklab, {colour} 62%, currentColor)"'
+
+
+def _arc(route: Route, base: float, way: int, rivals: int, forms: Sequence[str]) -> str:
+    def spelled(points: Iterable[strokes.Point]) -> str:
+        return " ".join(f"{x:.1f} {base + way * rise:.1f}" for x, rise in points)
+
+    arc, (start, *pieces) = route.arc, strokes.course(route)
+    course = "".join(("C" if piece[1:] else "L") + spelled(piece) for piece in pieces)
     dashes = ' stroke-dasharray="5 3"' if arc.wrong and arc.share is None else ""
     return (
-        f'<g class="arc{" wrong" * arc.wrong}" {_ends(arc)} opacity="{opacity:.2f}">'
+        f'<g class="arc{" wrong" * arc.wrong}" {_ends(arc)}'
+        f' opacity="{strokes.opacity(arc, rivals):.2f}">'
         f"<title>{escape_xml(_describe(arc, forms))}</title>"
-        f'<path d="{course}" fill="none" stroke="{arc.colour}" stroke-width="{weight:.1f}"'
-        f"{dashes}/>"
-        f'<path d="M{end:.1f} {base:.1f}L{end - barb:.1f} {neck + way:.1f}h{2 * barb:.1f}z"'
-        f' fill="{arc.colour}"/></g>'
+        f'<path d="M{spelled(start)}{course}" fill="none" stroke="{arc.colour}"'
+        f' stroke-width="{thickness(arc):.1f}"{dashes}/>'
+        f'<path d="M{spelled(strokes.arrowhead(route))}z" fill="{arc.colour}"/></g>'
     )
 
 
@@ -102,39 +94,22 @@ def _describe(arc: Arc, forms: Sequence[str]) -> str:
 
 
 def _labels(routes: Sequence[Route], base: float, way: int) -> Iterator[str]:
-    """Labels, the weightiest first. One that finds no free place is hidden until hovered over."""
-    taken: list[tuple[float, float, float]] = []
-    for route in sorted(routes, key=lambda route: (not route.arc.gold, -(route.arc.share or 0))):
-        arc = route.arc
-        shown = bool(text := caption(arc))
-        if not shown and arc.share is not None:
-            text = percent(arc.share)
-        if not arc.head and arc.label.lower() != "root":
-            text, shown = f"root {text}".strip() if shown else "root", shown or way == _UP
-        if not text:
-            continue
-        width = text_width(text, LABEL_SIZE) + 6
-        places = [route.point(along) for along in (_LABEL_PLACES if shown else _LABEL_PLACES[:1])]
-        free = [
-            (x, rise)
-            for x, rise in places
-            if not shown
-            or not any(
-                abs(x - x2) < (width + width2) / 2 and abs(rise - rise2) < _LABEL_HEIGHT - 1
-                for x2, rise2, width2 in taken
-            )
-        ]
-        x, rise = (free or places)[0]
-        y = base + way * rise
-        if shown := shown and (bool(free) or way == _UP):
-            taken.append((x, rise, width))
-        hidden = "" if shown else ' display="none"'
+    """A label that finds no free place, or a share too small to print, is there but hidden."""
+    labels = strokes.labels(routes, way == _UP)
+    labelled = {label.arc for label in labels}
+    for route in routes:
+        if route.arc not in labelled and route.arc.share is not None:
+            text = "root " * (not route.arc.head) + percent(route.arc.share)
+            width = text_width(text, LABEL_SIZE) + 6
+            labels.append(strokes.Label(route.arc, text, *route.point(0.5), width, crowded=True))
+    for arc, text, x, rise, width, crowded in labels:
+        y, hidden = base + way * rise, ' display="none"' * crowded
         yield (
             f'<g class="label" {_ends(arc)}{hidden}>'
-            f'<rect class="paper" x="{x - width / 2:.1f}" y="{y - _LABEL_HEIGHT / 2:.1f}"'
-            f' width="{width:.1f}" height="{_LABEL_HEIGHT}" rx="7" fill="#fff"/>'
+            f'<rect class="paper" x="{x - width / 2:.1f}" y="{y - LABEL_HEIGHT / 2:.1f}"'
+            f' width="{width:.1f}" height="{LABEL_HEIGHT}" rx="7" fill="#fff"/>'
             f'<text x="{x:.1f}" y="{y + 4:.1f}" font-size="{LABEL_SIZE}" font-weight="600"'
-            f' direction="ltr" fill="{arc.colour}">{escape_xml(text)}</text></g>'
+            f' direction="ltr" {legible(arc.colour)}>{escape_xml(text)}</text></g>'
         )
 
 

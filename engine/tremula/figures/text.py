@@ -8,17 +8,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_LATEX = str.maketrans(
-    {char: "\\" + char for char in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 
 
 def escape_xml(text: str) -> str:
@@ -29,11 +18,6 @@ def escape_xml(text: str) -> str:
 def escape_plotly(text: str) -> str:
     """Text for a Plotly label, which reads some HTML, `%{templates}` and `$maths$`."""
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
-
-
-def escape_latex(text: str) -> str:
-    """Text for LaTeX, on one line."""
-    return " ".join(_NOT_XML.sub(" ", text).split()).translate(_LATEX)
 
 
 def shorten(text: str, length: int) -> str:

@@ -13,6 +13,7 @@ from tremula.figures.csv import safe_csv
 from tremula.figures.geometry import insets, storeys
 from tremula.figures.heatmap import arc_table, marginal_heatmap
 from tremula.figures.layout import WORD_SIZE, lay_out
+from tremula.figures.matrix import matrix_diagram
 from tremula.figures.palette import COLOURS, WRONG
 from tremula.figures.svg import to_svg
 from tremula.figures.text import text_width
@@ -117,6 +118,12 @@ def test_a_flood_of_rivals_loses_only_its_rarest_and_says_how_many():
     assert diagram.left_out == n * n - len(diagram.below) > 0
     marginals[range(n), range(1, n + 1)] = 0
     assert (marginals[:, 1:] >= min(arc.share for arc in diagram.below)).sum() == len(diagram.below)
+
+
+def test_of_a_words_marked_heads_only_the_greatest_is_above_it():
+    diagram = matrix_diagram(FORMS, TREES.marginals, [(2, 3), (4, 3), (2, 1)], "#000000", percent)
+    assert [(arc.head, arc.label) for arc in diagram.above] == [(2, "100%"), (4, "75%")]
+    assert [(arc.head, arc.label) for arc in diagram.below] == [(2, "25%")]
 
 
 def test_wrong_arcs_are_told_by_more_than_colour():

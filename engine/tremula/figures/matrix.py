@@ -19,6 +19,11 @@ def signed(score: float) -> str:
     return figure(score, "z.1f")
 
 
+def tenths(share: float) -> str:
+    """A percentage that is exact for 1,000 samples, so that sums and products can be checked."""
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
 def matrix_table(
     forms: Sequence[str],
     values: np.ndarray,  # (n+1, n+1), [head, dependent]
@@ -35,9 +40,10 @@ def matrix_table(
             return "<td></td>"
         shade = (values[head, word] - finite.min()) / (np.ptp(finite) or 1)
         style = f"background:{translucent(colour, round(0.05 + 0.4 * shade**2, 2))}"
-        mark = f' class="marked" style="{style};border-color:{colour}"'
-        plain = f' style="{style}"'
-        return f"<td{mark if (head, word) in marked else plain}>{text(values[head, word])}</td>"
+        if (head, word) not in marked:
+            return f'<td style="{style}">{text(values[head, word])}</td>'
+        framed = f'class="marked" style="{style};border-color:{colour}"'
+        return f"<td {framed}><strong>{text(values[head, word])}</strong></td>"
 
     words = range(1, len(names))
     top = "".join(f'<th scope="col">{names[word]}</th>' for word in words)
@@ -46,7 +52,8 @@ def matrix_table(
         for head, name in enumerate(names)
     )
     corner = "<td><small>word →<br>head ↓</small></td>"
-    return f'<table class="matrix"><tr>{corner}{top}</tr>{rows}</table>'
+    about = "Every arc, with a row for each head and a column for each word"
+    return f'<table class="matrix" aria-label="{about}"><tr>{corner}{top}</tr>{rows}</table>'
 
 
 def matrix_diagram(
@@ -56,6 +63,11 @@ def matrix_diagram(
     colour: str,
     text: Callable[[float], str] = signed,
 ) -> Diagram:
-    """The `marked` arcs, labelled with their values."""
-    arcs = [Arc(head, word, colour, label=text(values[head, word])) for head, word in marked]
-    return Diagram(forms, [""] * len(forms), arcs)
+    """The `marked` arcs with their values. A word's greatest is above it, and its others below."""
+    above: dict[int, Arc] = {}
+    below = []
+    for head, word in sorted(marked, key=lambda pair: -values[pair]):
+        arc = Arc(head, word, colour, label=text(values[head, word]))
+        if above.setdefault(word, arc) is not arc:
+            below.append(arc)
+    return Diagram(forms, [""] * len(forms), [above[word] for word in sorted(above)], below)

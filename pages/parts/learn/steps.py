@@ -10,7 +10,7 @@ from pages.parts.widgets import controls, trees
 from pages.parts.widgets.containers import Container
 from tremula.figures.arcs import percent
 from tremula.figures.gallery import gallery
-from tremula.figures.matrix import Pair, matrix_diagram, matrix_table, pairs, signed
+from tremula.figures.matrix import Pair, matrix_diagram, matrix_table, pairs, signed, tenths
 from tremula.figures.palette import COLOURS
 from tremula.lists.spanning import best_tree
 from tremula.parsers import toy
@@ -19,6 +19,7 @@ from tremula.parsers.toy import FORMS, HER, SAW, SCORES
 
 _MANY = 1000  # samples
 _LAST_DRAW = 1000
+_GALLERY_COLUMNS = (3, 5, 8)  # The style sheet shows the one that suits the screen.
 _PLAIN, _NOISY = COLOURS["1-best"], COLOURS["additive"]
 
 
@@ -135,7 +136,7 @@ def _marginals(figure: Container) -> None:
     marginals = toy.samples(k).marginals
     common = [(head, word) for head, word in np.argwhere(marginals >= 0.1).tolist()]
     with figure:
-        _arcs(marginals, common, _NOISY, percent)
+        _arcs(marginals, common, _NOISY, tenths)
         _note(
             f"*Her* hangs from *saw* in **{round(k * marginals[SAW, HER])} of {k:,}**.",
             "The drawing has the arcs of 10% or more.",
@@ -154,10 +155,10 @@ def _mom(figure: Container) -> None:
     samples = toy.samples(_MANY)
     heads = samples.mom() if name == "MOM" else best_tree(SCORES)
     support = samples.support(heads)
-    product = f"{' × '.join(map(percent, support))} = **{percent(support.prod())}**"
+    product = f"{' × '.join(map(tenths, support))} ≈ **{tenths(support.prod())}**"
     with figure:
-        _arcs(samples.marginals, pairs(heads), COLOURS[name], percent)
-        _note(f"Over {len(samples):,} samples: {product}", _meaning(heads))
+        _arcs(samples.marginals, pairs(heads), COLOURS[name], tenths)
+        _note(f"Over {len(samples):,} samples:", product, _meaning(heads))
 
 
 STEPS = {
@@ -196,5 +197,7 @@ def _arcs(
 
 
 def _gallery(weights: np.ndarray, labels: Sequence[str], colour: str) -> None:
-    drawing = gallery(FORMS, toy.ranked()[0], weights / weights.max(), labels, colour)
-    trees.show(drawing, "lesson-gallery", largest=1.2, scrolls=False)
+    for columns in _GALLERY_COLUMNS:
+        drawing = gallery(FORMS, toy.ranked()[0], weights / weights.max(), labels, colour, columns)
+        with st.container(key=f"lesson-gallery-{columns}"):
+            trees.show(drawing, f"lesson-tiles-{columns}", largest=1.25, scrolls=False)

@@ -3,7 +3,7 @@ import pytest
 
 from tests.const import naive
 from tests.const.conftest import tree_of
-from tremula import InputError, const
+from tremula import const
 from tremula.const.explain import explain
 from tremula.const.gradient import backpropagate, join
 from tremula.const.network import ABLATIONS, blank
@@ -71,5 +71,13 @@ def test_explaining_a_derivation(english, demo):
     assert all(sum(step.options.values()) == pytest.approx(1, abs=1e-4) for step in steps)
     expected = naive.log_probability(english.net, vocabulary.encode(tree), vocabulary.derive(tree))
     assert steps[-1].log_probability == pytest.approx(expected, abs=1e-2)
-    with pytest.raises(InputError, match="never seen the label 'ODD'"):
-        explain(english, tree_of("(ODD (NN a))"))
+
+
+def test_an_unseen_label_has_no_chance_and_the_likeliest_one_stands_in(english):
+    brackets = "(S ({} (DT The) (NN ferry)) (VP (VBZ leaves)))"
+    odd, usual = (explain(english, tree_of(brackets.format(label))) for label in ("ODD", "NP"))
+    assert [step.stand_in for step in odd] == ["", "NP"] + [""] * (len(usual) - 2)
+    assert (odd[1].decision, odd[1].options["project ODD"]) == ("project ODD", 0)
+    assert odd[0].log_probability > odd[1].log_probability == -np.inf
+    assert [step.options for step in odd[2:]] == [step.options for step in usual[2:]]
+    assert odd[-1].after.closed[0].label == "ODD"

@@ -5,7 +5,7 @@ from tremula import const
 from tremula.const import Span, Tree, TreeList
 from tremula.const.explain import explain
 from tremula.figures import phrase_steps
-from tremula.figures.phrases import to_forest, tree_svg
+from tremula.figures.phrases import reading_svg, to_forest, tree_svg
 from tremula.figures.spans import span_chart, span_table
 
 LEFT = tree_of("(S (X (A a) (A b)) (A c))")
@@ -55,7 +55,23 @@ def test_words_stay_text():
 def test_each_step_draws_what_is_built_so_far():
     tree = PHRASES[1]
     steps = explain(const.shipped_model(), tree)
-    drawn = [shown(phrase_steps.partial_svg(tree, step), "phrase") for step in steps]
-    assert (drawn[0], drawn[2], drawn[-1]) == ([], ["NP"], [span.label for span in tree.spans])
-    assert phrase_steps.stack(tree, steps[3]) == ["ROOT", "NP", "ferry/NN"]
+    pictures = [phrase_steps.partial_svg(tree, step) for step in steps]
+    drawn = [shown(svg, "phrase") for svg in pictures]
+    assert (steps[1].decision, drawn[:2]) == ("project NP", [[], ["NP"]])
+    assert drawn[-1] == [span.label for span in tree.spans] and "dasharray" not in pictures[-1]
+    assert len(set(pictures)) == len(steps)
+    assert [shown(svg, "word") for svg in pictures[:3]] == [["Our"], ["Our"], ["ferry"]]
+    assert phrase_steps.stack(tree, steps[2].after) == ["ROOT", "NP", "ferry/NN"]
     assert all("taken" in "".join(phrase_steps.decision_chart(s).data[0].text) for s in steps)
+
+
+def test_a_reading_stresses_the_phrases_at_stake():
+    low = tree_of("(S (NP (A a)) (VP (A b) (NP (A c) (PP (A d) (A e)))))")
+    high = tree_of("(S (NP (A a)) (VP (A b) (NP (A c)) (PP (A d) (A e))))")
+    pictures = [reading_svg(reading, "#123456") for reading in TreeList([low, high]).readings()]
+    coloured = [
+        [text.text for text in texts(svg, "phrase") if text.get("fill") == "#123456"]
+        for svg in pictures
+    ]
+    assert coloured == [["NP", "PP"], ["VP", "PP"]]
+    assert [svg.count('stroke-width="2.8"') for svg in pictures] == [2, 2]

@@ -9,6 +9,7 @@ import numpy as np
 
 from tremula.base.errors import InputError
 from tremula.const.mom import Bracket, brackets, max_over_marginals
+from tremula.const.readings import Readings, readings_of
 from tremula.const.scoring import score
 from tremula.const.tree import Span, Tagged, Tree
 from tremula.lists import metrics
@@ -60,6 +61,10 @@ class TreeList(Analyses[Tree, Tagged]):
     def support(self, tree: Tree) -> list[float]:
         """The marginal of each span of a tree."""
         return [self._shares.get(bracket, 0.0) for bracket in brackets(tree.spans)]
+
+    def readings(self) -> Readings:
+        """The few groups of trees that differ in meaning, and the choices that tell them apart."""
+        return readings_of(self.trees, self.weights)
 
     def distinct(self) -> tuple[Self, list[int]]:
         """Each tree once and with the same weight, and how often it occurs."""

@@ -1,8 +1,9 @@
-"""One step of a left-corner derivation: the tree so far, the stack and the next decision."""
+"""One step of a left-corner derivation: the tree so far, the stack and the decision's rivals."""
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from tremula.const.derivation import Configuration
 from tremula.const.explain import Step
 from tremula.const.tree import TOP, Span, Tree
 from tremula.figures.arcs import percent
@@ -14,17 +15,19 @@ _SHOWN = 6
 _OPEN = COLOURS["multiplicative"]
 
 
-def stack(tree: Tree, step: Step) -> list[str]:
+def stack(tree: Tree, state: Configuration) -> list[str]:
     """The stack's entries, from ROOT to the top."""
     return ["ROOT"] + [
-        "-".join(label) or f"{tree.words[start]}/{tree.tags[start]}"
-        for label, start in step.before.stack
+        "-".join(label) or f"{tree.words[start]}/{tree.tags[start]}" for label, start in state.stack
     ]
 
 
 def partial_svg(tree: Tree, step: Step) -> str:
-    """What has been built before `step`. Phrases that are still on the stack are dashed."""
-    nodes, closed, position = step.before
+    """What has been built once `step` is taken.
+
+    Phrases that are still on the stack are dashed, and the one on top has heavy branches.
+    """
+    nodes, closed, position = step.after
     ends = [node.start for node in nodes[1:]] + [position]
     growing = [
         Span(label, node.start, end)
@@ -36,7 +39,8 @@ def partial_svg(tree: Tree, step: Step) -> str:
     spans.sort(key=lambda item: (item[0].start, -item[0].end))
     styles = [(caption(span.label), _OPEN if grows else NEUTRAL, grows) for span, grows in spans]
     so_far = tree.with_spans(span for span, _ in spans)
-    return forest_svg(so_far, styles, position, max(heights(tree)))
+    on_top = [span for span in growing if span.end == position]
+    return forest_svg(so_far, styles, position, max(heights(tree)), on_top)
 
 
 def decision_table(step: Step) -> pd.DataFrame:

@@ -1,11 +1,12 @@
 """Phrase-structure trees as SVG and as LaTeX, with the words in a row along the bottom."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from tremula.const.readings import Reading
 from tremula.const.scoring import matches
-from tremula.const.tree import TOP, Tree
+from tremula.const.tree import TOP, Span, Tree
 from tremula.figures.arcs import CERTAIN, CROSS, percent
 from tremula.figures.latex import escape_latex, figure
 from tremula.figures.layout import LONGEST_WORD, TAG_SIZE, WORD_SIZE
@@ -29,17 +30,19 @@ class Row(NamedTuple):
         return (self.edges[start] + self.edges[end]) / 2
 
     def words(self, top: float, read: int | None = None) -> Iterator[str]:
-        """Each tag over its word. Those after the first `read` are faint."""
+        """Each tag over its word. Those after the first `read` are faint, and have no tag yet."""
         for index, pair in enumerate(zip(self.sentence.tags, self.sentence.words, strict=True)):
             tag, word = (escape_xml(shorten(text, LONGEST_WORD)) for text in pair)
-            x = self.centre(index, index + 1)
+            x, unread = self.centre(index, index + 1), read is not None and index >= read
+            latest = f' data-word="{read}"' * (index + 1 == read)
             yield (
-                f'<g class="leaf" opacity="{0.35 if read is not None and index >= read else 1}">'
+                f'<g class="leaf{" word" * bool(latest)}"{latest}'
+                f' opacity="{0.65 if unread else 1}">'
                 f"<title>{index + 1} {escape_xml(pair[1])}</title>"
                 f'<text x="{x:.1f}" y="{top + 13}" font-size="{TAG_SIZE}" opacity="0.65">'
-                f"{tag}</text>"
-                f'<text class="form" x="{x:.1f}" y="{top + 33}" font-size="{WORD_SIZE}">'
-                f"{word}</text></g>"
+                f"{'' if unread else tag}</text>"
+                f'<text class="form" x="{x:.1f}" y="{top + 33}" font-size="{WORD_SIZE}"'
+                f' font-weight="{600 if latest else 400}">{word}</text></g>'
             )
 
     def document(self, height: float, parts: Iterable[str]) -> str:
@@ -82,8 +85,19 @@ def tree_svg(
     return forest_svg(tree, nodes)
 
 
+def reading_svg(reading: Reading, colour: str) -> str:
+    """A reading's tree. The phrases at stake are in colour, and have heavy branches."""
+    spans = reading.tree.spans
+    nodes = [(caption(s.label), colour if s in reading.at_stake else NEUTRAL, False) for s in spans]
+    return forest_svg(reading.tree, nodes, stressed=reading.at_stake)
+
+
 def forest_svg(
-    tree: Tree, nodes: Sequence[tuple[str, str, bool]], read: int | None = None, storeys: int = 0
+    tree: Tree,
+    nodes: Sequence[tuple[str, str, bool]],
+    read: int | None = None,
+    storeys: int = 0,
+    stressed: Container[Span] = (),
 ) -> str:
     """`nodes` has each span's text, its colour and whether it is dashed.
 
@@ -101,7 +115,7 @@ def forest_svg(
     branches, labels = [], []
     for node, (span, (text, colour, dashed)) in enumerate(zip(tree.spans, nodes, strict=True), n):
         x, top = xs[node], floor - _STOREY * levels[node]
-        dashes = ' stroke-dasharray="4 3"' * dashed
+        dashes, heavy = ' stroke-dasharray="4 3"' * dashed, span in stressed
         # A branch slants for one level and then drops straight down, so it crosses nothing.
         course = "".join(
             f"M{x:.1f} {top + 19}L{xs[child]:.1f} {top + _STOREY - 2}"
@@ -109,8 +123,8 @@ def forest_svg(
             for child in children[node]
         )
         branches.append(
-            f'<path d="{course}" fill="none" stroke="{colour if dashed else NEUTRAL}"'
-            f' stroke-width="1.2" stroke-linejoin="round"{dashes}/>'
+            f'<path d="{course}" fill="none" stroke="{colour if dashed or heavy else NEUTRAL}"'
+            f' stroke-width="{2.8 if heavy else 1.2}" stroke-linejoin="round"{dashes}/>'
         )
         words = " ".join(tree.words[span.start : span.end])
         labels.append(

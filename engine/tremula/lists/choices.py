@@ -6,6 +6,8 @@ one choice, and the members that make the same choices are one reading.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -18,6 +20,42 @@ LEAST_ANSWER = 0.1
 LEAST_READING = 0.05
 MOST_READINGS = 4
 _TOGETHER = 0.8
+
+
+class _Worded(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def share(self) -> float: ...
+
+
+Reading = TypeVar("Reading", bound=_Worded)
+Choice = TypeVar("Choice")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Sequence[Reading], Generic[Reading, Choice]):
+    """The main readings, commonest first. Their shares and `remainder` add up to 100."""
+
+    main: tuple[Reading, ...]
+    choices: tuple[Choice, ...]  # The closest contest first.
+    remainder: float
+
+    def __len__(self) -> int:
+        return len(self.main)
+
+    def __getitem__(self, index: int) -> Reading:  # type: ignore[override]
+        return self.main[index]
+
+    def percentages(self) -> list[int]:
+        """For the readings and then the remainder, as whole numbers that add up to 100."""
+        return whole_percentages([*(reading.share for reading in self), self.remainder])
+
+    def __repr__(self) -> str:
+        *shares, rest = self.percentages()
+        rows = [*zip(shares, (r.text for r in self), strict=True), *[(rest, "others")] * (rest > 0)]
+        lines = [f"{share:3}%  {text}" for share, text in rows]
+        return "\n".join(lines + list(map(str, self.choices)))
 
 
 def together(answers: np.ndarray, weights: np.ndarray) -> list[list[int]]:

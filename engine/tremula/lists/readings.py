@@ -63,29 +63,8 @@ class Reading:
     places: np.ndarray = field(repr=False)  # In the list, for its `take`, the most typical first.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Readings(Sequence[Reading]):
-    """The main readings, commonest first. Their shares and `remainder` add up to 100."""
-
-    main: tuple[Reading, ...]
-    choices: tuple[Choice, ...]  # The closest contest first.
-    remainder: float
-
-    def __len__(self) -> int:
-        return len(self.main)
-
-    def __getitem__(self, index: int) -> Reading:  # type: ignore[override]
-        return self.main[index]
-
-    def percentages(self) -> list[int]:
-        """For the readings and then the remainder, as whole numbers that add up to 100."""
-        return whole_percentages([*(reading.share for reading in self), self.remainder])
-
-    def __repr__(self) -> str:
-        *shares, rest = self.percentages()
-        rows = [*zip(shares, (r.text for r in self), strict=True), *[(rest, "others")] * (rest > 0)]
-        lines = [f"{share:3}%  {text}" for share, text in rows]
-        return "\n".join(lines + list(map(str, self.choices)))
+class Readings(choices.Summary[Reading, Choice]):
+    """Those of a list of dependency trees."""
 
 
 def by_typicality(heads: np.ndarray, marginals: np.ndarray) -> np.ndarray:

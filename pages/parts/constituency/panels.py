@@ -16,7 +16,7 @@ from tremula.figures.spans import span_chart, span_table
 from tremula.measure.phrases import describe
 
 # The label and number of decimals for each row of the scores.
-_SCORES = {
+SCORES = {
     "best_f1": (f"{term('1-best')} {term('F1')}", 1),
     "f1": (f"{term('phrase MOM', 'MOM')} F1", 1),
     "oracle_f1": (f"{term('oracle', 'Oracle')} F1", 1),
@@ -50,7 +50,7 @@ def final_trees(view: View) -> None:
     cards = [("1-best", "1-best", view.best), ("MOM", "phrase MOM", mom)]
     if gold:
         cards += [("gold", "gold", gold), ("oracle", "oracle", view.perturbed.oracle(gold))]
-    with _grid(view):
+    with grid(view):
         for name, meaning, tree in cards:
             title = name[0].upper() + name[1:]
             if name == "gold":
@@ -60,7 +60,7 @@ def final_trees(view: View) -> None:
             support = view.perturbed.support(tree) if name == "MOM" else None
             with st.card(title, help=f"{TERMS[meaning]}\n\nF1: {TERMS['F1']}") as card:
                 svg = tree_svg(tree, COLOURS[name], gold=gold, support=support)
-                _draw(name, svg, tree, card.header_extras)
+                draw(name, svg, tree, card.header_extras)
 
 
 def _scores(view: View) -> None:
@@ -68,7 +68,7 @@ def _scores(view: View) -> None:
     described = {kind: best | describe(found, view.gold) for kind, found in view.lists.items()}
     with st.grid(2, min_column_width=400):
         card = kinds.sentence_card("phrase-scores", bool(view.gold), view.model_labelled, "tree")
-        kinds.scores(card, "phrase-scores", described, _SCORES)
+        kinds.scores(card, "phrase-scores", described, SCORES)
         with st.card("Every sampled phrase", help=TERMS["phrase marginal"]):
             charts.table(
                 span_table(view.perturbed, view.gold),
@@ -90,7 +90,7 @@ def members(view: View) -> None:
     """A browser of each list's trees."""
     tenths = st.column_config.NumberColumn(format="%.1f")
     formats = {"F1": tenths, "F1 against 1-best": tenths}
-    with _grid(view):
+    with grid(view):
         for (label, _, colour, _), found in view.lists.items():
             distinct, counts = found.distinct()
             table = pd.DataFrame({"Tree": range(1, len(distinct) + 1), "Count": counts})
@@ -101,16 +101,16 @@ def members(view: View) -> None:
             name = f"{label.lower()}-phrase-trees"
             with st.card(f"{label} · {len(distinct)} distinct of {len(found)}") as card:
                 tree = distinct[charts.browser(table, name, column_config=formats)]
-                _draw(
+                draw(
                     label.lower(), tree_svg(tree, colour, gold=view.gold), tree, card.header_extras
                 )
 
 
-def _grid(view: View) -> Container:
+def grid(view: View) -> Container:
     return trees.grid(word_row(view.sentence, ()).width)
 
 
-def _draw(name: str, svg: str, tree: Tree, menu: Container) -> None:
+def draw(name: str, svg: str, tree: Tree, menu: Container) -> None:
     trees.show(svg, f"phrases-{name}")
     formats = {
         ("SVG", "svg"): lambda: svg,

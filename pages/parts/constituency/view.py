@@ -33,6 +33,7 @@ class View(NamedTuple):
     model_labelled: bool
     best: const.Tree
     lists: dict[Kind, const.TreeList]  # the perturbed one first
+    corpus: tuple[const.Tree, ...] = ()  # all the sentences
 
     @property
     def perturbed(self) -> const.TreeList:
@@ -60,7 +61,8 @@ def view() -> View | None:
     if read is None:
         st.info("Upload English text, Penn-style trees or lines of word/TAG in the sidebar.")
         return None
-    sentence = _pick(read(), source)
+    sentences = read()
+    sentence = _pick(sentences, source)
     if model is const.shipped_model() and (other := scripts.mismatch(sentence.text, "English")):
         controls.script_hint("English", other, can_switch=False)
     if unknown := model.unknown_tags(sentence):
@@ -83,9 +85,12 @@ def view() -> View | None:
         return View(model, sentence, source == "demo", best, {perturbed: sampled, kbest: ranked})
 
     key = (model, sentence, source, method)
-    if len(sentence) * k <= _QUICK:
-        return session.kept("phrases", key, make)
-    return background.run("phrases", key, make, f"Sampling {k:,} trees")
+    made = (
+        session.kept("phrases", key, make)
+        if len(sentence) * k <= _QUICK
+        else background.run("phrases", key, make, f"Sampling {k:,} trees")
+    )
+    return made._replace(corpus=tuple(sentences)) if made else None
 
 
 def _reader(source: str) -> Callable[[], list[const.Tree]] | None:

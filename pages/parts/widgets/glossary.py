@@ -49,6 +49,8 @@ TERMS = {
     "phrase marginal": "The share of a list’s trees that have this label over these words.",
     "phrase MOM": "Max over marginals: the tree made of the phrases that the list agrees on most. "
     "It need not be in the list.",
+    "phrase reading": "The trees whose phrases attach in the same places, leaving aside "
+    "punctuation and any place that under a tenth of the list has.",
     "distinct phrases": "How many different labelled phrases the list’s trees hold.",
     "phrase distance": "The percentage of two trees’ phrases that only one of them has, "
     "over all pairs in the list.",

@@ -15,7 +15,7 @@ from pages.parts.runtime import navigation
 
 APP = Path(__file__).parents[2] / "app.py"
 QUICK = {"k": 2, "parser": "shift-reduce"}
-PANELS = ("Marginals", "Trees", "Samples", "Derivation")
+PANELS = ("Marginals", "Readings", "Trees", "Samples", "Derivation")
 VIEWS = [
     *(("explore", {"tab": tab}) for tab in ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")),
     *(
@@ -217,5 +217,5 @@ def test_awkward_words_ids_labels_and_file_names_stay_text(open_page, turn_to):
         name,
         f"(S {leaves})".encode(),
     )
-    for panel in PANELS:
+    for panel in (*PANELS, "Corpus"):
         assert_stays_text(turn_to(app, "constituency", panel=panel, derive="gold", decision=2))

@@ -14,6 +14,7 @@ SUITES = {
     "splitting": "",
     "constituency": "",
     "app": "ud",
+    "viewer": "ud",
     "classroom": "ud",
     "text": "ud-2.16",
     "validity": "ud-2.16",

@@ -24,7 +24,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         folder, cache = Path(scratch), {"NUMBA_CACHE_DIR": f"{scratch}/numba"}
         for state in ("cold", "warm"):
             start = time.perf_counter()
-            with serve(folder, **cache) as server, _visit(browser, server) as page:
+            with serve(folder, **cache) as server, visit(browser, server) as page:
                 yield f"Start to first tree, {state} cache", time.perf_counter() - start, "s"
                 yield f"Start to first tree, {state} cache: server CPU", _cpu(server), "s"
                 settle(page)
@@ -34,7 +34,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
 
 
 @contextmanager
-def _visit(browser: Browser, server: Server, query: str = "") -> Iterator[Page]:
+def visit(browser: Browser, server: Server, query: str = "") -> Iterator[Page]:
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         page = context.new_page()
         page.set_default_timeout(COMPILING_MS)
@@ -50,20 +50,20 @@ def _cpu(server: Server) -> float:
 def _latency(browser: Browser, server: Server, treebanks: Path) -> Iterator[Figure]:
     sentences = corpora.available(treebanks)["English-EWT"].read()
     link = f"corpus=English-EWT&k=100&sigma=0.5&sentence={[*map(len, sentences)].index(WORDS) + 1}"
-    with _visit(browser, server, link) as page:
+    with visit(browser, server, link) as page:
         settle(page)
         before = _cpu(server)
-        times = [_move_sigma(page, move) for move in range(MOVES)]
+        times = [move_sigma(page, move) for move in range(MOVES)]
         yield "Sigma to redrawn page", statistics.median(whole for _, whole in times), "ms"
         yield "Sigma to redrawn page: server CPU", 1000 * (_cpu(server) - before) / MOVES, "ms"
     # Each move starts the corpus afresh, so the server is never idle.
-    with _visit(browser, server, f"{link}&tab=Corpus") as page:
-        times = [_move_sigma(page, move) for move in range(MOVES)]
+    with visit(browser, server, f"{link}&tab=Corpus") as page:
+        times = [move_sigma(page, move) for move in range(MOVES)]
         drawn = statistics.median(drawn for drawn, _ in times)
         yield "Sigma to redrawn arcs, during corpus statistics", drawn, "ms"
 
 
-def _move_sigma(page: Page, move: int) -> list[float]:
+def move_sigma(page: Page, move: int) -> list[float]:
     slider = page.get_by_role("slider", name="Sigma")
     slider.focus()
     stopwatch.start(page)
@@ -75,7 +75,7 @@ def _move_sigma(page: Page, move: int) -> list[float]:
 
 def _memory(browser: Browser, server: Server, treebanks: Path) -> float:
     """One visitor picks each corpus in turn."""
-    with _visit(browser, server) as page:
+    with visit(browser, server) as page:
         for corpus in [*corpora.demos(), *corpora.in_folder(treebanks)]:
             choose(page, "Language", corpus.label)
             assert parameters(page)["corpus"] == corpus.id and page.locator(".word").count()

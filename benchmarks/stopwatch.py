@@ -2,30 +2,59 @@
 
 from playwright.sync_api import Page
 
-_START = """() => {
+_START = """(event) => {
     const arcs = [...document.querySelectorAll(".st-key-arcs *")]
         .find((part) => part.shadowRoot).shadowRoot.querySelector(".scroller");
-    const before = arcs.firstElementChild;
     const app = document.querySelector("[data-test-script-state]");
     const idle = () => app.dataset.testScriptState === "notRunning";
+    const look = () => [...arcs.querySelectorAll(".arc path:first-of-type, .word.chosen")]
+        .map((part) => part.getAttribute("stroke-width") ?? part.dataset.word).join();
+    const before = look();
     const link = location.href;  // A small move may leave the arcs as they were, but not this.
-    const moment = () => new Promise((done) => setTimeout(done, 10));
+    const moment = () => new Promise((done) => setTimeout(done, 4));
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    window.timed = new Promise((done, fail) => addEventListener("keydown", async (key) => {
+    let touched = false;
+    const watcher = new MutationObserver(() => (touched = true));
+    watcher.observe(arcs, { subtree: true, childList: true, attributes: true });
+    const changed = () => {
+        const differs = touched && look() !== before;
+        touched = false;
+        return differs || (location.href !== link && idle());
+    };
+    window.timed = new Promise((done, fail) => addEventListener(event, async (act) => {
         setTimeout(() => fail(new Error(`No answer in a minute: ${link}`)), 60000);
-        while (arcs.firstElementChild === before && location.href === link) await moment();
+        do await moment(); while (!changed());
+        watcher.disconnect();
         await frame();
-        const drawn = performance.now() - key.timeStamp;
+        const drawn = performance.now() - act.timeStamp;
         while (!idle()) await moment();
-        done([drawn, performance.now() - key.timeStamp]);
+        done([drawn, performance.now() - act.timeStamp]);
     }, { once: true, capture: true }));
 }"""
 
+_SCRUB = """async (slider, frames) => {
+    const last = Number(slider.max);
+    const frame = () => new Promise(requestAnimationFrame);
+    await frame();
+    const start = performance.now();
+    for (let i = 0; i < frames; i++) {
+        slider.value = Math.abs((i % (2 * last)) - last);
+        slider.dispatchEvent(new Event("input"));
+        await frame();
+    }
+    return (1000 * frames) / (performance.now() - start);
+}"""
 
-def start(page: Page) -> None:
-    page.evaluate(_START)
+
+def start(page: Page, event: str = "keydown") -> None:
+    page.evaluate(_START, event)
 
 
 def read(page: Page) -> list[float]:
-    """Milliseconds from the next key press until the arcs, and then the whole page, are redrawn."""
+    """Milliseconds from the next event until the arcs, and then the whole page, are redrawn."""
     return page.evaluate("window.timed")
+
+
+def frames_a_second(page: Page) -> float:
+    """While the viewer's slider goes to and fro, by a step in every frame."""
+    return page.locator(".shake input").evaluate(_SCRUB, 160)

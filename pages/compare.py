@@ -7,7 +7,7 @@ from pages.parts.measuring import lists, subset
 from pages.parts.runtime import background, navigation, url
 from pages.parts.runtime.text import counted
 from pages.parts.sidebar.settings import Settings, sidebar
-from pages.parts.widgets import controls
+from pages.parts.widgets import controls, kinds
 from tremula.lists.methods import Method
 from tremula.measure.comparison import Comparison, compare
 
@@ -29,6 +29,7 @@ def show() -> None:
             return
         looks = lists.looks(methods)
         if tab == "Scores":
+            kinds.explain_one_tree(settings.k, settings.model.parser)
             panels.scores(found, looks)
         elif tab == "Whole lists":
             panels.whole_lists(found, looks)

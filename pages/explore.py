@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from pages.parts.explore import corpus, drawings, heatmaps, order, overview, raw_text
+from pages.parts.explore import corpus, drawings, heatmaps, order, picture, raw_text, scores
 from pages.parts.explore.view import kinds_of, listed, view_of
 from pages.parts.runtime import navigation, session, url
 from pages.parts.sidebar.settings import sidebar
 from pages.parts.typed import gallery
-from pages.parts.widgets import controls
-from tremula.figures.showcase import ambiguous_word
+from pages.parts.widgets import controls, viewer
+from tremula.base.limits import MAX_SHOWN
 
-_TABS = ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")
+_TABS = ("Summary", "Readings", "Trees", "Samples", "Heatmaps", "Corpus")
 
 
 def show() -> None:
@@ -20,7 +20,8 @@ def show() -> None:
     # Streamlit rebuilds an element whose position changes, so progress bars get a container of
     # their own, where they can come and go without moving the rest.
     head = st.container(gap=None)
-    top, drawing, waiting = head.container(), head.container(gap=None), head.container()
+    top, drawing = head.container(), head.container(gap=None)
+    waiting, sending = head.container(), head.container(gap=None)
 
     evaluation = tagged = None
     if by != "file":
@@ -28,48 +29,48 @@ def show() -> None:
             evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
     with top:
         if not (text := raw_text.text(settings)):
-            chosen = settings.sentences[order.pick(settings, by, evaluation) - 1]
-            key = (settings.key, chosen)
-            sentence = session.kept("tagged sentence", key, lambda: settings.model.tagged(chosen))
+            numbers = order.pick(settings, by, evaluation)
+            together = [settings.sentences[number - 1] for number in numbers[:MAX_SHOWN]]
+            key = (settings.key, together[0])
+            sentence = session.kept("tagged", key, lambda: settings.model.tagged(together[0]))
+            together[0] = sentence
         elif tagged := raw_text.tagged(settings, text):
-            settings, sentence = tagged.settings, tagged.sentence
+            settings, sentence, together = tagged.settings, tagged.sentence, tagged.together
         else:
             return
     panel = controls.open_tab("tab", _TABS)
     with waiting:
         perturbed = listed(settings, sentence, kinds_of(settings)[0])
     with top:
-        first = gallery.explain(text, settings.corpus.language, sentence, perturbed.trees)
-    word = url.number("word", 1, len(sentence), first or ambiguous_word(sentence, perturbed.trees))
+        word = gallery.explain(text, settings.corpus.language, sentence, perturbed.trees)
     with drawing:  # The drawing comes first, as it needs none of the other lists.
-        overview.arcs(settings, sentence, perturbed, word, _choose_word)
-        if tagged:
-            raw_text.correction(tagged, word)
+        requests = picture.first(settings, sentence, perturbed, together, tagged, word)
     with waiting:
         view = view_of(settings, sentence)
+    with sending:
+        picture.rest(view, requests, together)
 
     with panel:
         if tab == "Summary":
             with st.grid(2, min_column_width=400):
-                overview.heads(view, word)
-                overview.scores(view)
+                _heads()
+                scores.show(view)
+        elif tab in ("Readings", "Samples"):
+            viewer.panel(tab.lower())
         elif tab == "Trees":
             drawings.final_trees(view)
-        elif tab == "Samples":
-            drawings.members(view)
         elif tab == "Heatmaps":
             heatmaps.show(view)
-            overview.heads(view, word)
+            _heads()
         else:
             if by == "file":
                 evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
             corpus.show(settings, evaluation)
 
 
-def _choose_word(word: int) -> None:
-    url.put("word", word)
-    if url.held("tab") != "Heatmaps":
-        url.put("tab", "Summary")
+def _heads() -> None:
+    with st.container(border=True, height="stretch"):
+        viewer.panel("heads")
 
 
 if __name__ == "__main__":

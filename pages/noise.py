@@ -11,7 +11,7 @@ from pages.parts.noise import learning
 from pages.parts.runtime import background, navigation, url
 from pages.parts.runtime.text import counted
 from pages.parts.sidebar.settings import Settings, sidebar
-from pages.parts.widgets import charts, controls
+from pages.parts.widgets import charts, controls, kinds
 from pages.parts.widgets.glossary import TERMS, explain
 from tremula.figures import sweeps as plots
 from tremula.figures.marks import Looks
@@ -119,8 +119,8 @@ def _by_k(settings: Settings, part: subset.Subset, measures: list[str]) -> None:
             _card(measure, plots.against_k(sweep, measure, lists.looks(methods)), sweep, ["k"], "k")
     st.caption(
         f"Each point takes the first K trees of one list of {ks[-1]:,}. The sidebar’s noise has "
-        "the sidebar’s sigma, and each other noise the model’s own. K-best may search "
-        "more widely than 1-best, so its first tree can differ.",
+        "the sidebar’s sigma, and each other noise the model’s own. "
+        + kinds.first_trees(settings.model.parser),
         help=explain("K", "1-best", *lists.references(settings)),
     )
 

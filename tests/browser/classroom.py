@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 from playwright.sync_api import BrowserContext, Page, expect
 
 from tests.browser.driver import COMPILING_MS, Server, settle
+from tests.browser.viewing import assert_shows
 from tremula import Model, Sentence
-from tremula.figures.arcs import percent
 from tremula.models import corpora, shipped
 from tremula.text import treebank
 
@@ -39,13 +39,8 @@ class Visitor:
         settle(self.page)
         words = self.page.locator(".st-key-arcs .form").all_text_contents()
         assert words == list(self.sentence.forms)
-        shown = self.page.locator(".st-key-arcs .arc").evaluate_all(
-            r"""all => all.map(({ dataset, textContent }) =>
-                [+dataset.head, +dataset.word, textContent.match(/<?\d+%/)[0]])"""
-        )
-        marginals = self.model.sample(self.sentence, sigma=sigma, seed=self.seed).marginals
-        arcs = zip(*marginals.nonzero(), strict=True)
-        assert sorted(shown) == [[*arc, percent(marginals[arc])] for arc in arcs]
+        trees = self.model.sample(self.sentence, sigma=sigma, seed=self.seed)
+        assert_shows(self.page.locator(".picture"), trees)
 
 
 def gather(tabs: BrowserContext, server: Server, count: int) -> list[Visitor]:

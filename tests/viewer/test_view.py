@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -87,9 +86,7 @@ def test_a_list_with_no_model_or_words_is_shown_as_far_as_it_goes():
 def test_a_large_list_is_shown_without_steps_of_sigma(model, demo):
     trees = model.sample(demo[0], steps.MOST_WORK // len(demo[0]) + 1, sigma=0.1)
     assert shown(trees).data["axes"] == ["k"]
-    assert steps.affordable(trees.first(100))
-    trees.method = replace(trees.method, sigma=None)
-    assert not steps.affordable(trees.first(100))
+    assert steps.axes(trees.first(100)) == ["sigma", "k"]
 
 
 def test_parse_gives_each_sentence_the_mean_of_its_head_probabilities(run, tmp_path):

@@ -3,10 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-
 from tremula.base.limits import MAX_SEED
-from tremula.lists import metrics
 from tremula.lists.klist import KList
 from tremula.lists.methods import Method
 from tremula.models.model import Model
@@ -46,12 +43,3 @@ def with_tag_doubt(model: Model, sentence: Sentence, sequences: TagList, method:
         short = replace(method, k=max(picked) + 1, seed=seed)
         trees.heads[places] = model.klist(treebank.with_tags(sentence, tags), short).heads[picked]
     return trees
-
-
-def distinct_with_tags(trees: KList) -> tuple[KList, np.ndarray]:
-    """As `trees.distinct()`, except that trees with other tags count as other trees."""
-    if trees.tags is None:
-        return trees.distinct()
-    numbers = np.unique(trees.tags, return_inverse=True)[1].reshape(trees.heads.shape)
-    places, counts = metrics.distinct(np.hstack([trees.heads, numbers]))
-    return trees.take(places), counts

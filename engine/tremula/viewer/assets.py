@@ -4,7 +4,17 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("script")
-_FILES = ("elements", "store", "drawing", "picture", "controls", "panels", "shake", "mount")
+_FILES = (
+    "elements",
+    "store",
+    "frame",
+    "drawing",
+    "picture",
+    "controls",
+    "panels",
+    "shake",
+    "mount",
+)
 
 
 @cache

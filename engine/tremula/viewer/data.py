@@ -102,10 +102,31 @@ def sigma_of(trees: KList) -> float | None:
 
 def members(trees: KList) -> tuple[np.ndarray, np.ndarray]:
     """The place and count of each distinct tree, commonest first. Other tags make another tree."""
+    return metrics.distinct(_rows(trees))
+
+
+def member_numbers(trees: KList) -> np.ndarray:
+    """(K,): which of the `members` each tree is."""
+    rows = _rows(trees)
+    numbers = {rows[place].tobytes(): i for i, place in enumerate(members(trees)[0].tolist())}
+    return np.array([numbers[row.tobytes()] for row in rows])
+
+
+def _rows(trees: KList) -> np.ndarray:
     if trees.tags is None:
-        return metrics.distinct(trees.heads)
+        return trees.heads
     numbers = np.unique(trees.tags, return_inverse=True)[1].reshape(trees.heads.shape)
-    return metrics.distinct(np.hstack([trees.heads, numbers]))
+    return np.hstack([trees.heads, numbers])
+
+
+def model_of(trees: KList) -> Model:
+    assert isinstance(trees.maker, Model)
+    return trees.maker
+
+
+def are_telling(relations: Sequence[str]) -> bool:
+    """A model that learned no relations would only write "dep" on every arc."""
+    return bool(set(relations) - {"root", "dep", ""})
 
 
 def frame(trees: KList, mom: np.ndarray) -> Data:
@@ -177,9 +198,8 @@ def _trees_at(trees: KList, places: Sequence[int]) -> list[Data]:
 def _trees(heads: np.ndarray, relations: Sequence[Sequence[str]]) -> list[Data]:
     rows = heads.tolist(), geometry.heights(heads).tolist(), geometry.insets(heads).tolist()
     return [
-        # A model that learned no relations would only write "dep" on every arc.
         {"heads": row, "heights": heights, "insets": insets}
-        | ({"relations": names} if set(names) - {"root", "dep", ""} else {})
+        | ({"relations": names} if are_telling(names) else {})
         for row, heights, insets, names in zip(*rows, relations, strict=True)
     ]
 

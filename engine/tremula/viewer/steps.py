@@ -1,13 +1,14 @@
 """The lists that the viewer plays through: more and more noise, or more and more trees."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tremula.base.limits import MAX_SIGMA
 from tremula.lists.klist import KList
 from tremula.lists.methods import Method
-from tremula.viewer.data import Data, frame
+from tremula.models.model import Model
+from tremula.viewer.data import Data, frame, model_of, sigma_of
 
 MOST_WORK = 30_000
 """Words times K. Beyond this, twenty more lists would take too long, and sigma gets no steps."""
@@ -26,20 +27,28 @@ def sigmas(usual: float, chosen: float) -> list[float]:
     return sorted({*even, float(chosen)})
 
 
-def affordable(trees: KList) -> bool:
-    """Whether the list has a sigma, and is small enough to be made again at each step."""
-    has_sigma = bool(trees.method and isinstance(trees.method.sigma, float))
-    return has_sigma and trees.heads.size <= MOST_WORK
+def axes(trees: KList) -> list[str]:
+    """What a list can be played through. Sigma takes its model, and tags that stay the same."""
+    remade = isinstance(trees.maker, Model) and trees.heads.size <= MOST_WORK and not trees.tags
+    return ["sigma"] * (remade and sigma_of(trees) is not None) + ["k"] * (len(trees) > 1)
 
 
-def through_sigma(make: Callable[[Method], KList], method: Method, values: Sequence[float]) -> Data:
-    """A frame of the first list at each sigma. The seed stays, so the draws are the same."""
-    lists = (make(replace(method, sigma=sigma)) for sigma in values)
-    return {"values": list(values), "frames": [[frame(trees, trees.mom()) for trees in lists]]}
+def of_lists(lists: Sequence[KList]) -> Data:
+    """For each axis of the first list, its values, and a frame of each list that changes."""
+    makers = {"sigma": lambda: _through_sigma(lists[0]), "k": lambda: _through_k(lists)}
+    return {axis: makers[axis]() for axis in axes(lists[0])}
 
 
-def through_k(lists: Sequence[KList]) -> Data:
-    """A frame of each list at each length. A shorter list is the beginning of a longer one."""
+def _through_sigma(trees: KList) -> Data:
+    """The seed stays, so the draws are the same."""
+    model, method = model_of(trees), trees.method or Method()
+    values = sigmas(model.sigma(method.noise), sigma_of(trees) or 0)
+    lists = (model.klist(trees.words(), replace(method, sigma=sigma)) for sigma in values)
+    return {"values": values, "frames": [[frame(one, one.mom()) for one in lists]]}
+
+
+def _through_k(lists: Sequence[KList]) -> Data:
+    """A shorter list is the beginning of a longer one."""
     longest = max(map(len, lists))
     values = [k for k in _LENGTHS if k < longest] + [longest]
     frames = [[frame(cut, cut.mom()) for cut in map(trees.first, values)] for trees in lists]

@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Iterable, Sequence
-from functools import partial
 from importlib.metadata import version
 from itertools import islice
 from typing import NamedTuple
@@ -98,16 +97,12 @@ def check_count(sentences: int) -> None:
 def shown(trees: KList, gold_name: str = "gold") -> Shown:
     """A list, with the K-best list and the steps if it still knows its model."""
     sentence, model, method = trees.words(), trees.maker, trees.method
-    lists, best, moves, about = [trees], None, {}, ""
+    lists, best, about = [trees], None, ""
     if isinstance(model, Model) and method:
         best, about = model.parse(sentence), _describe(model)
         if method.kind not in (KBEST, ONE_BEST):
             lists.append(model.klist(sentence, Method(KBEST, len(trees))))
-        if steps.affordable(trees) and isinstance(method.sigma, float) and not trees.tags:
-            values = steps.sigmas(model.sigma(method.noise), method.sigma)
-            moves["sigma"] = steps.through_sigma(partial(model.klist, sentence), method, values)
-    if len(trees) > 1:
-        moves["k"] = steps.through_k(lists)
+    moves = steps.of_lists(lists)
     found = data.of_sentence(sentence, list(map(data.of_list, lists)), best, gold_name)
     found |= {"axes": list(moves), "word": ambiguous_word(sentence, trees)}
     return Shown(trees, found | {"steps": moves, "model": about})

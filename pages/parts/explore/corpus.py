@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts.explore.overview import SCORES
+from pages.parts.explore.scores import SCORES
 from pages.parts.explore.view import kinds_of
 from pages.parts.runtime import background, url
 from pages.parts.runtime.text import counted, plain
@@ -56,6 +56,8 @@ def show(settings: Settings, perturbed: Evaluation | None) -> None:
     card = grid.card(plain(corpus.label), caption=plain(" · ".join(facts)), key="corpus-scores")
     summaries = {kind: done.summary() for kind, done in ready.items()}
     kinds.scores(card, "corpus-scores", summaries, SCORES)
+    with card:
+        kinds.explain_one_tree(settings.k, settings.model.parser)
     curves = pd.DataFrame({kind.label: done.oracle_curve() for kind, done in ready.items()}).ffill()
     if not curves.empty:
         with grid.card("The oracle as the list grows", help=TERMS["oracle"]):
@@ -109,6 +111,7 @@ def _sentences(settings: Settings, perturbed: Evaluation) -> None:
         for row, _ in st.session_state["sentences"]["selection"]["cells"]:
             text_box.clear()
             url.put("sentence", numbers[row])
+        st.session_state["sentences"] = {"selection": {"cells": []}}  # To let it be clicked again.
 
     with card:
         charts.table(

@@ -1,22 +1,20 @@
-"""Single trees: the four that matter, and a browser of each list's members."""
+"""Single trees: the four that matter."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from pages.parts.explore.view import Listed, View
-from pages.parts.widgets import charts, trees
+from pages.parts.explore.view import View
+from pages.parts.widgets import trees
 from pages.parts.widgets.containers import Container
 from pages.parts.widgets.glossary import TERMS
 from tremula.figures.arcs import Diagram, tree_diagram
 from tremula.figures.layout import lay_out
 from tremula.figures.palette import COLOURS
 from tremula.lists import metrics
-from tremula.models.tag_doubt import distinct_with_tags
 from tremula.text import treebank
-from tremula.text.treebank import Sentence
+from tremula.viewer.data import are_telling
 
 
 def final_trees(view: View) -> None:
@@ -43,43 +41,8 @@ def final_trees(view: View) -> None:
                 _draw(view, name, heads, COLOURS[name], card.header_extras)
 
 
-def members(view: View) -> None:
-    """Each list's distinct trees, and below them the tree that is chosen in each."""
-    with st.grid(len(view.lists), min_column_width=320):
-        chosen = [_browse(view, listed) for listed in view.lists]
-    with _grid(view):
-        for (kind, *_), (number, heads, tags) in zip(view.lists, chosen, strict=True):
-            with st.card(f"{kind.label} tree {number}") as card:
-                name = f"{kind.label.lower()}-tree"
-                _draw(view, name, heads, kind.colour, card.header_extras, tags=tags)
-
-
 def _grid(view: View) -> Container:
     return trees.grid(lay_out(Diagram(view.sentence.forms, view.sentence.tags, above=())).width)
-
-
-def _browse(view: View, listed: Listed) -> tuple[int, np.ndarray, Sequence[str] | None]:
-    """The chosen tree's number and heads, and its tags if it was parsed with tags of its own."""
-    distinct, counts = distinct_with_tags(listed.trees)
-    table = pd.DataFrame({"Tree": range(1, len(distinct) + 1), "Count": counts})
-    if view.gold is not None:
-        table["UAS"] = distinct.uas(view.gold)
-    table["Heads unlike 1-best"] = (distinct.heads != view.best).sum(axis=1)
-    if distinct.tags:
-        table["Other tags"] = [_other_tags(view.sentence, tags) for tags in distinct.tags]
-        table["Tags"] = list(map(" ".join, distinct.tags))
-    table["Heads"] = [" ".join(map(str, heads)) for heads in distinct.heads.tolist()]
-    name = listed.kind.label.lower()
-    title = f"{listed.kind.label} · {len(distinct)} distinct of {len(listed.trees)}"
-    with st.card(title, help=TERMS[listed.kind.term], key=f"members-{name}"):
-        uas = st.column_config.NumberColumn(format="%.1f", help=TERMS["UAS"])
-        row = charts.browser(table, f"{name}-trees", column_config={"UAS": uas, "Tags": None})
-    return row + 1, distinct[row], distinct.tags[row] if distinct.tags else None
-
-
-def _other_tags(sentence: Sentence, tags: Sequence[str]) -> str:
-    words = zip(sentence.forms, sentence.tags, tags, strict=True)
-    return " ".join(f"{form}/{tag}" for form, usual, tag in words if tag != usual)
 
 
 def _draw(
@@ -89,12 +52,10 @@ def _draw(
     colour: str,
     menu: Container,
     deprels: Sequence[str] | None = None,
-    tags: Sequence[str] | None = None,
 ) -> None:
-    sentence = treebank.with_tags(view.sentence, tags) if tags else view.sentence
+    sentence = view.sentence
     relations = deprels or view.settings.model.label(sentence, heads)
-    # A model that learned no relations would only write "dep" on every arc.
-    labels = None if set(relations) <= {"root", "dep"} else relations
+    labels = relations if are_telling(relations) else None
     diagram = tree_diagram(
         sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=labels
     )

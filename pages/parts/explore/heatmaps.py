@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from pages.parts.explore import picture
 from pages.parts.explore.view import View, distributions
-from pages.parts.runtime import url
+from pages.parts.runtime import session
 from pages.parts.widgets import charts
 from pages.parts.widgets.glossary import explain
 from tremula.figures.heatmap import arc_table, marginal_heatmap
@@ -14,9 +15,9 @@ _LONGEST = 150  # words
 
 
 def show(view: View) -> None:
-    forms = view.sentence.forms
+    forms, key = view.sentence.forms, [one.trees for one in view.lists]
     with st.grid(2, min_column_width=max(420, 13 * len(forms))):
-        for kind, marginals, mom in distributions(view):
+        for kind, marginals, mom in session.kept("heatmaps", key, lambda: distributions(view)):
             name = f"{kind.label.lower()}-marginals"
             table = arc_table(forms, marginals, mom, view.gold)
             with st.card(kind.label, help=explain("marginal", kind.term)):
@@ -34,5 +35,8 @@ def show(view: View) -> None:
 
 
 def _choose_word(chart: str) -> None:
+    """To Plotly, a second click on a point lets go of it. Here it chooses the word again."""
     for point in st.session_state[chart]["selection"]["points"][:1]:
-        url.put("word", int(point["x"]))
+        st.session_state[f"word of {chart}"] = int(point["x"])
+    if word := st.session_state.get(f"word of {chart}"):
+        picture.choose_word(word)

@@ -19,21 +19,26 @@ ORDERS = {
 }
 
 
-def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
-    """The sentence's number, from 1. Until there is an `evaluation`, the order is the file's."""
+def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> Sequence[int]:
+    """The numbers, from 1, of the chosen sentence and of those after it.
+
+    Until there is an `evaluation`, the order is the file's.
+    """
     sentences = settings.sentences
     numbers: Sequence[int] = range(1, len(sentences) + 1)
     column = ORDERS[order][1]
     if column and evaluation:
         ranked = evaluation.table.sort_values(column, ascending=False, kind="stable")
         numbers = (ranked.index + 1).tolist()
-    if (evaluation or not column) and st.session_state.pop("reordered", False):
-        url.put("sentence", numbers[0])
+    if session.changed("ordered corpus", settings.corpus.id) and not url.linked("sentence"):
+        st.session_state["reordered"] = bool(column)
     number = picker.number(
         settings.corpus,
         len(sentences),
         lambda: ambiguous_sentence(settings.model, sentences, settings.perturbed),
     )
+    if (evaluation or not column) and st.session_state.pop("reordered", False):
+        url.put("sentence", number := numbers[0])
     if session.changed("sentence", number):
         url.forget("word")
 
@@ -51,4 +56,4 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> int:
         )
     if column and evaluation and evaluation.table[column].isna().all():
         st.caption("There are no gold trees to measure a gain against, so the order is the file’s.")
-    return number
+    return numbers[numbers.index(number) :]

@@ -1,20 +1,21 @@
 """A typed sentence in Explore: its tags, which can be corrected, and doubt about them."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from pages.parts.runtime import session, url
-from pages.parts.runtime.text import counted, plain
+from pages.parts.runtime.text import counted
 from pages.parts.sidebar.settings import Settings
 from pages.parts.typed import gallery, sentences, text_box
 from pages.parts.widgets import controls
-from tremula.figures.text import isolate, shorten
+from tremula.base.limits import MAX_SHOWN
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES
 from tremula.models import text_input
 from tremula.tagger import TagList
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
+from tremula.viewer.data import Data
 
 _FEW_SENTENCES = 500
 
@@ -25,6 +26,7 @@ class Tagged(NamedTuple):
     words_before: int  # in the text, by which corrections are numbered
     sequences: TagList | None  # None if every tag was typed
     note: str
+    together: list[Sentence]  # the text's sentences that one file saves
 
 
 def text(settings: Settings) -> str:
@@ -57,7 +59,7 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
     sentence = session.kept(
         "typed sentence",
         (typed.sentences[index], words.tags),
-        lambda: typed.model.retagged(words) if typed.model else words,
+        lambda: _tagged(typed, words),
     )
     sequences, note = None, "Every tag was typed."
     if tagger:
@@ -74,7 +76,20 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
             st.caption(f"{note} That is few, so check the tags.", text_alignment="center")
     settings = replace(settings, sampled_tags=sequences if doubt else None)
     before = sum(map(len, typed.sentences[:index]))
-    return Tagged(settings, sentence, before, sequences, note)
+    start = index if len(typed.sentences) > MAX_SHOWN else 0
+    numbers = range(start, min(start + MAX_SHOWN, len(typed.sentences)))
+    together = session.kept(
+        "typed sentences",
+        (typed.sentences[start], corrections),
+        lambda: [
+            _tagged(typed, text_input.corrected(typed.sentences, i, corrections)) for i in numbers
+        ],
+    )
+    return Tagged(settings, sentence, before, sequences, note, together)
+
+
+def _tagged(typed: sentences.Typed, words: Sentence) -> Sentence:
+    return typed.model.retagged(words) if typed.model else words
 
 
 def _corrections(words: int) -> dict[int, str]:
@@ -88,36 +103,27 @@ def _corrections(words: int) -> dict[int, str]:
     return text_input.read_corrections(url.declare("tags", "", str, valid, complaint))
 
 
-def correction(shown: Tagged, word: int) -> None:
-    """The chosen word's tag among all the others, each with its share of the sampled tags."""
-    corrections = text_input.read_corrections(url.held("tags"))
-    current = shown.sentence.tags[word - 1]
-    shares = {}
-    if shown.sequences is not None and current in shown.sequences.tags:
-        shares = dict(
-            zip(shown.sequences.tags, shown.sequences.marginals[:, word - 1], strict=True)
-        )
+def tagging(shown: Tagged) -> Data:
+    """What the viewer needs to offer each word's tags, with their shares of the sampled tags."""
+    shares: list[dict[str, float]] = [{} for _ in shown.sentence.forms]
+    if (sequences := shown.sequences) is not None:
+        for row, word in zip(*sequences.marginals.nonzero(), strict=True):
+            if shown.sentence.tags[word] in sequences.tags:
+                shares[word][sequences.tags[row]] = float(sequences.marginals[row, word])
+    about = (
+        "Click a word in the drawing, and then its right tag. A percentage is the tag’s share of "
+        f"the perturbed tagger’s samples. {shown.note}"
+    )
+    corrected = bool(url.held("tags"))
+    return {"tags": UNIVERSAL_TAGS, "shares": shares, "about": about, "corrected": corrected}
 
-    def correct(tag: str) -> None:
-        tags = corrections | {shown.words_before + word: tag}
+
+def correct(shown: Tagged | None, wish: Any) -> None:
+    """The viewer asks for a word and its tag, or for all corrections to be undone."""
+    if wish == "reset":
+        url.put("tags", "")
+    elif shown and wish:
+        tags = text_input.read_corrections(url.held("tags")) | {
+            shown.words_before + wish[0]: wish[1]
+        }
         url.put("tags", text_input.write_corrections(tags))
-
-    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="tag-row"):
-        st.markdown(
-            f"Tag of **{isolate(plain(shorten(shown.sentence.forms[word - 1], 20)))}**",
-            width="content",
-            help=f"Click a word in the drawing, and then its right tag. A percentage is the tag’s "
-            f"share of the perturbed tagger’s samples. {shown.note}",
-        )
-        for tag in UNIVERSAL_TAGS:
-            share = shares.get(tag, 0)
-            st.button(
-                f"{tag} {share:.0%}" if 0.005 < share < 1 else tag,
-                key=f"tag-{tag}",
-                type="primary" if tag == current else "secondary",
-                on_click=correct,
-                args=(tag,),
-            )
-        if corrections:
-            undo = ":material/undo:"
-            st.button("Reset tags", icon=undo, type="tertiary", on_click=url.put, args=("tags", ""))

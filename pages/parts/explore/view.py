@@ -59,17 +59,16 @@ def view_of(settings: Settings, sentence: Sentence) -> View:
 def distributions(view: View) -> list[tuple[Kind, np.ndarray, np.ndarray]]:
     """The marginals and MOM tree of each list and, if the parser has one, of its distribution."""
     found = [(kind, trees.marginals, mom) for kind, trees, mom in view.lists]
-    model, key = view.settings.model, (view.settings.key, view.sentence)
-
-    def exact() -> tuple[Kind, np.ndarray, np.ndarray]:
-        marginals = model.marginals(view.sentence)
+    if (marginals := exact_marginals(view)) is not None:
         kind = Kind("Exact", Method(GIBBS), COLOURS["exact"], "exact")
         # No arc's marginal is quite 0, and tables would list them all.
-        return kind, marginals.round(4), max_over_marginals(marginals)
-
-    if model.parser.has_gibbs:
-        found.append(session.kept("exact marginals", key, exact))
+        found.append((kind, marginals.round(4), max_over_marginals(marginals)))
     return found
+
+
+def exact_marginals(view: View) -> np.ndarray | None:
+    model = view.settings.model
+    return model.marginals(view.sentence) if model.parser.has_gibbs else None
 
 
 def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:

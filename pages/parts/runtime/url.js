@@ -3,8 +3,11 @@
 // press adds an entry, and the others replace it.
 let acted = false;
 for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (acted = true), true);
-history.pushState = (...entry) => {
-  History.prototype[acted ? "pushState" : "replaceState"].apply(history, entry);
+history.pushState = (state, title, address) => {
+  const url = new URL(address, location.href);
+  window.withViewer?.(url);
+  if (url.href === location.href) return;
+  History.prototype[acted ? "pushState" : "replaceState"].call(history, state, title, url);
   acted = false;
 };
 

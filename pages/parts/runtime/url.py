@@ -109,6 +109,11 @@ def linked(name: str) -> str | None:
     return _state().unread.get(name)
 
 
+def take(name: str) -> str:
+    """What the link says of a parameter that the browser keeps for itself. It is said only once."""
+    return _state().unread.pop(name, "")
+
+
 def amend(**parameters: str | None) -> None:
     """Read these, when they are next declared, as if the link had brought them. None drops one.
 

@@ -1,14 +1,9 @@
 """The terms that the pages use. Pass one as a widget's `help`, or set it in text with `term`."""
 
 from tremula.figures.text import escape_xml
+from tremula.viewer import terms
 
-TERMS = {
-    "UAS": "Unlabelled attachment score: the percentage of words that have the gold head.",
-    "gold": "The tree that the corpus gives, against which the others are scored.",
-    "1-best": "The one tree that the parser gives with no noise.",
-    "K": "How many trees a list holds.",
-    "K-best": "The K distinct trees that the parser scores highest, with no noise.",
-    "perturbation": "Parsing K times, each time with fresh noise on the model’s weights.",
+TERMS = terms.TERMS | {
     "noise": "Each weight w becomes w·(1 + σz) if multiplicative, or w + σz if additive. "
     "z is standard normal, drawn anew for each weight and tree. "
     "Gumbel and Gaussian noise, where offered, are added to each arc’s score instead.",
@@ -17,27 +12,17 @@ TERMS = {
     "exact": "Each arc’s true probability under the parser, summed over every possible tree. "
     "The Gibbs list approaches it as K grows.",
     "given": "The trees of the uploaded file, in its order.",
-    "sigma": "The strength of the noise. At 0 every sample is the parser’s best tree, "
-    "or, in a mixed list, that of one of its three parsers.",
     "model": "What the parser learned from. A language’s own model knows its words. "
     "A cross-lingual model never saw the language, and reads only the tags.",
     "parser": "Shift-reduce, the paper’s parser, builds a tree word by word. Graph scores every "
     "possible arc. Mixed, the most accurate, deals its lists from the graph parser and two "
     "shift-reduce parsers that read in opposite directions.",
     "seed": "Fixes the noise: the same seed gives the same trees.",
-    "marginal": "The share of a list’s trees that hold an arc.",
-    "MOM": "Max over marginals: the tree whose arcs have the greatest product of marginals. "
-    "It need not be in the list.",
-    "oracle": "The list’s best tree, picked by looking at the gold tree: "
-    "the most that choosing from the list could reach.",
     "Gibbs": "Trees drawn from the parser’s own probability distribution, with no noise.",
     "doubt": "The share of the list’s arcs that differ from the MOM tree’s. It needs no gold tree.",
     "head entropy": "How spread a word’s marginals are, in bits, averaged over the words.",
     "MOM gain": "The UAS of the MOM tree less that of the 1-best tree.",
-    "distinct trees": "How many different trees the list holds.",
     "distinct arcs": "How many different arcs the list’s trees hold.",
-    "pairwise distance": "The percentage of words on whose heads two of the list’s trees differ, "
-    "averaged over all pairs.",
     "95% interval": "From a paired bootstrap: the sentences are redrawn 2,000 times, the same for "
     "both sides, and 95% of the gains fall in this range. If it holds 0, the gain may be chance.",
     "calibration error": "The gap between confidence and accuracy, averaged over ten equal bins "

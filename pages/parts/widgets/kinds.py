@@ -13,6 +13,7 @@ from pages.parts.widgets.glossary import TERMS, term
 from pages.parts.widgets.legend import swatch
 from tremula.figures.palette import COLOURS, noise_colour
 from tremula.lists.methods import KBEST, Method
+from tremula.parsers.parser import NO_NOISE, Parser
 
 
 class Kind(NamedTuple):
@@ -30,6 +31,25 @@ def pair(perturbed: Method, terms: Sequence[str] = ("perturbation", "K-best")) -
         Kind("Perturbed", perturbed, noise_colour(str(perturbed.noise)), terms[0]),
         Kind("K-best", Method(KBEST, perturbed.k), COLOURS["K-best"], terms[1]),
     ]
+
+
+def first_trees(parser: Parser) -> str:
+    """Why lists of one tree may not score what the 1-best tree does."""
+    if parser.members:
+        return (
+            "K-best begins with the 1-best tree, on which all the mixed parser’s members vote. A "
+            "perturbed list begins with a sample from one member, which can differ even at sigma 0."
+        )
+    start = "may search more widely than 1-best, so its first tree can differ"
+    return (
+        f"K-best {'begins with the 1-best tree' if parser.has_gibbs else start}. "
+        "A perturbed list begins with a noisy sample."
+    )
+
+
+def explain_one_tree(k: int, parser: Parser) -> None:
+    if k == 1 and parser.noises[0] != NO_NOISE:
+        st.caption(f"At K = 1 each list is its first tree. {first_trees(parser)}")
 
 
 def table(corner: str, kinds: Iterable[Kind], rows: Iterable[Sequence[str]], style: str) -> None:

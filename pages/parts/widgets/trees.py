@@ -1,48 +1,31 @@
-"""Showing a drawing, with hovering and clicking, and offering it for download."""
+"""Showing a drawing, and offering it for download."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 import streamlit as st
 
+from pages.parts.widgets import viewer
 from pages.parts.widgets.containers import Container
 from tremula.figures.arcs import Diagram
 from tremula.figures.svg import to_svg
 from tremula.figures.tikz import to_tikz
-
-_SCRIPT, _STYLE = (
-    Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".js", ".css")
-)
+from tremula.viewer.data import of_diagram
 
 
 def show(
-    drawing: Diagram | str,
-    key: str,
-    *,
-    word: int = 0,
-    on_word: Callable[[int], None] | None = None,
-    largest: float = 1.0,
-    scrolls: bool = True,
+    drawing: Diagram | str, key: str, *, word: int = 0, largest: float = 1.0, scrolls: bool = True
 ) -> None:
     """Draw a diagram, or SVG from `tremula.figures`. Nothing sanitises that: escape its words.
 
     The drawing grows to at most `largest` times its size, shrinks while it stays readable, and
-    then `scrolls`. `word` is highlighted, and `on_word` is called with a word that is clicked.
+    then `scrolls`. `word` is highlighted, and kept in sight.
     """
-
-    def clicked() -> None:
-        if on_word and isinstance(number := st.session_state[key].get("word"), int):
-            on_word(number)
-
-    svg = drawing if isinstance(drawing, str) else to_svg(drawing)
-    component = st.components.v2.component(
-        "tremula_tree",
-        html='<div class="scroller"></div><button class="fit" hidden></button>',
-        css=_STYLE,
-        js=_SCRIPT,
-    )
-    data = {"svg": svg, "word": word, "clickable": bool(on_word), "largest": largest}
-    component(key=key, data=data | {"scrolls": scrolls}, on_word_change=clicked)
+    if isinstance(drawing, Diagram):
+        scene = of_diagram(drawing) | {"word": word}
+        viewer.show("diagram", key, {"scene": scene, "largest": largest})
+    else:
+        figure = {"source": drawing, "word": word, "largest": largest, "scrolls": scrolls}
+        viewer.show("figure", key, figure)
 
 
 def downloads(diagram: Diagram, name: str, conllu: Callable[[], str] | None = None) -> None:

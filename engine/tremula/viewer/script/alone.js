@@ -26,14 +26,14 @@ function build(root, { sentences, isPage, version }) {
   const options = sentences.map(({ text }, i) => html("option", {}, `${i + 1} · ${text.slice(0, 150)}`));
   const picker = html("select", { "aria-label": "Sentence" }, options);
   const footer = html("p", { class: "faint settings" });
-  const open = (index, parameters) => {
+  const open = (index, parameters, fromLink) => {
     const data = sentences[(picker.selectedIndex = index)];
     previous.disabled = index === 0;
     next.disabled = index === sentences.length - 1;
     const settings = data.lists[0].settings.replace(/^./, (letter) => letter.toUpperCase());
     fill(footer, [data.model, settings, `Made by Tremula ${version}.`].filter(Boolean).join(". "));
     store.steps = data.steps;
-    store.load(data, { word: data.word, ...parameters });
+    store.load(data, { word: String(data.word), ...parameters }, fromLink);
   };
   const turn = (index) => {
     const { list, relations, shake } = store.parameters();
@@ -62,6 +62,6 @@ function build(root, { sentences, isPage, version }) {
   if (sentences.length > 1) root.append(html("div", { class: "row picker" }, previous, next, picker));
   mount(root, store, MAIN);
   root.append(html("div", { role: "tablist", onkeydown }, tabs), panel, footer);
-  open(sentences[linked.sentence - 1] ? linked.sentence - 1 : 0, linked);
+  open(sentences[linked.sentence - 1] ? linked.sentence - 1 : 0, linked, true);
   showTab(tab);
 }

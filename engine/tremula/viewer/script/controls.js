@@ -1,23 +1,25 @@
-// What stands under the picture: its key, its switches, and the closest choices in words.
-
-const CHOICES_AT_FIRST = 2;
+// What stands under the picture: its key, its switches, and its choices in words.
 
 const term = (data, name, shown = name) => html("abbr", { title: data.terms[name] }, shown);
 
 function legend(element, store) {
   set(element, { role: "status" });
-  const depends = () => [store.data, store.list, store.shown.title, store.narrowed && store.shown.k];
+  const depends = () => [store.data, store.list, store.shown.title, store.narrowed && store.shown.k, store.refused.length];
   return rebuilt(depends, () => {
     const { data, list, shown, state } = store;
     const { colours, mostRivals } = data.style;
     const mark = (sign, colour) => html("b", { style: `color:${legible(colour)}` }, sign);
     const chosen = store.narrowed || state.sample !== null;
     const rarest = list.arcs.length / 3 - data.forms.length - mostRivals;
+    const leftOut = rarest > 0 && `, less the ${rarest} rarest`;
+    const refused = store.refused.map(([name]) => name).join(" and ");
     const keys = [
+      refused && html("b", {}, `The link’s ${refused} could not be found here.`),
       store.narrowed && html("b", {}, `${shown.k} of ${counted(list.k, "tree")} agree`),
-      [swatch(colours.MOM), "Above: ", chosen ? shown.title : ["the ", term(data, "MOM"), " tree"]],
-      [swatch(list.colour), "Below: other arcs", rarest > 0 && `, less the ${rarest} rarest`],
-      ["Weight and %: the ", term(data, "marginal")],
+      chosen && `Above: ${shown.title}`,
+      [swatch(colours.MOM), chosen ? "In the " : "Above: the ", term(data, "MOM"), " tree"],
+      [swatch(list.colour), chosen ? "Other arcs" : "Below: other arcs", leftOut],
+      !chosen && ["Weight and %: the ", term(data, "marginal")],
       data.gold && [mark("✕", colours.wrong), " wrong"],
       data.gold && [mark("★", colours.gold), " ", term(data, "gold", data.goldName)],
       chosen && button("Show the whole list", () => store.narrow({}), { class: "link" }),
@@ -78,7 +80,7 @@ function menu(label, content) {
   };
   const opener = button(label, () => show(panel.hidden), { class: "quiet" });
   const element = html("div", { class: "menu" }, opener, panel);
-  element.onkeydown = (event) => event.key === "Escape" && close();
+  element.addEventListener("keydown", (event) => event.key === "Escape" && close());
   element.addEventListener("focusout", ({ relatedTarget }) => {
     if (!element.contains(relatedTarget)) setTimeout(() => show(false));
   });
@@ -86,12 +88,21 @@ function menu(label, content) {
   return element;
 }
 
-const closestChoices = (element, store) => choices(element, store, CHOICES_AT_FIRST);
+// The choice that the chosen word is part of, or else the closest one.
+function oneChoice(element, store) {
+  const relevant = ({ choices } = store.list) =>
+    choices.find(({ words }) => words.includes(store.state.word)) ?? choices[0];
+  const update = choices(element, store, () => [relevant()].filter(Boolean));
+  return () => {
+    element.hidden = Boolean(store.state.shake); // It is the list's own, and not the step's.
+    update();
+  };
+}
 
 // "with a red umbrella goes with [chased obl 56%] or [goat nmod 44%]". An answer narrows the list.
-function choices(element, store, most = Infinity) {
-  const update = rebuilt(
-    () => [store.list],
+function choices(element, store, listed = () => store.list.choices) {
+  return rebuilt(
+    () => [store.list, listed()[0]],
     () => {
       const buttons = [];
       const line = ({ phrase, words: [word], answers, remainder }) => {
@@ -118,13 +129,8 @@ function choices(element, store, most = Infinity) {
         const rest = remainder > 0 && html("span", { class: "faint" }, ` · elsewhere ${remainder}%`);
         return html("p", { class: "choice" }, html("em", {}, bdi(phrase)), options, rest);
       };
-      fill(element, store.list.choices.slice(0, most).map(line));
+      fill(element, listed().map(line));
       return () => buttons.forEach((refresh) => refresh());
     },
   );
-  return () => {
-    // They are those of the list as it was set, and not of the step.
-    element.hidden = Boolean(store.state.shake) && most < Infinity;
-    update();
-  };
 }

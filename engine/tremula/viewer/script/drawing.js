@@ -1,29 +1,24 @@
 // Words with arcs above and below them. A scene says where everything goes: see `data.of_diagram`.
 // Arcs keep their elements from one scene to the next, so that they thicken and fade in place.
 
-// A drawing shrinks to fit, down to the first scale. One that is wider still would be hard to read,
-// so it is drawn at the second scale and scrolls.
-const [SMALLEST, SCROLLING] = [0.72, 0.88];
 const [PADDING, LABEL_HEIGHT] = [12, 15];
 const LABEL_PLACES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9]; // Along the arc, the best first.
 const MOST_ANIMATED = 250;
 const FADE_MS = 200;
 
-class Drawing {
+class Drawing extends Frame {
   arcs = new Map();
   lit = 0;
 
   constructor({ largest = 1, onWord } = {}) {
-    Object.assign(this, { largest, onWord });
+    super(largest);
+    this.onWord = onWord;
     this.layers = { arcs: svg("g"), labels: svg("g"), bars: svg("g") };
     this.words = svg("g", { role: onWord ? "radiogroup" : "list", "aria-label": "Words" });
     for (const layer of Object.values(this.layers)) set(layer, { "aria-hidden": true });
     const { arcs, labels, bars } = this.layers;
-    this.svg = svg("svg", { role: "group" }, arcs, labels, this.words, bars);
-    this.scroller = html("div", { class: "scroller" }, this.svg);
-    this.fit = button("", () => this.resize(!this.whole), { class: "link", hidden: "" });
-    this.element = html("div", { class: "drawing" }, this.scroller, this.fit);
-    new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(this.scroller);
+    this.svg = svg("svg", { role: "group", class: "words" }, arcs, labels, this.words, bars);
+    this.scroller.append(this.svg);
 
     const wordAt = (event) => Number(event.target.closest("[data-word]")?.dataset.word ?? 0);
     set(this.svg, {
@@ -34,8 +29,8 @@ class Drawing {
         arrows(event, [...this.words.children], (i) => onWord(i + 1), this.scene.rtl),
     });
     const byKeyboard = (event) => event.target.matches(":focus-visible");
-    this.svg.addEventListener("focusin", (event) => byKeyboard(event) && this.light(wordAt(event)));
-    this.svg.addEventListener("focusout", () => this.light(0));
+    this.element.addEventListener("focusin", (event) => byKeyboard(event) && this.light(wordAt(event)));
+    this.element.addEventListener("focusout", () => this.light(0));
   }
 
   draw(scene) {
@@ -86,7 +81,7 @@ class Drawing {
       const solid = arc.share == null || arc.gold || !arc.below;
       const strength = solid ? 1 : Math.min(1, faintest + 1.1 * arc.share ** 0.7).toFixed(2);
       const [course, arrow] = this.paths(arc, weight);
-      set(element, { style: `color:${arc.colour};--strength:${strength}` });
+      set(element, { style: `color:${arc.colour};--strength:${strength}`, "data-share": arc.share });
       element.classList.toggle("wrong", Boolean(arc.wrong));
       const dashes = arc.wrong && arc.share == null ? "5 3" : null;
       const line = { "stroke-width": weight.toFixed(2), "stroke-dasharray": dashes };
@@ -212,28 +207,6 @@ class Drawing {
     const toClimb = inset < reachOf(arc) ? 1 - inset / reachOf(arc) : 0;
     const rise = arc.height * Math.sqrt(1 - toClimb ** 2);
     return [arc.start + along * (arc.end - arc.start), arc.below ? this.floor + rise : -rise];
-  }
-
-  resize(whole = this.whole) {
-    if (!this.scene || !this.scroller.clientWidth) return;
-    const { width } = this.scene;
-    const scrolled = this.svg.style.minWidth;
-    this.whole = whole;
-    this.fit.hidden = width * SMALLEST <= this.scroller.clientWidth;
-    this.fit.textContent = whole ? "Zoom in" : "Show the whole sentence";
-    this.svg.style.maxWidth = `${width * this.largest}px`;
-    this.svg.style.minWidth = whole || this.fit.hidden ? "0" : `${width * SCROLLING}px`;
-    if (scrolled !== this.svg.style.minWidth) this.reveal();
-  }
-
-  // The chosen word may have been picked elsewhere, as in a table, and be out of sight.
-  reveal() {
-    const word = this.words.children[this.scene.word - 1];
-    if (!word || this.fit.hidden) return;
-    const [own, box] = [word, this.scroller].map((element) => element.getBoundingClientRect());
-    if (own.left < box.left || own.right > box.right) {
-      this.scroller.scrollLeft += (own.left + own.right - box.left - box.right) / 2;
-    }
   }
 }
 

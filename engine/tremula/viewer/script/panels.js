@@ -101,6 +101,7 @@ function readings(element, store) {
         return one;
       });
       const drawn = list.readings.map(({ tree }) => readingPicture(store, tree));
+      set(cards, { style: `--least:${SMALLEST * store.data.columns[0].width + 20}px` });
       fill(cards, buttons.map((one, i) => html("div", { class: "card" }, one, drawn[i])));
       fill(rest, [
         !list.choices.length && "No word has a second head in a tenth of the list. ",

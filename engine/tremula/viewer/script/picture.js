@@ -3,7 +3,7 @@
 const LEAST_TOP = 72;
 
 function picture(element, store) {
-  const drawing = new Drawing({ largest: 1.3, onWord: (word) => store.choose({ word }) });
+  const drawing = new Drawing({ largest: 1.2, onWord: (word) => store.choose({ word }) });
   fill(element, drawing.element);
   return () => drawing.draw(sceneOf(store));
 }
@@ -13,12 +13,13 @@ function sceneOf({ data, state, list, shown: { tree, shares } }) {
   const columns = data.columns[Number(state.relations)];
   // The picture keeps its size whichever tree is shown, or the controls would jump about.
   const top = Math.max(LEAST_TOP, ...data.lists.flatMap(({ mom }) => mom.heights));
+  const { heads: mom } = state.shake ? tree : list.mom;
+  const colourOf = (head, word) => (mom[word - 1] === head ? colours.MOM : list.colour);
   const above = treeArcs(data, columns, tree, top).map((arc) => {
     const share = shares[arc.word - 1].get(arc.head) ?? 0;
     const wrong = Boolean(data.gold) && data.gold[arc.word - 1] !== arc.head;
-    const unusual = !state.shake && list.mom.heads[arc.word - 1] !== arc.head;
     const parts = [state.relations && arc.relation, share < certain && percent(share)];
-    const colour = wrong ? colours.wrong : unusual ? list.colour : colours.MOM;
+    const colour = wrong ? colours.wrong : colourOf(arc.head, arc.word);
     return { ...arc, share, wrong, colour, label: parts.filter(Boolean).join(" ") };
   });
   const below = shares.flatMap((heads, i) =>
@@ -29,7 +30,7 @@ function sceneOf({ data, state, list, shown: { tree, shares } }) {
         const [height, ...insets] = data.rivals[row];
         const gold = data.gold?.[i] === head;
         const label = gold || share >= labelledFrom ? percent(share) : "";
-        const look = { share, gold, label, colour: gold ? colours.gold : list.colour };
+        const look = { share, gold, label, colour: gold ? colours.gold : colourOf(head, i + 1) };
         const course = { ...ends(columns, head, i + 1, ...insets), height, slope: slopes[1] };
         return { ...look, ...course, below: true };
       }),

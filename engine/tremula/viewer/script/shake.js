@@ -29,9 +29,8 @@ function shakeControls(element, store) {
   });
   const segments = html("div", { class: "segments", role: "group", "aria-label": "Move" }, axes);
   if (!axis) {
-    const offered = data.axes.includes(store.state.shake);
-    const news = offered ? "Parsing each step…" : `This list has no steps through ${name}.`;
-    fill(element, html("div", { class: "row" }, segments, html("span", { role: "status" }, news)));
+    const news = html("span", { role: "status" }, "Parsing each step…");
+    fill(element, html("div", { class: "row" }, segments, news));
     return;
   }
 

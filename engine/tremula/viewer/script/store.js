@@ -1,6 +1,7 @@
 // What the visitor has chosen, and which of the engine's trees and numbers that points to.
 
 const WHOLE_LIST = { sample: null, reading: null, answers: [] };
+const DEFAULTS = { list: "perturbed", relations: "off" }; // A URL leaves them out.
 
 class Store {
   listeners = new Set();
@@ -13,7 +14,8 @@ class Store {
   }
 
   // Show a sentence. `parameters` are as in a URL, and what they name that is not there is left out.
-  load(data, parameters) {
+  // If they are a link's, the visitor is told so.
+  load(data, parameters, fromLink = false) {
     this.data = data;
     const within = (name, items) => (items[parameters[name] - 1] ? parameters[name] - 1 : null);
     const list = Math.max(0, data.lists.findIndex((list) => slug(list) === parameters.list));
@@ -22,7 +24,7 @@ class Store {
     const arcs = (parameters.answers ?? "").split(",").map((arc) => arc.split(":").map(Number));
     const offered = ([word, head]) =>
       choices.some((c) => c.words[0] === word && c.answers.some((a) => a.head === head));
-    const shake = ["sigma", "k"].includes(parameters.shake) ? parameters.shake : null;
+    const { shake } = parameters;
     this.state = {
       word: within("word", data.forms) + 1,
       list,
@@ -34,6 +36,10 @@ class Store {
       answers: narrows ? arcs.filter(offered) : [],
     };
     if (!this.agreeing().length) Object.assign(this.state, WHOLE_LIST);
+    if (!data.axes.includes(shake)) this.state.shake = null;
+    const taken = Object.entries(this.parameters());
+    const asked = (name) => fromLink && parameters[name] !== DEFAULTS[name] && parameters[name];
+    this.refused = taken.filter(([name, value]) => asked(name) && asked(name) !== value);
     this.tell();
   }
 
@@ -50,7 +56,17 @@ class Store {
     };
   }
 
+  // What is on the screen, for `files.saved`.
+  visible() {
+    const { list, sample, relations, shake } = this.state;
+    const members = this.narrowed ? this.agreeing() : null;
+    const step = this.axis && { [shake]: this.axis.values[this.step] };
+    const tree = sample ?? members?.[0] ?? null;
+    return { list, relations, members, tree, isSample: sample !== null, ...step };
+  }
+
   choose(changes) {
+    this.refused = [];
     Object.assign(this.state, changes);
     this.tell();
     if (Object.keys(changes).join() !== "step") this.home.onChange?.(changes);
@@ -112,7 +128,7 @@ class Store {
         list.members[i].heads.flatMap((head, word) => [head, word + 1, list.counts[i]]),
       );
       [frame, tree] = [{ k, arcs }, list.members[agreeing[0]]];
-      title = "the most typical of these trees";
+      title = "the most typical";
     }
     if (state.sample !== null) [tree, title] = [list.members[state.sample], `tree ${state.sample + 1}`];
     return { tree, title, k: frame.k, shares: sharesOf(frame, this.data.forms.length) };

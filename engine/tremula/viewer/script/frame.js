@@ -1,0 +1,38 @@
+// The box around a picture. The picture shrinks to fit, down to the first scale. One that is wider
+// still would be hard to read, so it is drawn at the second scale and scrolls.
+const [SMALLEST, SCROLLING] = [0.72, 0.88];
+
+class Frame {
+  scrolls = true;
+
+  constructor(largest) {
+    this.largest = largest;
+    this.scroller = html("div", { class: "scroller" });
+    this.fit = button("", () => this.resize(!this.whole), { class: "link", hidden: "" });
+    this.element = html("div", { class: "drawing" }, this.scroller, this.fit);
+    new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(this.scroller);
+  }
+
+  resize(whole = this.whole) {
+    const picture = this.scroller.firstElementChild;
+    const width = picture?.viewBox.baseVal?.width;
+    if (!width || !this.scroller.clientWidth) return;
+    const scrolled = picture.style.minWidth;
+    this.whole = whole;
+    this.fit.hidden = !this.scrolls || width * SMALLEST <= this.scroller.clientWidth;
+    this.fit.textContent = whole ? "Zoom in" : "Show the whole sentence";
+    picture.style.maxWidth = `${width * this.largest}px`;
+    picture.style.minWidth = whole || this.fit.hidden ? "0" : `${width * SCROLLING}px`;
+    if (scrolled !== picture.style.minWidth) this.reveal();
+  }
+
+  // The chosen word may have been picked elsewhere, as in a table, and be out of sight.
+  reveal() {
+    const word = this.scroller.querySelector(".word.chosen");
+    if (!word || this.fit.hidden) return;
+    const [own, box] = [word, this.scroller].map((element) => element.getBoundingClientRect());
+    if (own.left < box.left || own.right > box.right) {
+      this.scroller.scrollLeft += (own.left + own.right - box.left - box.right) / 2;
+    }
+  }
+}

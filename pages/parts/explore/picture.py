@@ -1,0 +1,129 @@
+"""Explore's viewer: what the browser is sent, and the little that it asks for.
+
+The visitor's choices in it stay in the browser, which writes them into the URL. The server only
+gives orders: those of a link, or the word to start on in a new sentence.
+"""
+
+import secrets
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.explore import raw_text
+from pages.parts.explore.view import Listed, View, exact_marginals
+from pages.parts.runtime import background, session, url
+from pages.parts.runtime.text import counted, plain
+from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets import viewer
+from tremula.base.parallel import Progress, ordered_map
+from tremula.figures.showcase import ambiguous_word
+from tremula.text import treebank
+from tremula.text.treebank import Sentence
+from tremula.viewer import data, files, steps, view
+from tremula.viewer.data import Data
+
+_ABOUT_THE_LIST = ("sample", "reading", "answers")
+_PARAMETERS = ("list", "relations", "shake", *_ABOUT_THE_LIST)
+_ALL = "all"
+
+
+def choose_word(word: int) -> None:
+    url.put("word", word)
+    _order(word=str(word))
+
+
+def first(
+    settings: Settings,
+    sentence: Sentence,
+    perturbed: Listed,
+    together: Sequence[Sentence],
+    tagged: raw_text.Tagged | None,
+    start: int | None,
+) -> Any:
+    """Draw the perturbed list, and return the browser's requests, for `rest`.
+
+    `together` are the sentences, this among them, that one file saves. `start` is the word to
+    choose at first, if not the most doubtful one.
+    """
+    trees = perturbed.trees
+    linked, fresh = url.linked("word") is not None, url.held("word") is None
+    word = str(url.number("word", 1, len(sentence), start or ambiguous_word(sentence, trees)))
+    given = {name: url.take(name) for name in _PARAMETERS}
+    if linked or any(given.values()):
+        _order(from_link=True, word=word, **given)
+    elif fresh:
+        _order(word=word, **dict.fromkeys(_ABOUT_THE_LIST, ""))
+
+    def make() -> Data:
+        formats = dict(files.FORMATS)
+        if len(together) > 1:
+            formats[_ALL] = f"Interactive page of {counted(len(together))}"
+        about = data.of_sentence(sentence, [], gold_name=_gold_name(settings))
+        about |= {"axes": steps.axes(trees), "formats": formats}
+        about["tagging"] = tagged and raw_text.tagging(tagged)
+        return {"id": secrets.token_hex(8), "sentence": about, "list": data.of_list(trees)}
+
+    message = session.kept("viewer's first", (trees, len(together), url.held("tags")), make)
+    requests = viewer.show(
+        "first",
+        "arcs",
+        message
+        | {"basis": _basis(settings, sentence), "order": st.session_state["viewer's order"]},
+        on_steps_change=lambda: None,
+        on_save_change=lambda: None,
+        on_tag_change=lambda: raw_text.correct(tagged, st.session_state["arcs"].get("tag")),
+    )
+    if fault := treebank.fault_of(sentence):
+        st.warning(f"{plain(str(fault))}. The sentence is shown without a gold tree.")
+    return {"id": message["id"], **requests}
+
+
+def rest(shown: View, requests: Any, together: Sequence[Sentence]) -> None:
+    """Send the other lists, and the steps and the file if they were asked for."""
+    basis, lists = _basis(shown.settings, shown.sentence), [one.trees for one in shown.lists]
+
+    def others() -> Data:
+        extras: Data = {"best": shown.best.tolist()}
+        if (marginals := exact_marginals(shown)) is not None:
+            extras["exact"] = data.of_marginals("Exact", marginals.round(4))
+        return {"basis": basis, "extras": extras, "lists": list(map(data.of_list, lists[1:]))}
+
+    message = session.kept("viewer's rest", basis, others)
+    if requests["steps"] == requests["id"]:
+        found = session.kept("viewer's steps", requests["id"], lambda: steps.of_lists(lists))
+        message = message | {"steps": found, "stepsOf": requests["id"]}
+    if (wish := requests["save"]) and wish["token"].startswith(requests["id"]):
+        work = partial(_file, shown, wish, together)
+        if file := background.run("viewer's file", wish["token"], work, "Making the file", kept=1):
+            message = message | {"file": {"token": wish["token"], **file._asdict()}}
+    viewer.show("rest", "rest", message)
+
+
+def _file(shown: View, wish: Data, together: Sequence[Sentence], progress: Progress) -> files.File:
+    settings = shown.settings
+    if wish["format"] != _ALL:
+        lists = [one.trees for one in shown.lists]
+        return files.saved(wish["format"], lists, wish, _gold_name(settings))
+
+    def one(sentence: Sentence) -> view.Shown:
+        return view.shown(settings.model.klist(sentence, settings.perturbed), _gold_name(settings))
+
+    made = ordered_map(one, together, background.THREADS, progress)
+    return files.File("lesson.html", view.View(list(made)).html())
+
+
+def _order(from_link: bool = False, **parameters: str) -> None:
+    order = {"stamp": secrets.token_hex(8), "fromLink": from_link, "parameters": parameters}
+    st.session_state["viewer's order"] = order
+
+
+def _basis(settings: Settings, sentence: Sentence) -> str:
+    """A name for all that the lists without noise depend on."""
+    key = settings.key, sentence, settings.k, settings.seed
+    return session.kept("viewer's basis", key, lambda: secrets.token_hex(8))
+
+
+def _gold_name(settings: Settings) -> str:
+    return "gold (model-labelled)" if settings.corpus.model_labelled else "gold"

@@ -1,0 +1,156 @@
+// The viewer's home in the app. This follows the engine's script, and is loaded once for each tab.
+//
+// The server sends a sentence in two messages: `first` has all that the picture needs, and `rest`
+// follows with the other lists and with whatever was asked for. The visitor's choices live here.
+
+const WAIT_FOR_REST_MS = 120; // If it comes soon, a new sentence is drawn once and not twice.
+
+const store = new Store({
+  onChange() {
+    wanted = store.parameters();
+    fromLink = false;
+    follow();
+  },
+  onSave(format) {
+    awaited = `${first.id} ${Date.now()}`;
+    server.setStateValue("save", { token: awaited, format, ...store.visible() });
+  },
+});
+const style = new CSSStyleSheet();
+let server, first, rest, order, timer, awaited, stepsAsked, path;
+let [wanted, fromLink] = [{}, false];
+
+function load() {
+  const whole = rest?.basis === first.basis;
+  const lists = [first.list, ...(whole ? rest.lists : [])];
+  const data = { ...first.sentence, ...(whole && rest.extras), lists };
+  store.steps = rest?.stepsOf === first.id ? rest.steps : {};
+  store.load(data, wanted, whole && fromLink);
+  follow();
+}
+
+function follow() {
+  if (!server) return;
+  history.replaceState(history.state, "", `?${merged(location.search, store.parameters())}`);
+  if (store.state.shake && stepsAsked !== first.id) server.setStateValue("steps", (stepsAsked = first.id));
+}
+
+// For url.js, when the server writes a URL. It knows only the choices that it last made itself.
+window.withViewer = (url) => {
+  if (!server || url.pathname !== path || !url.searchParams.has("word")) return;
+  url.search = merged(url.search, store.parameters());
+};
+
+// The chosen word's tag among all the others, each with its share of the sampled tags.
+PARTS.tagRow = (element) =>
+  rebuilt(
+    () => [store.data, store.state.word],
+    () => {
+      const { tagging, tags, forms } = store.data;
+      const { word } = store.state;
+      element.hidden = !tagging;
+      if (!tagging) return;
+      const option = (tag) => {
+        const share = tagging.shares[word - 1][tag] ?? 0;
+        const label = share > 0 && share < 1 ? `${tag} ${percent(share)}` : tag;
+        const correct = () => server.setTriggerValue("tag", [word, tag]);
+        return button(label, correct, { "aria-pressed": tag === tags[word - 1] });
+      };
+      const focused = [...element.children].indexOf(element.getRootNode().activeElement);
+      const title = ["Tag of ", html("b", {}, bdi(forms[word - 1]))];
+      const reset = () => server.setTriggerValue("tag", "reset");
+      fill(element, [
+        html("abbr", { title: tagging.about }, title),
+        tagging.tags.map(option),
+        tagging.corrected && button("Reset tags", reset, { class: "link" }),
+      ]);
+      element.children[focused]?.focus();
+    },
+  );
+
+// What a component does each time that it is sent. Only the last result is called, on its removal.
+const ROLES = {
+  first(component) {
+    const { data } = component;
+    const [before, arrived] = [first, !server];
+    [server, first, path] = [component, data, location.pathname];
+    if (arrived) stepsAsked = null;
+    if (data.id !== before?.id) {
+      [fromLink, wanted] = [false, { ...wanted, sample: "", reading: "" }];
+      if (data.basis === before?.basis) store.state.step = null;
+    }
+    if (data.order.stamp !== order) {
+      [order, fromLink] = [data.order.stamp, data.order.fromLink];
+      Object.assign(wanted, data.order.parameters);
+    }
+    const root = rootOf(component);
+    root.unmount ??= mount(root, store, [...MAIN, "tagRow"]);
+    clearTimeout(timer);
+    if (arrived || rest?.basis === data.basis) load();
+    else timer = setTimeout(load, WAIT_FOR_REST_MS);
+    // A new sentence may have been picked from a table far below.
+    if (!arrived && data.sentence.text !== before.sentence.text) {
+      root.querySelector(".scroller").scrollIntoView({ block: "nearest" });
+    }
+    return () => {
+      if (server === component) server = null;
+      root.unmount();
+    };
+  },
+
+  rest({ data: { file, ...data } }) {
+    const changed = data.basis !== rest?.basis || data.stepsOf !== rest.stepsOf;
+    if (changed) rest = { ...data, lists: data.basis === rest?.basis ? rest.lists : data.lists };
+    if (changed && rest.basis === first?.basis) {
+      clearTimeout(timer);
+      load();
+    }
+    if (file && file.token === awaited) {
+      awaited = null;
+      server?.setStateValue("save", null);
+      const href = URL.createObjectURL(new Blob([file.text]));
+      html("a", { href, download: file.name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    }
+  },
+
+  panel(component) {
+    const root = rootOf(component);
+    return (root.unmount ??= mount(root, store, [component.data.part]));
+  },
+
+  diagram(component) {
+    const { scene, largest } = component.data;
+    const root = rootOf(component);
+    root.drawing ??= new Drawing({ largest });
+    if (!root.firstChild) root.append(root.drawing.element);
+    root.drawing.draw(scene);
+  },
+
+  // SVG from the engine's other figures, whose words it has escaped.
+  figure(component) {
+    const { source, word, largest, scrolls } = component.data;
+    const root = set(rootOf(component), { class: "viewer figure" });
+    root.frame ??= new Frame(largest);
+    const { frame } = root;
+    if (!root.firstChild) root.append(frame.element);
+    if (frame.source !== source) frame.scroller.innerHTML = frame.source = source;
+    frame.scroller.dir = frame.scroller.firstElementChild.getAttribute("direction") ?? "ltr";
+    frame.scrolls = scrolls;
+    for (const one of frame.scroller.querySelectorAll(".word")) {
+      one.classList.toggle("chosen", Number(one.dataset.word) === word);
+    }
+    frame.resize();
+    frame.reveal();
+  },
+};
+
+function rootOf({ parentElement }) {
+  parentElement.adoptedStyleSheets = [style];
+  return parentElement.querySelector(".viewer");
+}
+
+export default function ({ data }) {
+  if (!style.cssRules.length) style.replaceSync(data);
+  (window.viewerRoles ??= Promise.withResolvers()).resolve(ROLES);
+}

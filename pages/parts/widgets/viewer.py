@@ -1,0 +1,35 @@
+"""The engine's viewer as Streamlit components. viewer.js says what each role does."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from tremula.viewer import assets
+from tremula.viewer.data import Data
+
+_SCRIPT = assets.script() + Path(__file__).with_suffix(".js").read_text("utf-8")
+_STYLE = assets.text("viewer.css") + Path(__file__).with_suffix(".css").read_text("utf-8")
+
+# Streamlit sends a component's script whenever its data changes, so the long one stands apart.
+_STUB = """export default async (component) =>
+    (await (window.viewerRoles ??= Promise.withResolvers()).promise)[component.data.role](component)
+"""
+
+
+def load() -> None:
+    """Put the script on the page, once in each run."""
+    st.components.v2.component("tremula_viewer_script", js=_SCRIPT)(key="viewer", data=_STYLE)
+
+
+def show(role: str, key: str, data: Data, **callbacks: Callable[[], None]) -> Any:
+    """`callbacks` and the result are those of a Streamlit component."""
+    html = '<div class="viewer"></div>'
+    component = st.components.v2.component("tremula_viewer", html=html, js=_STUB)
+    return component(key=key, data=data | {"role": role}, **callbacks)  # type: ignore[arg-type]
+
+
+def panel(part: str) -> None:
+    """The heads, readings or samples of the list that Explore has drawn."""
+    show("panel", part, {"part": part})

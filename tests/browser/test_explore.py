@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tremula
+from tests.browser import viewing
 from tests.browser.driver import (
     choose,
     click_grid,
@@ -50,17 +51,8 @@ def words(page):
     return page.locator(".st-key-arcs .form").all_text_contents()
 
 
-def arcs(page, key="arcs"):
-    """The tooltip of each arc in a drawing, by head and word."""
-    expect(page.locator(f".st-key-{key} .arc").first).to_be_attached()
-    found = page.locator(f".st-key-{key} .arc").evaluate_all(
-        "all => all.map(arc => [+arc.dataset.head, +arc.dataset.word, arc.textContent])"
-    )
-    return {(head, word): title for head, word, title in found}
-
-
 def heads(page, name):
-    return [head for head, _ in sorted(arcs(page, f"tree-{name}"), key=lambda arc: arc[1])]
+    return viewing.tree(page.locator(f".st-key-tree-{name}"))
 
 
 def scores(page, key="scores"):
@@ -69,9 +61,7 @@ def scores(page, key="scores"):
 
 
 def assert_shows(page, trees):
-    shares = {arc: re.search(r"<?\d+%", title)[0] for arc, title in arcs(page).items()}
-    sampled = zip(*trees.marginals.nonzero(), strict=True)
-    assert shares == {arc: percent(trees.marginals[arc]) for arc in sampled}
+    viewing.assert_shows(page.locator(".picture"), trees)
 
 
 @pytest.fixture(scope="module")
@@ -142,10 +132,8 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
         assert page.locator(f".st-key-tree-{name} .wrong").count() == (tree != gold).sum()
 
     press(page, "tab", "Samples")
-    assert heads(page, "perturbed-tree") == trees.distinct()[0][0].tolist()
-    click_grid(page, "k-best-trees", 15, 110)
-    expect(page.get_by_text("K-best tree 3")).to_be_visible()
-    assert heads(page, "k-best-tree") == kbest[2].tolist()
+    counts = page.locator(".members tbody td:nth-child(2)").all_inner_texts()
+    assert counts == list(map(str, trees.distinct()[1]))
 
     press(page, "tab", "Heatmaps")
     for name, each in (("perturbed", trees), ("k-best", kbest)):
@@ -177,13 +165,12 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
 
 
 def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
-    page = visit(sentence=1, tab="Trees")
+    page = visit(sentence=1)
     page.locator('.st-key-arcs .word[data-word="9"]').click()
-    settle(page)
     expect(page.get_by_role("combobox", name="Word")).to_have_value("9 · umbrella")
     shown = page.locator(".shares tbody td:nth-child(2)").all_inner_texts()
-    titles = [title for (_, word), title in arcs(page).items() if word == 9]
-    assert int(shown[0].strip("%\n")) == max(int(re.search(r"(\d+)%", t)[1]) for t in titles)
+    drawn = viewing.shares(page.locator(".picture"))
+    assert shown[0].strip() == percent(max(s for (_, word), s in drawn.items() if word == 9))
 
     press(page, "tab", "Heatmaps")
     dot = page.locator(".st-key-perturbed-marginals .scatterlayer .trace").nth(1).locator(".point")
@@ -192,8 +179,11 @@ def test_a_click_on_a_word_or_on_a_heatmap_shows_its_heads(visit):
     settle(page)
     dot.nth(4).hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("goat depends on")
-    dot.nth(4).click(force=True)
-    expect(page.get_by_role("combobox", name="Word")).to_have_value("5 · goat")
+    for _ in range(2):  # The same point works again once another word has been chosen.
+        dot.nth(4).click(force=True)
+        expect(page.get_by_role("combobox", name="Word")).to_have_value("5 · goat")
+        page.get_by_role("combobox", name="Word").select_option("1 · The")
+        settle(page)
 
 
 def test_a_typed_sentence_keeps_its_word_across_tabs_and_gives_way_to_a_row(visit, demo):
@@ -213,11 +203,13 @@ def test_an_upload_stays_text_and_stays_private(visit):
     assert words(page) == AWKWARD
     assert "UAS" not in page.locator(".st-key-scores").inner_text()
     assert not page.locator(".stMain script, .stMain img, .katex").count()
-    press(page, "button", "Save")
-    assert "&lt;script&gt;" in text_of(page, "SVG")
-    assert r"\textbackslash{}input" in text_of(page, "TikZ")
-    assert text_of(page, "CoNLL-U").count("HeadProb=") == len(AWKWARD)
-    page.keyboard.press("Escape")
+    for kind, text, count in [
+        ("SVG", ">&lt;script&gt;</text>", 1),
+        ("TikZ", r"\textbackslash{}input", 1),
+        ("CoNLL-U", "HeadProb=", len(AWKWARD)),
+    ]:
+        press(page, "button", "Save")
+        assert text_of(page, kind).count(text) == count
 
     press(page, "tab", "Heatmaps")
     expect(page.locator(".st-key-perturbed-marginals .xtick text")).to_have_text(AWKWARD)

@@ -5,8 +5,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.contrast import illegible
 from tests.browser.driver import choose, click_grid, parameters, press, save, settle, slide
-from tests.browser.viewing import assert_shows, faint_texts, shares, tree
+from tests.browser.viewing import assert_shows, shares, tree
 from tremula.models import shipped
 
 LINK = {"model": "cross", "sentence": 1, "sigma": 1, "k": 50}
@@ -111,5 +112,4 @@ def test_a_phone_shows_the_picture_first_and_can_read_it(visit, scheme):
     box = page.locator(".picture .scroller").bounding_box()
     assert box["x"] >= 0 and box["x"] + box["width"] <= 390 and box["y"] + box["height"] < 800
     assert page.locator(".stMain").evaluate("main => main.scrollWidth") <= 390
-    for part in page.locator(".viewer:has(.part)").all():
-        assert not faint_texts(part)
+    assert not illegible(page.locator(".stMain"))

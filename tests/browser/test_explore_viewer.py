@@ -112,4 +112,4 @@ def test_a_phone_shows_the_picture_first_and_can_read_it(visit, scheme):
     box = page.locator(".picture .scroller").bounding_box()
     assert box["x"] >= 0 and box["x"] + box["width"] <= 390 and box["y"] + box["height"] < 800
     assert page.locator(".stMain").evaluate("main => main.scrollWidth") <= 390
-    assert not illegible(page.locator(".stMain"))
+    assert not illegible(page.locator(".stMain"), least=9)

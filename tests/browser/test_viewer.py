@@ -190,7 +190,7 @@ def test_a_phone_can_read_and_tap_everything(open_file, lesson, scheme):
     expect(page.get_by_role("combobox", name="Word")).to_have_value("2 · keeper")
     for role, name in [("tab", "Summary"), ("tab", "Readings"), ("tab", "Samples")] * 2:
         page.get_by_role(role, name=name).tap()
-        assert not illegible(page.locator(".alone"))
+        assert not illegible(page.locator(".alone"), least=9)
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.get_by_role("button", name="Shake it").tap()
     assert page.locator(".picture .form").first.bounding_box()["height"] > 14

@@ -41,7 +41,8 @@ _SCRIPT = """(root, least) => {
         const ratio = Math.max(...shades) / Math.min(...shades);
         const size = parseFloat(style.fontSize) * (node.getScreenCTM?.().a ?? 1);
         const facts = `${node.textContent}: ${ratio.toFixed(2)} to 1, ${size.toFixed(1)} px`;
-        return ratio < 4.5 || size < least ? [facts] : [];
+        const isIcon = style.fontFamily.includes("Material");
+        return ratio < (isIcon ? 3 : 4.5) || size < least ? [facts] : [];
     });
 }"""
 

@@ -159,6 +159,7 @@ def test_typography_changes_no_cut(splitters):
         ("See Fig. 2 on p. 14. Then stop.", "See|Fig.|2|on|p.|14|.||Then|stop|."),
         ("1. Sit down. 2. Eat.", "1|.|Sit|down|.||2|.|Eat|."),
         ('"Why?" he asked. (No.) So?! Yes', '"|Why|?|"|he|asked|.||(|No|.|)||So|?!||Yes'),
+        ('"Go!" Ann said. "Why?" Bo left.', '"|Go|!|"|Ann|said|.||"|Why|?|"||Bo|left|.'),
         ("it rains. we stay.", "it|rains|.||we|stay|."),
         (" \n\u200b\n", ""),
     ],

@@ -99,6 +99,7 @@ def test_tokens_match_those_of_ewt(treebanks):
         ("OS/X Twitter/X", "OS / X Twitter / X", "_ _ _ _ _ _"),
         ("a NOUN/VERB puzzle", "a NOUN / VERB puzzle", "_ _ _ _ _"),
         ("see http://a.org/NOUN", "see http://a.org/NOUN", "_ _"),
+        ("a\0b/NOUN c\0/NOUN", "a b c / NOUN", "_ NOUN _ _ _"),
         ("AC/DC rock", "AC / DC rock", "_ _ _ _"),
         ("\ufeffI\u00a0saw\u200b\tit\r\n", "I saw it", "_ _ _"),
         ("cafe\u0301 # _", "cafe\u0301 # _", "_ _ _"),

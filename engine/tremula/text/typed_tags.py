@@ -10,7 +10,7 @@ import regex
 from tremula.base.notes import note
 from tremula.text.splitter.characters import is_visible, is_written_unspaced
 
-_SLASHED = re.compile(r"(?<!\S)[^\s/]*+/\S*+")
+_SLASHED = regex.compile(r"(?<![^\s\p{Cc}])[^\s\p{Cc}/]*+/[^\s\p{Cc}]*+")
 _TAG_INSIDE = regex.compile(r"/[A-Z]{2,9}(?=[\p{ea=W}\p{ea=F}\p{lb=SA}])")  # 看/VERB书
 _TAG = regex.compile(
     r"(.{1,40}?)(?:['’]s)?[\p{Terminal_Punctuation}\p{Pe}\p{Quotation_Mark}…]{0,9}"

@@ -31,6 +31,9 @@ from tremula.text.splitter.passage import Passage, Tokens
 
 _PRIOR, _SURE = 3.0, 12.0
 _LEADING = string_hashes(patterns.LEADING)
+_SPEAKING = string_hashes(
+    ["said", "says", "asked", "asks", "cried", "shouted", "replied", "whispered", "exclaimed"]
+)
 
 # w is a word, s its shape, e its ending, g whether a space follows it, and case the cases in which
 # it is known. The sentence would end between w+0 and w+1.
@@ -51,7 +54,7 @@ def best_ends(passage: Passage, tokens: Tokens, weights: np.ndarray) -> np.ndarr
     places, paths = _search(passage, tokens)
     ends = paragraph_ends(tokens)
     ends[places] = lattice.best(paths, weights)[: len(places)]
-    return ends
+    return ends & ~_before_speaker(passage, tokens)
 
 
 def paragraph_ends(tokens: Tokens) -> np.ndarray:
@@ -130,6 +133,21 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
         -_PRIOR,
     )
     return places, lattice.choices(places, priors[places], slots)
+
+
+def _before_speaker(passage: Passage, tokens: Tokens) -> np.ndarray:
+    """The closing quote in `"Why?" Ann asked.` Only English puts a name first there."""
+    views = {"w": tokens.words, "k": passage.text.kinds[tokens.starts]}
+    quotes = np.flatnonzero(views["k"] == QUOTE)
+    near = around(views, tokens.paragraphs, quotes, range(-1, 5))
+    named = np.zeros(len(quotes), bool)
+    for verb in (2, 3):
+        named |= np.isin(near[f"w+{verb}"], _SPEAKING) & np.isin(
+            near[f"k+{verb + 1}"], [STOP, COMMA]
+        )
+    found = np.zeros(len(tokens.starts), bool)
+    found[quotes] = named & (near["k-1"] == TERMINAL) & (near["k+1"] == UPPER)
+    return found
 
 
 def _only_opens(passage: Passage, tokens: Tokens) -> np.ndarray:

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The folder with ud/, ud-full/ and const/, for `bench` and `models`.
+# The folder with ud/, ud-2.16/, ud-full/ and const/, for `bench` and `models`.
 DATA ?= ../shared/data
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # In tests/: what `check` leaves out, beside tests marked slow, and what `bounds` runs.

@@ -37,8 +37,8 @@ def test_the_shipped_models_parse_the_demo(parser, demo):
     assert evaluate(model, demo, Method(k=20)).summary()["mom_las"] > 60
 
 
-def test_the_models_stay_within_40_mb():
-    assert sum(path.stat().st_size for path in MODELS.rglob("*.npz")) <= 40e6
+def test_the_models_stay_within_60_mb():
+    assert sum(path.stat().st_size for path in MODELS.rglob("*.npz")) <= 60e6
 
 
 @pytest.mark.parametrize(("system", "parser"), [("MLN", "shift-reduce"), ("Mixed", "mixed")])

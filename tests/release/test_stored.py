@@ -33,9 +33,20 @@ def test_a_version_1_model_gives_the_lists_that_it_gave(run, cases, parser, tmp_
     assert json.loads(run("evaluate", text, "--lists", old, "--json").out)["k"] == 8
 
 
-def test_a_version_1_tagger_gives_the_tags_and_shares_that_it_gave(run, cases):
-    ran = run("tagger", "tag", cases / "no-tags.conllu", "-m", STORED / "tagger-v1.npz")
-    assert ran.out == (STORED / "tagger-v1.conllu").read_text("utf-8")
+def test_a_version_2_model_gives_the_lists_and_trees_that_it_gave(run, cases, tmp_path):
+    """Its parser borrowed from a second treebank, and its tagger tags the file."""
+    model, new = STORED / "mixed-v2.npz", tmp_path / "new.jsonl"
+    ran = run("parse", cases / "no-tags.conllu", "-m", model, "-k", 8, "--save-lists", new)
+    assert heads(new) == heads(STORED / "mixed-v2.jsonl")
+    assert ran.out == (STORED / "mixed-v2.conllu").read_text("utf-8")
+    found = tremula.load(model).read_text("Dogs bark. Cats don't.")
+    assert [s.forms for s in found] == [("Dogs", "bark", "."), ("Cats", "do", "n't", ".")]
+
+
+@pytest.mark.parametrize("name", ["tagger-v1", "tagger-v2"])
+def test_a_tagger_gives_the_tags_and_shares_that_it_gave(run, cases, name):
+    ran = run("tagger", "tag", cases / "no-tags.conllu", "-m", STORED / f"{name}.npz")
+    assert ran.out == (STORED / f"{name}.conllu").read_text("utf-8")
 
 
 def test_a_version_1_constituency_model_still_parses():

@@ -8,8 +8,6 @@ from pathlib import Path
 from tremula.base.errors import InputError
 from tremula.experiments import english, protocols
 from tremula.experiments.runner import Job, Runner, Tables
-from tremula.lists.noise import ADDITIVE
-from tremula.measure.sigma import learn_sigma
 from tremula.models import training
 from tremula.models.corpora import Corpus, Split, in_folder
 from tremula.models.model import Model, load
@@ -35,7 +33,6 @@ MAIN = {
 MAX_BYTES = 3_500_000
 _FEATURES = 110_000  # Of a shift-reduce member. Three times as many parse dev sets no better.
 _SPARE_BYTES = 2_000  # For the settings that are tuned last.
-_SIGMA_SENTENCES = 100
 _OLDER_SENTENCES = 8_000  # With more, the parsers would cut down their epochs.
 _SPLITS: tuple[Split, ...] = ("train", "dev", "test")
 
@@ -115,10 +112,7 @@ def _finish(corpora: Sequence[Corpus], parser: Path, path: Path) -> Tables:
     main, *related = (corpus.read("train") for corpus in corpora)
     splitter = Splitter.train(main, others=[s for treebank in related for s in treebank])
     model = _fitted(replace(load(parser), splitter=splitter), path.with_suffix(".untuned"))
-    dev = corpora[0].read("dev")
-    model = training.tuned(model, dev)
-    learned = learn_sigma(model, dev, noise=ADDITIVE, max_sentences=_SIGMA_SENTENCES, threads=1)
-    learned.model.save(path)
+    training.tuned(model, corpora[0].read("dev")).save(path)
     return {}
 
 

@@ -14,7 +14,7 @@ from tremula import tagger as taggers
 from tremula.base import archive
 from tremula.base.errors import InputError
 from tremula.base.files import Source
-from tremula.base.folders import MODELS, cache_root
+from tremula.base.folders import cache_root
 from tremula.base.notes import note
 from tremula.models import model as models
 from tremula.models import shipped
@@ -139,8 +139,7 @@ def _language_called(name: str) -> Language:
 
 def _places(language: Language) -> list[Path]:
     file = f"{language.code}.npz"
-    old = [MODELS / "english" / "parser.npz"] * (language.code == "en")
-    return [shipped.LANGUAGES / file, *old, cache_root() / "models" / file]
+    return [shipped.LANGUAGES / file, cache_root() / "models" / file]
 
 
 def _own_file(language: Language) -> Path:
@@ -160,8 +159,6 @@ def _own_file(language: Language) -> Path:
 def _loaded(path: Path, modified: int, parser: str | None) -> Model:
     """`modified` is in the key, so that a model that was trained again is read again."""
     if parser is None:
-        if path.name == "parser.npz":
-            return replace(models.load(path), tagger=taggers.load(path.with_name("upos.npz")))
         return models.load(path)
     whole = _loaded(path, modified, None)
     if parser == whole.training.parser:

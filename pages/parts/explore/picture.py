@@ -31,7 +31,7 @@ _ALL = "all"
 
 def choose_word(word: int) -> None:
     url.put("word", word)
-    _order(word=str(word))
+    _order({"word": str(word)})
 
 
 def first(
@@ -52,9 +52,9 @@ def first(
     word = str(url.number("word", 1, len(sentence), start or ambiguous_word(sentence, trees)))
     given = {name: url.take(name) for name in _PARAMETERS}
     if linked or any(given.values()):
-        _order(from_link=True, word=word, **given)
+        _order(given | {"word": word}, from_link=True)
     elif fresh:
-        _order(word=word, **dict.fromkeys(_ABOUT_THE_LIST, ""))
+        _order(dict.fromkeys(_ABOUT_THE_LIST, "") | {"word": word})
 
     def make() -> Data:
         formats = dict(files.FORMATS)
@@ -114,7 +114,7 @@ def _file(shown: View, wish: Data, together: Sequence[Sentence], progress: Progr
     return files.File("lesson.html", view.View(list(made)).html())
 
 
-def _order(from_link: bool = False, **parameters: str) -> None:
+def _order(parameters: dict[str, str], from_link: bool = False) -> None:
     order = {"stamp": secrets.token_hex(8), "fromLink": from_link, "parameters": parameters}
     st.session_state["viewer's order"] = order
 

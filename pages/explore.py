@@ -9,6 +9,7 @@ from pages.parts.sidebar.settings import sidebar
 from pages.parts.typed import gallery
 from pages.parts.widgets import controls, viewer
 from tremula.base.limits import MAX_SHOWN
+from tremula.figures.showcase import ambiguous_word
 
 _TABS = ("Summary", "Readings", "Trees", "Samples", "Heatmaps", "Corpus")
 
@@ -40,11 +41,13 @@ def show() -> None:
             return
     panel = controls.open_tab("tab", _TABS)
     with waiting:
-        perturbed = listed(settings, sentence, kinds_of(settings)[0])
+        perturbed = listed(settings, sentence, kinds_of(settings)[0]).trees
+        message = picture.prepared(settings, perturbed, together, tagged)
     with top:
-        word = gallery.explain(text, settings.corpus.language, sentence, perturbed.trees)
+        word = gallery.explain(text, settings.corpus.language, sentence, perturbed)
+    word = word or ambiguous_word(sentence, perturbed)
     with drawing:  # The drawing comes first, as it needs none of the other lists.
-        requests = picture.first(settings, sentence, perturbed, together, tagged, word)
+        requests = picture.first(settings, sentence, message, word, tagged)
     with waiting:
         view = view_of(settings, sentence)
     with sending:

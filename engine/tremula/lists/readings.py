@@ -133,14 +133,17 @@ def _contest(shares: np.ndarray) -> float:
     return float(np.sort(shares)[-2])
 
 
-def _below(heads: np.ndarray, word: int) -> np.ndarray:
-    """(K, n): whether each word is `word` or descends from it, in each tree."""
-    above = np.pad(heads, ((0, 0), (1, 0)))
-    above[:, word] = word
+def _below(heads: np.ndarray, word: int | np.ndarray) -> np.ndarray:
+    """(K, n): whether each word is `word` or descends from it. (K, 1) gives each tree its own."""
+    trees = np.arange(len(heads))[:, None]
+    above = np.hstack([0 * trees, heads])
+    above[trees, word] = word
     for _ in range(heads.shape[1].bit_length()):  # Each round looks twice as far up.
-        above = np.take_along_axis(above, above, axis=1)
+        above = above[trees, above]
     return above[:, 1:] == word
 
 
 def _phrases(tree: np.ndarray, words: set[int]) -> Iterator[tuple[np.ndarray, int]]:
-    return ((_below(tree[None], word)[0], word) for word in sorted(words) if tree[word - 1])
+    heads = [word for word in sorted(words) if tree[word - 1]]
+    inside = _below(np.tile(tree, (len(heads), 1)), np.array(heads, int)[:, None])
+    return zip(inside, heads, strict=True)

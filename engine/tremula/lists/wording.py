@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,6 +51,7 @@ def _run(sentence: Sentence, inside: np.ndarray, word: int) -> tuple[int, int]:
     return start, end
 
 
+@lru_cache(maxsize=1)  # A list's readings ask for the same sentence many times over.
 def _spaces(sentence: Sentence) -> list[str]:
     """What follows each word. The words of a multiword token stand apart."""
     return [

@@ -12,13 +12,13 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.explore import raw_text
-from pages.parts.explore.view import Listed, View, exact_marginals
+from pages.parts.explore.view import View, exact_marginals
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import counted, plain
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets import viewer
 from tremula.base.parallel import Progress, ordered_map
-from tremula.figures.showcase import ambiguous_word
+from tremula.lists.klist import KList
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 from tremula.viewer import data, files, steps, view
@@ -27,6 +27,7 @@ from tremula.viewer.data import Data
 _ABOUT_THE_LIST = ("sample", "reading", "answers")
 _PARAMETERS = ("list", "relations", "shake", *_ABOUT_THE_LIST)
 _ALL = "all"
+_ORDER = "viewer's order"
 
 
 def choose_word(word: int) -> None:
@@ -34,43 +35,44 @@ def choose_word(word: int) -> None:
     _order({"word": str(word)})
 
 
-def first(
+def prepared(
     settings: Settings,
-    sentence: Sentence,
-    perturbed: Listed,
+    trees: KList,
     together: Sequence[Sentence],
     tagged: raw_text.Tagged | None,
-    start: int | None,
-) -> Any:
-    """Draw the perturbed list, and return the browser's requests, for `rest`.
-
-    `together` are the sentences, this among them, that one file saves. `start` is the word to
-    choose at first, if not the most doubtful one.
-    """
-    trees = perturbed.trees
-    linked, fresh = url.linked("word") is not None, url.held("word") is None
-    word = str(url.number("word", 1, len(sentence), start or ambiguous_word(sentence, trees)))
-    given = {name: url.take(name) for name in _PARAMETERS}
-    if linked or any(given.values()):
-        _order(given | {"word": word}, from_link=True)
-    elif fresh:
-        _order(dict.fromkeys(_ABOUT_THE_LIST, "") | {"word": word})
+) -> Data:
+    """What `first` sends. `together` are the sentences, this among them, that one file saves."""
 
     def make() -> Data:
         formats = dict(files.FORMATS)
         if len(together) > 1:
             formats[_ALL] = f"Interactive page of {counted(len(together))}"
-        about = data.of_sentence(sentence, [], gold_name=_gold_name(settings))
-        about |= {"axes": steps.axes(trees), "formats": formats}
-        about["tagging"] = tagged and raw_text.tagging(tagged)
+        about = data.of_sentence(trees.words(), [], gold_name=_gold_name(settings))
+        about |= {"axes": steps.axes(trees), "formats": formats, "tagging": tagging}
         return {"id": secrets.token_hex(8), "sentence": about, "list": data.of_list(trees)}
 
-    message = session.kept("viewer's first", (trees, len(together), url.held("tags")), make)
+    tagging = tagged and raw_text.tagging(tagged)
+    return session.kept("viewer's first", (trees, len(together), tagging), make)
+
+
+def first(
+    settings: Settings, sentence: Sentence, message: Data, word: int, tagged: raw_text.Tagged | None
+) -> Any:
+    """Draw the perturbed list, with `word` chosen if the sentence is new.
+
+    The result holds the browser's requests, for `rest`.
+    """
+    linked, fresh = url.linked("word") is not None, url.held("word") is None
+    chosen = {"word": str(url.number("word", 1, len(sentence), word))}
+    given = {name: url.take(name) for name in _PARAMETERS}
+    if linked or any(given.values()):
+        _order(given | chosen, from_link=True)
+    elif fresh or _ORDER not in st.session_state:
+        _order(dict.fromkeys(_ABOUT_THE_LIST, "") | chosen)
     requests = viewer.show(
         "first",
         "arcs",
-        message
-        | {"basis": _basis(settings, sentence), "order": st.session_state["viewer's order"]},
+        message | {"basis": _basis(settings, sentence), "order": st.session_state[_ORDER]},
         on_steps_change=lambda: None,
         on_save_change=lambda: None,
         on_tag_change=lambda: raw_text.correct(tagged, st.session_state["arcs"].get("tag")),
@@ -116,13 +118,13 @@ def _file(shown: View, wish: Data, together: Sequence[Sentence], progress: Progr
 
 def _order(parameters: dict[str, str], from_link: bool = False) -> None:
     order = {"stamp": secrets.token_hex(8), "fromLink": from_link, "parameters": parameters}
-    st.session_state["viewer's order"] = order
+    st.session_state[_ORDER] = order
 
 
 def _basis(settings: Settings, sentence: Sentence) -> str:
     """A name for all that the lists without noise depend on."""
     key = settings.key, sentence, settings.k, settings.seed
-    return session.kept("viewer's basis", key, lambda: secrets.token_hex(8))
+    return session.quick("viewer's basis", key, lambda: secrets.token_hex(8))
 
 
 def _gold_name(settings: Settings) -> str:

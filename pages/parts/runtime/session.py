@@ -12,11 +12,19 @@ Result = TypeVar("Result")
 
 
 def kept(name: str, key: object, make: Callable[[], Result]) -> Result:
-    """The result of `make()`, made again only when `key` changes. It must not call Streamlit."""
+    """The result of `make()`, made again only when `key` changes. It must not call Streamlit.
+
+    While it is made, its progress takes a place on the page.
+    """
+    return quick(name, key, lambda: compiling.watch(lambda: notes.noted(make))).get()
+
+
+def quick(name: str, key: object, make: Callable[[], Result]) -> Result:
+    """As `kept`, for what takes no time and has nothing to say."""
     last = st.session_state.get(f"kept {name}")
     if last is None or last[0] != key:
-        last = st.session_state[f"kept {name}"] = key, compiling.watch(lambda: notes.noted(make))
-    return last[1].get()
+        last = st.session_state[f"kept {name}"] = key, make()
+    return last[1]
 
 
 def changed(name: str, value: object) -> bool:

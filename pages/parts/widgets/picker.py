@@ -37,12 +37,19 @@ def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
     direction = "rtl" if right_to_left([text(chosen)]) else "ltr"
     st.html(f"<style>.st-key-{name} input {{ direction: {direction} }}</style>")
     first = place // _LISTED * _LISTED
+    listed = numbers[first : first + _LISTED]
+    texts = list(map(text, listed))
+    labels = session.quick(f"labels of {name}", (listed, texts), lambda: _labels(listed, texts))
     st.selectbox(
         "Sentence",
-        numbers[first : first + _LISTED],
-        format_func=lambda n: f"{n} · {isolate(shorten(text(n), 300))}",
+        listed,
+        format_func=labels.__getitem__,
         **url.widget(name),
         icon=":material/search:",
         filter_mode="contains",
         label_visibility="collapsed",
     )
+
+
+def _labels(numbers: Sequence[int], texts: Sequence[str]) -> dict[int, str]:
+    return {n: f"{n} · {isolate(shorten(t, 300))}" for n, t in zip(numbers, texts, strict=True)}

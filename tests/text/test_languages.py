@@ -22,6 +22,7 @@ OF_THE_SAME_KINDS = [
     ("English", "Bravo🇰🇪🇧🇷 2️⃣👍🏽!", "Bravo|🇰🇪|🇧🇷|2️⃣|👍🏽|!"),
     ("English", "“We’ll go—won’t we?”", "“|We|’ll|go|—|wo|n’t|we|?|”"),
     ("English", "Ask Mrs. J. Ito. She knows.", "Ask|Mrs.|J.|Ito|.||She|knows|."),
+    ("English", "(1) Dogs bark. (Alas) I fell.", "(|1|)|Dogs|bark|.||(|Alas|)|I|fell|."),
     ("English", "We met at 8 a.m. They slept.", "We|met|at|8|a.m.||They|slept|."),
     ("French", "Il gagne 1\u202f250\u202f000 euros.", "Il|gagne|1\u202f250\u202f000|euros|."),
     (

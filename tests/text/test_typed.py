@@ -160,8 +160,10 @@ def test_each_tree_is_parsed_with_its_own_tags():
     sequences = TagList([[2, 3, 0, 1, 2], [2, 2, 3, 1, 2]] * 15, names)
     first = treebank.from_words(["Time", "flies", "like", "an", "arrow"], sequences[0])
     trees = with_tag_doubt(model, first, sequences, Method(sigma=0))
-    roots = np.argmin(trees.heads, axis=1).tolist()
-    assert roots == [1, 2] * 15
+    second = treebank.from_words(first.forms, sequences[1])
+    for i, sentence in enumerate((first, second)):
+        assert (trees.heads[i::2] == model.sample(sentence, 30, sigma=0).heads[i::2]).all()
+    assert np.argmin(trees.heads[:2], axis=1).tolist() == [1, 2]
 
     noisy = with_tag_doubt(model, first, sequences, Method(sigma=3, seed=4))
     assert (noisy.heads[::2] == model.sample(first, 30, sigma=3, seed=4).heads[::2]).all()

@@ -54,7 +54,10 @@ def best_ends(passage: Passage, tokens: Tokens, weights: np.ndarray) -> np.ndarr
     places, paths = _search(passage, tokens)
     ends = paragraph_ends(tokens)
     ends[places] = lattice.best(paths, weights)[: len(places)]
-    return ends & ~_before_speaker(passage, tokens)
+    # A bracketed word at the start, such as the "(1)" of an example, is no sentence by itself.
+    kinds = passage.text.kinds[tokens.starts]
+    label = np.roll((kinds == OPENING) & np.roll(ends, 1), 2) & (kinds == CLOSING)
+    return (ends & ~label & ~_before_speaker(passage, tokens)) | paragraph_ends(tokens)
 
 
 def paragraph_ends(tokens: Tokens) -> np.ndarray:

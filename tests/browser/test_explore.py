@@ -29,6 +29,7 @@ from tremula.lists import metrics
 from tremula.lists.methods import Method
 from tremula.measure.evaluation import evaluate
 from tremula.models import corpora, download
+from tremula.models.training import train_parser
 
 AWKWARD = ["<script>", "=1+1", "$x$", "**a**", r"\input", "<img src=x>"]
 NAME = "**mine** $x$ -> `a` www.b.example @c.conllu"
@@ -105,7 +106,7 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
     choose(page, "Model", "300 sentences")
     expect(page.get_by_text("300 sentences of Danish")).to_be_visible()
     danish = corpora.available(treebanks / "ud")["Danish-DDT"]
-    model = tremula.train(protocols.light_sample(danish.read("train")), parser="shift-reduce")
+    model = train_parser(protocols.light_sample(danish.read("train")), parser="shift-reduce")
     sentences = danish.read()
     choose(page, "Sentence", sentences[41].text[:30])
     sentence, gold = sentences[41], sentences[41].heads

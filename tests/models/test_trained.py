@@ -37,6 +37,14 @@ def test_training_stops_at_the_word_limit_and_knows_what_it_saw(tiny_treebanks, 
     assert trained.may_have_seen(model, listed["Danish-Other"])
 
 
+def test_a_shipped_model_is_only_sure_not_to_have_seen_its_main_test_set(treebanks):
+    model, listed = lookup.model("de"), corpora.available(treebanks / "ud-2.16")
+    assert trained.main_treebank(model) == "German · GSD 2.16"
+    assert not trained.may_have_seen(model, listed["German-GSD"])
+    assert trained.may_have_seen(model, listed["German-PUD"])
+    assert trained.fingerprint(model) == ""
+
+
 def test_a_treebank_without_trees_leaves_no_model(cases):
     bare = corpora.Corpus("x", "x", "Danish", "da", (("train", cases / "no-heads.conllu"),))
     with pytest.warns(match="left out"), pytest.raises(InputError, match="No sentence has both"):

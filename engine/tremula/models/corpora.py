@@ -184,6 +184,16 @@ def in_folder(folder: Path) -> list[Corpus]:
     return corpora
 
 
+def label(name: str, release: str) -> str:
+    """A treebank as it is shown.
+
+    >>> label("Danish-DDT", "2.16")
+    'Danish · DDT 2.16'
+    """
+    language, _, source = name.replace("_", " ").partition("-")
+    return " · ".join(filter(None, [language, f"{source} {release}".strip()]))
+
+
 def _splits(paths: Iterable[Path]) -> tuple[tuple[str, Path], ...]:
     return tuple((match[1], path) for path in paths if (match := _UD_FILE.fullmatch(path.name)))
 
@@ -212,9 +222,8 @@ def _entries(name: str) -> list[download.Entry]:
 
 
 def _treebank(name: str, code: str, files: tuple[tuple[str, Path], ...], release: str) -> Corpus:
-    language, _, source = name.replace("_", " ").partition("-")
-    label = " · ".join(filter(None, [language, f"{source} {release}".strip()]))  # Danish · DDT 2.16
+    language = name.replace("_", " ").partition("-")[0]
     licences = {entry.release: entry.licence for entry in _entries(name)}
     # Some licences changed between releases, so a treebank of another release gets each of them.
     licence = licences.get(release) or " or ".join(dict.fromkeys(licences.values()))
-    return Corpus(name, label, language, code, files, licence, release=release)
+    return Corpus(name, label(name, release), language, code, files, licence, release=release)

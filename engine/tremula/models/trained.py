@@ -19,6 +19,9 @@ from tremula.text.treebank import Invalid, Sentence
 MOST_WORDS = 100_000
 """Training reads no more of a treebank than this, so that it ends within minutes."""
 
+SHIPPED_RELEASE = "2.16"
+"""The release of UD that the shipped languages' models were trained on."""
+
 _DEV_WORDS = 5_000
 _TAGGER_SENTENCES = 5_000
 
@@ -79,21 +82,29 @@ def train_tagger(corpus: Corpus, progress: Progress | None = None) -> Tagger:
 def fingerprint(model: Model) -> str:
     """What tells a model from `train_and_keep` from another computer's. Empty for a shipped one."""
     training = model.training
-    if {demo.language for demo in corpora.demos()} & {*training.languages}:
-        return ""
-    return ", ".join([*training.treebanks, f"{training.words} words"])
+    return "" if _is_shipped(model) else ", ".join([*training.treebanks, f"{training.words} words"])
+
+
+def main_treebank(model: Model) -> str:
+    """The label of the treebank that a language's own model follows. Empty if it names none."""
+    name = next(iter(model.training.treebanks), "")
+    return corpora.label(name, SHIPPED_RELEASE) if name and _is_shipped(model) else name
 
 
 def may_have_seen(model: Model, corpus: Corpus) -> bool:
     """Whether a language's own model may have been trained on the sentences that are shown.
 
-    Treebanks are split anew from one release to another, so only the test set of the release that
-    the model was trained on is sure to be unseen.
+    Treebanks are split anew from one release to another, so only the test set of the model's main
+    treebank, in the release that it was trained on, is sure to be unseen.
     """
     if corpus.model_labelled or corpus.upload is not None:
         return False
     held_out = corpus.has("train") and corpus.shown_split == "test"
-    return not (held_out and corpus.label in model.training.treebanks)
+    return not (held_out and corpus.label == main_treebank(model))
+
+
+def _is_shipped(model: Model) -> bool:
+    return any(demo.language in model.training.languages for demo in corpora.demos())
 
 
 def _has_train(corpus: Corpus) -> bool:

@@ -16,7 +16,7 @@ from tremula.experiments import protocols
 from tremula.models import lookup
 from tremula.models.corpora import Corpus
 from tremula.models.model import DEFAULT_PARSER, PARSERS, Model
-from tremula.models.training import check_trainable, train
+from tremula.models.training import check_trainable, train, train_parser
 from tremula.parsers.parser import Parser
 from tremula.text.treebank import Sentence
 
@@ -101,7 +101,7 @@ def _from_upload(choice: Choice, corpus: Corpus) -> Obtained | None:
     skipped.show("not-trained-on", found.errors, "left out of training")
     same = file.id == corpus.id
     remark = " **They are the sentences shown, so its scores flatter it.**" if same else ""
-    return _trained(choice.parser, file, lambda: found.sentences, remark)
+    return _trained(train, choice.parser, file, lambda: found.sentences, remark)
 
 
 def _delexicalised(choice: Choice, corpus: Corpus) -> Obtained:
@@ -144,7 +144,8 @@ def _light(choice: Choice, corpus: Corpus) -> Obtained | None:
         st.button("Use the cross-lingual model", on_click=url.put, args=("model", lookup.CROSS))
         return None
     remark = " **The sentences shown include them.**" if corpus.shown_split == "train" else ""
-    return _trained(choice.parser, treebank, lambda: _light_sample(treebank), remark)
+    # The papers' recipe, so that it is the model of their lightly supervised experiment.
+    return _trained(train_parser, choice.parser, treebank, lambda: _light_sample(treebank), remark)
 
 
 def _light_sample(corpus: Corpus) -> list[Sentence]:
@@ -157,13 +158,17 @@ def _light_sample(corpus: Corpus) -> list[Sentence]:
 
 
 def _trained(
-    parser: str, treebank: Corpus, read: Callable[[], list[Sentence]], remark: str
+    recipe: Callable[..., Model],
+    parser: str,
+    treebank: Corpus,
+    read: Callable[[], list[Sentence]],
+    remark: str,
 ) -> Obtained | None:
     key = (parser, treebank.id)
     model = background.run(
         "training",
         key,
-        lambda progress: train(read(), parser=parser, progress=progress),
+        lambda progress: recipe(read(), parser=parser, progress=progress),
         "Training",
     )
     if model is None:

@@ -9,8 +9,6 @@ from tremula.models import lookup, trained
 from tremula.models.corpora import Corpus
 from tremula.models.model import Model
 
-_NAMED = 3  # A note names this many of a model's treebanks, and counts the rest.
-
 
 def name_of(language: str) -> str:
     """The model's name in a link, which is also its name for the commands."""
@@ -52,11 +50,10 @@ def obtain(corpus: Corpus, job: str, parser: str | None = None) -> Model | None:
 
 def seen(model: Model, shown: Corpus) -> str:
     """The end of a note, in Markdown: what the model was trained on, and if that flatters it."""
-    names = list(model.training.treebanks or [shown.language])
-    if len(names) > _NAMED + 1:
-        names[_NAMED:] = [f"{len(names) - _NAMED} other treebanks"]
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-    note = f"{counted(model.training.sentences)} of {plain(listed)}."
+    source = plain(trained.main_treebank(model) or shown.language)
+    if len(model.training.treebanks) > 1:
+        source += " and other treebanks"
+    note = f"{counted(model.training.sentences)} of {source}."
     if trained.may_have_seen(model, shown):
         note += " **These may include the sentences shown, which would flatter its scores.**"
     return note

@@ -1,5 +1,6 @@
 """Which treebank gives a language its model, and what is said of that model."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -43,6 +44,19 @@ def test_a_shipped_model_is_only_sure_not_to_have_seen_its_main_test_set(treeban
     assert not trained.may_have_seen(model, listed["German-GSD"])
     assert trained.may_have_seen(model, listed["German-PUD"])
     assert trained.fingerprint(model) == ""
+
+
+@pytest.mark.parametrize("language", ["Danish", "Walser"])
+def test_files_named_with_another_languages_code_do_not_get_its_model(
+    language, tmp_path, monkeypatch, cases
+):
+    (folder := tmp_path / f"UD_{language}-Mine").mkdir()
+    shutil.copy(cases / "clean.conllu", folder / "de-ud-train.conllu")
+    monkeypatch.setenv("TREMULA_TREEBANKS", str(tmp_path))
+    assert not lookup.has_model(language)
+    model = trained.train_and_keep(corpora.available()[f"{language}-Mine"])
+    assert model.training.languages == (language,)
+    assert lookup.model("de").training.languages == ("German",)
 
 
 def test_a_treebank_without_trees_leaves_no_model(cases):

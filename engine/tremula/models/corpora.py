@@ -128,9 +128,14 @@ def offered(corpora: dict[str, Corpus], wanted: str | None = None) -> dict[str, 
 def find_language(name: str, folder: Path | None = None) -> Language:
     """The language with this English name or ISO code, in any case, among those `available`."""
     known: dict[str, Language] = {}
+    for entry in download.catalogue().values():
+        for key in (entry.language, entry.code):
+            known.setdefault(key.casefold(), Language(entry.language, entry.code))
     for corpus in available(folder).values():
-        for key in (corpus.language, corpus.code):
-            known.setdefault(key.casefold(), Language(corpus.language, corpus.code))
+        if (key := corpus.language.casefold()) not in known:
+            # Files that are named with another language's code must not get that one's model.
+            code = key if corpus.code.casefold() in known else corpus.code
+            known[key] = known[code.casefold()] = Language(corpus.language, code)
     key = " ".join(re.split(r"[-_\s]+", name.strip())).casefold()
     if key in known:
         return known[key]

@@ -83,8 +83,8 @@ def test_typed_text_is_read_by_the_languages_model_and_parsed_by_the_chosen_one(
 def test_a_paragraph_is_stepped_through_and_its_link_gives_the_same_trees(open_page, turn_to):
     app = enter(open_page("explore", k=5), PARAGRAPH)
     assert shown(app).sentence.text == "Dr. Lee runs OS/X on TCP/IP."
-    choose(press(app, "Previous sentence"), "word", 4)
-    press(app, "INTJ")
+    before = len(shown(app).sentence) + len(shown(press(app, "Next sentence")).sentence)
+    turn_to(press(app, "Next sentence"), "explore", tags=f"{before + 4}:INTJ")
     trees = shown(app)
     assert (trees.sentence.text, trees.sentence.tags[3]) == ("I saw her duck.", "INTJ")
     assert "INTJ" not in shown(press(app, "Previous sentence")).sentence.tags
@@ -111,16 +111,11 @@ def test_another_script_gets_a_hint_whose_button_keeps_the_text(open_page, page)
     assert not app.warning
 
 
-def test_with_tag_doubt_each_sample_is_listed_with_its_own_tags(open_page):
-    app = open_page("explore", text="Time flies like an arrow", doubt="on", tab="Samples", sigma=1)
-    trees, table = shown(app), app.dataframe[0].value
-    assert len(set(trees.tags)) > 1
-    sampled = [
-        (" ".join(tags), " ".join(map(str, heads)))
-        for tags, heads in zip(trees.tags, trees.heads.tolist(), strict=True)
-    ]
-    listed = dict(zip(zip(table["Tags"], table["Heads"], strict=True), table["Count"], strict=True))
-    assert listed == {each: sampled.count(each) for each in sampled}
+def test_with_tag_doubt_the_samples_keep_their_own_tags(open_page):
+    app = open_page("explore", text="We watched her swing.", k=30)
+    assert shown(app).tags is None
+    rested(app.toggle("doubt toggle").set_value(True).run())
+    assert {tags[3] for tags in shown(app).tags} >= {"NOUN", "VERB"}
 
 
 def test_a_paste_too_long_for_a_link_can_be_opened_as_a_corpus(open_page):

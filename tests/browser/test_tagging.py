@@ -22,7 +22,7 @@ def test_a_typed_sentence_is_tagged_parsed_and_corrected(visit):
     enter(page, "I saw her duck")
     expect(drawing(page)).to_contain_text("duck")
     assert (parameters(page)["model"], parameters(page)["parser"]) == ("english", "shift-reduce")
-    choose(page, "Word", "duck")
+    drawing(page).locator('.word[data-word="4"]').click()
     plain = drawing(page).text_content()
     assert "NOUN" in plain
 

@@ -25,6 +25,7 @@ class Tagged(NamedTuple):
     sentence: Sentence
     words_before: int  # in the text, by which corrections are numbered
     sequences: TagList | None  # None if every tag was typed
+    corrected: bool  # whether any tag of the text is
     note: str
     together: list[Sentence]  # the text's sentences that one file saves
 
@@ -85,7 +86,7 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
             _tagged(typed, text_input.corrected(typed.sentences, i, corrections)) for i in numbers
         ],
     )
-    return Tagged(settings, sentence, before, sequences, note, together)
+    return Tagged(settings, sentence, before, sequences, bool(corrections), note, together)
 
 
 def _tagged(typed: sentences.Typed, words: Sentence) -> Sentence:
@@ -114,8 +115,7 @@ def tagging(shown: Tagged) -> Data:
         "Click a word in the drawing, and then its right tag. A percentage is the tag’s share of "
         f"the perturbed tagger’s samples. {shown.note}"
     )
-    corrected = bool(url.held("tags"))
-    return {"tags": UNIVERSAL_TAGS, "shares": shares, "about": about, "corrected": corrected}
+    return {"tags": UNIVERSAL_TAGS, "shares": shares, "about": about, "corrected": shown.corrected}
 
 
 def correct(shown: Tagged | None, wish: Any) -> None:

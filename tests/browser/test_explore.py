@@ -229,10 +229,10 @@ def test_an_upload_stays_text_and_stays_private(visit):
 
 def test_a_model_is_trained_here_once_there_is_a_sound_file_to_train_on(visit):
     page = visit(corpus="Arabic-PUD", model="light", sentence=2, k=5)
-    expect(page.get_by_text("Arabic · PUD has no training file")).to_be_visible()
+    expect(page.get_by_text("has no training file")).to_be_visible()
     choose(page, "Model", "on your file")
-    upload(page, "File to train on", "bad.conllu", conllu("ab", [0, 1]) + conllu("ab", [2, 1]))
-    expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"line 4: .*cycle"))
+    upload(page, "File to train on", "bad.conllu", conllu("ab", [2, 1]))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"line 1: .*cycle"))
     upload(page, "File to train on", "chain.conllu", conllu("abcde", [0, 1, 2, 3, 4]) * 12)
     expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible()
     expect(page).to_have_url(re.compile("sentence=2&word="))

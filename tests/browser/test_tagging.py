@@ -37,7 +37,7 @@ def test_a_typed_sentence_is_tagged_parsed_and_corrected(visit):
     press(page, "button", "Reset tags")
     expect(drawing(page)).to_contain_text("NOUN")
     enter(page, "dogs/NOUN bark/VREB")
-    expect(page.get_by_role("alert")).to_contain_text("VREB is not a tag")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("VREB is not a tag")
     page.get_by_role("button", name="Corpus").click()
     expect(page.get_by_role("combobox", name="Sentence")).to_be_visible()
 

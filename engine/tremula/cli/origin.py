@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from tremula.text.treebank import Invalid, Sentence
 
 Items = Iterator["Sentence | Invalid"]
+
+_SENTENCES_TO_JUDGE = 20  # More than one, as a title is often in another script.
 
 Scores = Annotated[
     str | None,
@@ -110,6 +113,7 @@ class Origin:
                 note("Neither the model nor the language has a tagger, so each word needs a /TAG.")
             splitter, tags = model.text_splitter(), model.typable_tags()
             items = raw.stream(self.file, splitter, lines=self.lines, tags=tags)
+            items = with_script_hint(items, self.language or _only(model.training.languages))
         else:
             items = treebank.stream(self.file)
         tag = model.retagged if self.text or self.tagger else model.tagged
@@ -126,3 +130,24 @@ class Origin:
         if self.scores is None and self.lists is None:
             return None
         return GivenModel.empty(GivenLists if self.scores is None else GivenScores)
+
+
+def with_script_hint(items: Items, language: str) -> Items:
+    """The items, with a note if they begin in a script that the language does not use."""
+    from tremula.models.corpora import find_language
+    from tremula.text import scripts, treebank
+
+    if not language:
+        return items
+    first, name = list(islice(items, _SENTENCES_TO_JUDGE)), find_language(language).name
+    text = " ".join(item.text for item in first if isinstance(item, treebank.Sentence))
+    if found := scripts.mismatch(text, name):
+        note(
+            f"The text is in the {found.script} script, which {name} does not use. "
+            f"It may be {found.language}: name its language with --language."
+        )
+    return chain(first, items)
+
+
+def _only(languages: tuple[str, ...]) -> str:
+    return languages[0] if len(languages) == 1 else ""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from tremula.base.errors import InputError
-from tremula.cli import console, options
+from tremula.cli import console, options, origin
 
 if TYPE_CHECKING:
     from tremula.lists.methods import Method
@@ -99,17 +99,12 @@ def tag(
         given = treebank.tags_in(item, loaded.column) if text else ()
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
-    items = (
-        raw.stream(
-            file,
-            lookup.splitter(model, language or "English"),
-            lines=True,
-            tags=loaded.tags,
-            column=loaded.column,
-        )
-        if text
-        else treebank.stream(file)
-    )
+    if text:
+        splitter = lookup.splitter(model, language or "English")
+        items = raw.stream(file, splitter, lines=True, tags=loaded.tags, column=loaded.column)
+        items = origin.with_script_hint(items, language)
+    else:
+        items = treebank.stream(file)
     with console.output(output) as stream, console.progress_bar("Tagging") as progress:
         for error, lines in ordered_map(run, items, threads, progress if output else None):
             if error:

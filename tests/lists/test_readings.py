@@ -1,5 +1,6 @@
 import pickle
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -51,6 +52,19 @@ def test_heads_that_change_together_are_one_choice_and_others_are_two():
     assert [r.share for r in apart] == [25] * 4
 
 
+def test_many_choices_do_not_crumble_the_readings():
+    free = product((1, 2), repeat=5)
+    readings = tremula.KList([[0, 1, *heads] for heads in free]).readings()
+    assert (len(readings.choices), readings.deciding) == (5, 2)
+    assert readings.percentages() == [25, 25, 25, 25, 0]
+
+
+def test_among_equal_trees_the_one_with_the_usual_tags_speaks_for_a_reading():
+    trees = tremula.KList([TOOL, TOOL], KITE)
+    trees.tags = (("X",) * 8, KITE.tags)
+    assert trees.readings()[0].places.tolist() == [1, 0]
+
+
 def test_a_rare_answer_goes_to_the_remainder():
     readings = tremula.KList([TOOL] * 12 + [PART] * 7 + [[2, 0, 4, 2, 7, 7, 1, 2]], KITE).readings()
     assert readings.percentages() == readings.choices[0].percentages() == [60, 35, 5]
@@ -68,8 +82,9 @@ def test_readings_are_what_counting_the_trees_gives(trees):
         assert sum(choice.percentages()) == 100
 
     def answers(row):
-        return [row[choice.words[0] - 1] for choice in readings.choices]
+        return [row[choice.words[0] - 1] for choice in readings.choices[: readings.deciding]]
 
+    assert readings.deciding <= 1 or readings.remainder <= 40
     for reading in readings:
         same = [i for i, row in enumerate(rows) if answers(row) == answers(reading.heads)]
         assert sorted(reading.places) == same

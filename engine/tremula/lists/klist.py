@@ -107,7 +107,14 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     def readings(self) -> Readings:
         """The few groups of trees that differ in meaning, and the choices that tell them apart."""
-        return readings_of(self.words(), self.heads, self.marginals, self.relations)
+        typical = self.by_typicality()
+        return readings_of(self.words(), self.heads, self.marginals, typical, self.relations)
+
+    def by_typicality(self) -> np.ndarray:
+        """The trees' places, by falling sum of marginals. Among equals, usual tags come first."""
+        sums = self.marginals[self.heads, np.arange(1, self.heads.shape[1] + 1)].sum(axis=1)
+        unusual = np.not_equal(self.tags, self.words().tags).sum(axis=1) if self.tags else 0 * sums
+        return np.lexsort((unusual, -sums.round(9)))
 
     def words(self, place: int | None = None) -> Sentence:
         """The sentence, with the tags of the tree at `place`. Unknown words are numbered."""

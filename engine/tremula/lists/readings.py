@@ -15,6 +15,7 @@ Label = Callable[[int], Sequence[str]]
 
 _SETTLED = 0.75  # A word whose best head has less is in doubt, even if it has no one rival.
 _ALWAYS_BELOW = 0.9  # A word is in another's phrase if so many of the trees put it there.
+_COVERED = 0.6
 _CONTENT_TAGS = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
 
 
@@ -63,20 +64,17 @@ class Reading:
     places: np.ndarray = field(repr=False)  # In the list, for its `take`, the most typical first.
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Readings(choices.Summary[Reading, Choice]):
-    """Those of a list of dependency trees."""
+    """The first `deciding` choices tell the readings apart. Any others vary within each."""
 
-
-def by_typicality(heads: np.ndarray, marginals: np.ndarray) -> np.ndarray:
-    """The places of the trees (K, n), from the one with the highest sum of marginals down."""
-    sums = marginals[heads, np.arange(1, heads.shape[1] + 1)].sum(axis=1)
-    return np.argsort(-sums.round(9), kind="stable")
+    deciding: int
 
 
 def readings_of(
-    sentence: Sentence, heads: np.ndarray, marginals: np.ndarray, label: Label
+    sentence: Sentence, heads: np.ndarray, marginals: np.ndarray, typical: np.ndarray, label: Label
 ) -> Readings:
-    """`heads` (K, n) are the trees of a list, and `marginals` theirs."""
+    """`heads` (K, n) are a list's trees, and `typical` their places from the most typical down."""
     rivals = _rivals(sentence, marginals)
     words, weights = list(rivals), np.ones(len(heads))
     answers = np.full((len(heads), len(words)), RARE)
@@ -85,7 +83,6 @@ def readings_of(
             answers[heads[:, word - 1] == head, column] = number
     groups = choices.together(answers, weights)
     groups.sort(key=lambda group: -_contest(marginals[:, words[group[0]]]))
-    typical = by_typicality(heads, marginals)
 
     def answer(word: int, head: int) -> Answer:
         place = next(place for place in typical.tolist() if heads[place, word - 1] == head)
@@ -100,16 +97,34 @@ def readings_of(
         together = tuple(words[column] for column in group)
         found.append(Choice(phrase(sentence, below, word), together, options, rare))
 
-    at_stake = {w for c in found for w in (c.words[0], *(a.head for a in c.answers)) if w}
+    deciding, parts = _main_groups(answers[:, [group[0] for group in groups]])
+    named = [word for c in found[:deciding] for word in (c.words[0], *(a.head for a in c.answers))]
     main = []
-    for places in choices.main_groups(answers[:, [group[0] for group in groups]], weights):
+    for places in parts:
         places = typical[np.isin(typical, places)]
         tree = heads[places[0]]
-        text = bracketed(sentence, _phrases(tree, at_stake))
+        text = bracketed(sentence, _phrases(tree, set(named) - {0}))
         share = 100 * len(places) / len(heads)
         main.append(Reading(text, share, tree.copy(), tuple(label(int(places[0]))), places))
     left = len(heads) - sum(len(reading.places) for reading in main)
-    return Readings(tuple(main), tuple(found), 100 * left / len(heads))
+    return Readings(tuple(main), tuple(found), 100 * left / len(heads), deciding)
+
+
+def _main_groups(answers: np.ndarray) -> tuple[int, list[np.ndarray]]:
+    """How many of the choices to go by, and the places of the trees in each main reading.
+
+    With many choices, hardly two trees agree on them all. So they are taken, the closest first,
+    for as long as the main readings hold `_COVERED` of the list.
+    """
+    weights = np.ones(len(answers))
+    count = min(1, answers.shape[1])
+    parts = choices.main_groups(answers[:, :count], weights)
+    while count < answers.shape[1]:
+        finer = choices.main_groups(answers[:, : count + 1], weights)
+        if sum(map(len, finer)) < _COVERED * len(answers):
+            break
+        count, parts = count + 1, finer
+    return count, parts
 
 
 def _rivals(sentence: Sentence, marginals: np.ndarray) -> dict[int, list[int]]:

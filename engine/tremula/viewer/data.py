@@ -11,7 +11,7 @@ from tremula.figures.text import right_to_left, shorten
 from tremula.lists import metrics
 from tremula.lists.klist import KList
 from tremula.lists.methods import GIBBS, KBEST, ONE_BEST
-from tremula.lists.readings import Choice, Readings, by_typicality
+from tremula.lists.readings import Choice, Readings
 from tremula.models.model import Model
 from tremula.text.treebank import Sentence
 from tremula.viewer.terms import TERMS
@@ -72,7 +72,7 @@ def of_list(trees: KList) -> Data:
     places, counts = members(trees)
     kept = places[: max(1, _MOST_HEADS // trees.heads.shape[1])].tolist()
     mom, readings = trees.mom(), trees.readings()
-    typical = np.argsort(by_typicality(trees.heads, trees.marginals))[kept].argsort()
+    typical = np.argsort(trees.by_typicality())[kept].argsort()
     found = {
         **look_of(trees)._asdict(),
         **frame(trees, mom),
@@ -84,6 +84,7 @@ def of_list(trees: KList) -> Data:
         "typical": typical.tolist(),
         "choices": list(map(_choice, readings.choices)),
         "readings": _readings(trees, readings, kept),
+        "deciding": readings.deciding,
         "remainder": readings.percentages()[-1],
     }
     if (sentence := trees.sentence) and sentence.heads is not None:

@@ -105,7 +105,10 @@ function readings(element, store) {
       fill(cards, buttons.map((one, i) => html("div", { class: "card" }, one, drawn[i])));
       fill(rest, [
         !list.choices.length && "No word has a second head in a tenth of the list. ",
-        list.remainder > 0 && `Other readings: ${list.remainder}%.`,
+        list.remainder > 0 && `Other readings: ${list.remainder}%. `,
+        list.deciding < list.choices.length &&
+          `The readings go by the first ${list.deciding} of these ${list.choices.length} choices. ` +
+            "The others vary within each.",
       ]);
       return () => buttons.forEach((b, i) => set(b, { "aria-pressed": i === store.state.reading }));
     },
@@ -115,7 +118,7 @@ function readings(element, store) {
 
 // A reading's tree, in which only the arcs that tell the readings apart have colour and a relation.
 function readingPicture({ data, list }, tree) {
-  const atStake = new Set(list.choices.flatMap((choice) => choice.words));
+  const atStake = new Set(list.choices.slice(0, list.deciding).flatMap((choice) => choice.words));
   const differs = ({ word, head }) =>
     atStake.has(word) && list.readings.some((other) => other.tree.heads[word - 1] !== head);
   const top = Math.max(...list.readings.flatMap((reading) => reading.tree.heights));

@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -47,7 +47,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
         yield _figure(f"{name}, Tremula", ours[-1])
         yield _figure(f"{name}, UDPipe", theirs[-1])
 
-        work = {
+        work: dict[str, Callable[[], object]] = {
             "Tremula": partial(model.read_text, text),
             "UDPipe": partial(udpipe.process, upos, text, parse=False),
         }

@@ -33,7 +33,7 @@ def need(present, reason):
 
 @pytest.fixture(scope="session")
 def treebanks():
-    """The folder that holds ud/, ud-full/ and const/."""
+    """The folder that holds ud/, ud-2.16/, ud-full/ and const/."""
     folder = Path(os.environ.get("TREMULA_TEST_DATA", ROOT.parent / "shared" / "data"))
     need((folder / "ud").is_dir(), "needs real treebanks: set TREMULA_TEST_DATA")
     return folder

@@ -233,8 +233,8 @@ def test_a_model_is_trained_here_once_there_is_a_sound_file_to_train_on(visit):
     choose(page, "Model", "on your file")
     upload(page, "File to train on", "bad.conllu", conllu("ab", [2, 1]))
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"line 1: .*cycle"))
-    upload(page, "File to train on", "chain.conllu", conllu("abcde", [0, 1, 2, 3, 4]) * 12)
-    expect(page.get_by_text("12 sentences of chain.conllu")).to_be_visible()
+    upload(page, "File to train on", "mine.conllu", conllu("abcde", [2, 0, 2, 5, 3]) * 12)
+    expect(page.get_by_text("12 sentences of mine.conllu")).to_be_visible()
     expect(page).to_have_url(re.compile("sentence=2&word="))
 
 

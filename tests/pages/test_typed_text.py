@@ -146,7 +146,9 @@ def test_a_language_without_a_model_says_so_and_gets_one_that_is_kept(danish):
     assert shown(app).sentence.text != "Die Kinder spielen."
     assert not lookup.has_model("Danish")
 
-    press(app, "Train the Danish model")
+    app.button("start model for text").click().run()
+    st.cache_resource.clear()  # Its entries expire during a real training.
+    rested(app)
     assert shown(app).sentence.forms == ("Die", "Kinder", "spielen", ".")
     assert held(app, "model") == "danish"
     assert tremula.load("da").training.sentences == 8

@@ -122,6 +122,11 @@ def run(
     return results[key].get()
 
 
+def started(name: str) -> bool:
+    """Whether the visitor has a job of this name whose result is yet to be taken."""
+    return st.session_state.get(f"job {name}") is not None
+
+
 def _poll() -> float:
     return max(_POLL, len(_running) / _POLLS_A_SECOND)
 

@@ -49,9 +49,10 @@ def pick(language: str) -> Choice:
     """A language that has a model of its own starts on it."""
     sources = _sources(language)
     default = own_model.name_of(language) if own_model.exists(language) else lookup.CROSS
-    # A new language gets its own default, unless the visitor had moved off the last one's.
+    # A new language or model brings its own default, unless the visitor had left the last one.
     untouched = url.held("model") == st.session_state.get("default model")
-    if session.changed("language of the model", language) and untouched:
+    moved = session.changed("language of the model", language)
+    if (own_model.has_arrived(language) or moved) and untouched:
         url.forget("model")
     st.session_state["default model"] = default
     name = url.choice("model", sources, default)

@@ -48,6 +48,14 @@ def obtain(corpus: Corpus, job: str, parser: str | None = None) -> Model | None:
     return model
 
 
+def has_arrived(language: str) -> bool:
+    """True once, when a model that this visitor set training is there."""
+    arrived = st.session_state.get("awaited model") == language and exists(language)
+    if arrived:
+        del st.session_state["awaited model"]
+    return arrived
+
+
 def seen(model: Model, shown: Corpus) -> str:
     """The end of a note, in Markdown: what the model was trained on, and if that flatters it."""
     source = plain(trained.main_treebank(model) or shown.language)
@@ -92,6 +100,6 @@ def _train(treebank: Corpus, job: str) -> None:
     ):
         exists.clear()
         if exists(treebank.language):
-            if url.held("model") == lookup.CROSS:  # That was the default only for want of this one.
-                url.forget("model")
             st.rerun()
+    elif background.started(f"model for {job}"):
+        st.session_state["awaited model"] = treebank.language

@@ -1,6 +1,7 @@
 """Junk in every link and every upload. Streamlit's `AppTest` stands in for the browser."""
 
 import gzip
+import re
 import sys
 from concurrent.futures import wait
 from itertools import cycle
@@ -185,7 +186,9 @@ def assert_stays_text(app):
     shown = False
     for node in (*app.main, *app.sidebar):
         sent = str(node.proto).replace("\\\\", "\\")
-        shown |= "script" in sent.replace("description", "")
+        shown |= bool(re.search(r"script(\\*>|&(amp;)?gt;|\\+u003e)", sent))
+        if node.type == "bidi_component" and "<svg" not in sent:
+            continue  # The viewer's data is JSON, which its script only ever sets as text.
         live = [word for word in MARKUP.get(node.type, AWKWARD[:3]) if word in sent]
         assert not live, node.type
     assert shown

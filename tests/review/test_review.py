@@ -83,7 +83,7 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
         return sample(model, sentence, **options)
 
     monkeypatch.setattr(judge, "MIN_WORDS", 50)
-    monkeypatch.setattr(judge, "train", train)
+    monkeypatch.setattr(judge, "train_parser", train)
     monkeypatch.setattr(tremula.Model, "sample", spy)
     steps = []
     sentences = [*english, *english[:7], bare(english[9])]

@@ -172,7 +172,8 @@ def test_each_tree_is_parsed_with_its_own_tags():
 
 def test_the_english_parser_on_ewt(treebanks):
     test = treebank.read(treebanks / "ud-2.16" / "UD_English-EWT" / "en_ewt-ud-test.conllu.gz")
-    right = sum((english.parser().parse(s) == s.heads).sum() for s in test)
+    model = english.parser()
+    right = sum((model.parse(s) == s.heads).sum() for s in test)
     assert 100 * right / sum(map(len, test)) >= 86
 
 

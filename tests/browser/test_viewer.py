@@ -219,3 +219,14 @@ def test_the_example_notebook_runs_and_its_viewers_work_apart(open_file, tmp_pat
     before = shares(second)
     first.get_by_role("button", name="K-best").click()
     assert len(shares(first)) > 20 and shares(second) == before
+
+
+def test_namesakes_and_a_list_of_one_tree_are_explained(open_file, tmp_path):
+    sentence = tremula.Sentence.from_words(["ran", "and", "ran", "home"])
+    trees = tremula.KList([[0, 3, 1, 1], [0, 3, 1, 3]], sentence)
+    tremula.show([trees, trees.first(1)]).save(tmp_path / "ran.html")
+    page = open_file(tmp_path / "ran.html", "#tab=Readings")
+    answers = page.locator(".readings .choice button").all_text_contents()
+    assert answers == ["ran (word 1) 50%", "ran (word 3) 50%"]
+    click(page, "Next sentence")
+    assert "one tree says nothing about doubt" in page.locator(".readings").inner_text()

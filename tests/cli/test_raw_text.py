@@ -121,3 +121,9 @@ def test_evaluate_gives_udevals_scores_of_what_it_writes(run, tmp_path, code):
     assert 40 < ours["las"] < 100
     by_line = run("evaluate", gold, "--text", "--lines", "-m", code, "--json")
     assert json.loads(by_line.out)["sentences_f1"] == 100
+
+
+def test_scores_on_text_that_is_already_split_say_so(run, cases):
+    options = "--text", "--language", "en", "-k", 2
+    assert "too easy" in run("evaluate", cases / "conll-x.conllu", *options).err
+    assert "too easy" not in run("evaluate", DEMO / "en.conllu", *options).err

@@ -133,3 +133,9 @@ def test_reprs_say_what_is_inside():
         "<KList of 3 trees over “Ana hit the kite with a stick .”: 2 distinct>"
     )
     assert "hit/VERB the/DET" in repr(KITE)
+
+
+def test_rival_heads_that_are_spelt_alike_are_told_apart():
+    sentence = tremula.Sentence.from_words(["ran", "and", "ran", "home"])
+    [choice] = tremula.KList([[0, 3, 1, 1], [0, 3, 1, 3]], sentence).readings().choices
+    assert str(choice) == "“home” goes with “ran”, word 1 (50%) or with “ran”, word 3 (50%)"

@@ -180,3 +180,31 @@ def test_arc_scores_in_memory_give_the_exact_distribution():
     ):
         with pytest.raises(InputError, match=cause):
             tremula.from_scores(*arguments)
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
+def test_a_copy_of_a_list_still_has_its_relations(model, demo, clone):
+    trees = model.sample(demo[0], 5)
+    twin = clone(trees)
+    assert twin.relations(0) == model.label(demo[0], trees[0])
+    assert np.shares_memory(twin.heads, trees.heads) == (clone is copy.copy)
+
+
+def test_confidence_needs_a_list_of_the_same_sentence(model):
+    first, other = (Sentence.from_words([w, "bark"], ["NOUN", "VERB"]) for w in ("Dogs", "Seals"))
+    trees = model.sample(first, 5)
+    for confidence in (model.confidence, model.sentence_confidence):
+        with pytest.raises(InputError, match="another sentence: “Dogs bark”"):
+            confidence(other, trees)
+        with pytest.raises(InputError, match="comes from a KList"):
+            confidence(first, trees.heads)
+
+
+def test_a_sigma_in_quotes_is_called_a_string(model, demo):
+    with pytest.raises(InputError, match=r"not the string '0\.3'"):
+        model.sample(demo[0], sigma="0.3")
+
+
+def test_text_in_another_script_comes_with_a_warning():
+    with pytest.warns(match="Cyrillic script, which English does not use. It may be Russian"):
+        tremula.load("english").read_text("Моя тётя живёт на юге.")

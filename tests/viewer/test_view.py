@@ -97,3 +97,28 @@ def test_parse_gives_each_sentence_the_mean_of_its_head_probabilities(run, tmp_p
         each = list(map(float, re.findall(r"HeadProb=([\d.]+)", block)))
         assert float(said) == pytest.approx(np.mean(each), abs=0.011)
     assert "mean_head_prob" not in run("parse", parsed, "-m", MODEL, "-k", 10).out
+
+
+def test_trees_picked_from_a_list_do_not_pass_for_the_whole(model, demo):
+    trees = model.sample(demo[0], 20)
+    for part in (trees.distinct()[0], trees.take([3, 4, 5]).first(2)):
+        found = shown(part).data
+        assert found["lists"][0]["settings"].startswith("picked from a list with ")
+        assert found["axes"] == []  # Its settings would give other trees.
+        assert "headProb" not in found["lists"][0]
+    assert shown(trees.first(5)).data["axes"] == ["sigma", "k"]
+
+
+def test_an_array_of_heads_is_not_taken_for_many_sentences(model, demo):
+    with pytest.raises(tremula.InputError, match="not ndarray"):
+        tremula.show(model.sample(demo[0], MAX_SHOWN + 1).heads)
+
+
+def test_a_confidence_that_cannot_be_given_is_explained(run):
+    ran = run("parse", DEMO, "-m", MODEL, "--method", "1best", "--confidence")
+    assert "mean_head_prob" not in ran.out and ran.err.count("gets no confidence") == 1
+
+
+def test_a_broken_gold_tree_is_not_left_out_in_silence(run, cases, tmp_path):
+    ran = run("show", cases / "cycle.conllu", "-m", MODEL, "-k", 2, "-o", tmp_path / "a.html")
+    assert ran.status == 0 and "cycle. The sentence is shown without a gold tree" in ran.err

@@ -24,6 +24,9 @@ class Analyses(ABC, Generic[Member, Input]):
     Wherever `gold` is left out, it is the sentence's own analysis.
     """
 
+    is_selection = False
+    """Whether the members were picked from a list, so that `method` alone would not give them."""
+
     def __init__(
         self, sentence: Input | None, method: Method | None, sources: str | Sequence[str]
     ) -> None:
@@ -78,12 +81,14 @@ class Analyses(ABC, Generic[Member, Input]):
                 delattr(taken, name)
         vars(taken).update(self._members_at(chosen))
         taken.sources = tuple(self.sources[place] for place in chosen.tolist())
+        taken.is_selection = self.is_selection or not np.array_equal(chosen, range(len(self)))
         return taken
 
     def first(self, k: int) -> Self:
         """The list that the same method gives for a smaller K."""
         shorter = self.take(range(min(k, len(self))))
         shorter.method = self.method and replace(self.method, k=min(k, self.method.k))
+        shorter.is_selection = self.is_selection
         return shorter
 
     def distinct(self) -> tuple[Self, Any]:

@@ -1,6 +1,7 @@
 """A list of K dependency trees for one sentence."""
 
 from collections.abc import Sequence
+from copy import copy, deepcopy
 from functools import cached_property
 from textwrap import shorten
 from typing import Any, Protocol, Self
@@ -79,12 +80,29 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     def __repr__(self) -> str:
         about = f"“{shorten(self.sentence.text, 60, placeholder=' …')}”" if self.sentence else ""
-        facts = [f"{len(self.firsts)} distinct", *([str(self.method)] if self.method else [])]
+        facts = [f"{len(self.firsts)} distinct", *filter(None, [self.settings()])]
         over = about or f"{self.heads.shape[1]} words"
         return f"<KList of {len(self)} trees over {over}: {'; '.join(facts)}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"maker": None}
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The copy shares the `maker`, which never changes."""
+        twin = copy(self)
+        vars(twin).update(deepcopy(self.__getstate__(), memo), maker=self.maker)
+        return twin
+
+    def settings(self) -> str:
+        """How the list was made, in words, if that is known."""
+        return (
+            "picked from a list with " * self.is_selection + str(self.method) if self.method else ""
+        )
 
     def check_fits(self, sentence: Sentence) -> None:
         check_sentence(sentence)
@@ -159,7 +177,7 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     def _members_at(self, places: np.ndarray) -> dict[str, Any]:
         tags = self.tags and tuple(self.tags[place] for place in places.tolist())
-        return {"heads": self.heads[places], "tags": tags, "maker": self.maker}
+        return {"heads": self.heads[places], "tags": tags}
 
     def _find_distinct(self) -> tuple[np.ndarray, np.ndarray]:
         return metrics.distinct(self.heads)

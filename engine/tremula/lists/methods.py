@@ -30,6 +30,8 @@ class Method:
             raise InputError(f"The method must be {' or '.join(KINDS)}, not {self.kind!r}")
         object.__setattr__(self, "k", check_k(self.k))
         object.__setattr__(self, "seed", check_seed(self.seed))
+        if isinstance(self.sigma, str):
+            raise InputError(f"Sigma must be a number, not the string {self.sigma!r}")
         if self.sigma is not None:
             object.__setattr__(self, "sigma", checked_sigma(self.sigma))
 

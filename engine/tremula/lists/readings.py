@@ -48,6 +48,8 @@ class Choice:
         for answer, share in zip(self.answers, shares, strict=True):
             facts = f"{answer.relation}, " * bool(answer.relation and answer.head) + f"{share}%"
             place = "goes " * (not before) + f"with “{answer.form}”"
+            if sum(other.form == answer.form for other in self.answers) > 1:
+                place += f", word {answer.head}"
             parts.append(f"{place if answer.head else 'is the root'} ({facts})")
             before = answer.head
         return f"“{self.phrase}” " + " or ".join(parts + [f"elsewhere ({rest}%)"] * (rest > 0))

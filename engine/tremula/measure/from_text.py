@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from tremula.base.notes import note
 from tremula.base.parallel import Progress, ordered_map
 from tremula.lists.klist import KList
 from tremula.lists.methods import Method
@@ -27,6 +28,8 @@ def evaluate_text(
     `each` gets every sentence that was found, in order, with its tree and its list.
     """
     text = "\n".join(conll18.raw_text([s]) for s in gold) if lines else conll18.raw_text(gold)
+    if text.split() == [form for sentence in gold for form in sentence.forms]:
+        note("The file's text has a space between all its words, so splitting it is too easy.")
     # A treebank's text may hold something like word/TAG, but never means it as a tag.
     found = raw.read(text, model.text_splitter(), lines=lines, tags=())
 

@@ -6,6 +6,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from tremula.base.notes import note
 from tremula.lists.klist import KList
 from tremula.models.model import Model
 from tremula.text import treebank
@@ -23,6 +24,8 @@ def parsed(model: Model, sentence: Sentence, trees: KList) -> Sentence:
 def annotated(model: Model, sentence: Sentence, trees: KList, confidence: bool = False) -> str:
     """The `parsed` sentence as CoNLL-U, perhaps with the sentence's `confidence` in a comment."""
     known = confidence and _shows_doubt(sentence, trees)
+    if confidence and not known:
+        note("A list of one tree says nothing about doubt, so its sentence gets no confidence.")
     value = f"{model.sentence_confidence(sentence, trees):.2f}" if known else None
     # An earlier run's figure is for another tree, so it goes even if no new one is asked for.
     return treebank.write(*_annotation(model, sentence, trees), comments={CONFIDENCE: value})

@@ -22,7 +22,7 @@ from tremula.parsers.parser import NO_NOISE, Parser
 from tremula.parsers.scored import RecentSentences, ScoredSentence
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.tagger import Tagger
-from tremula.text import raw
+from tremula.text import raw, scripts
 from tremula.text.splitter import Splitter
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, check_tag_set, error_at
 
@@ -77,6 +77,13 @@ class Model:
         """Raw text as tagged sentences. With `lines`, each line is exactly one sentence."""
         if not isinstance(text, str):
             raise InputError(f"The text must be a string, not {type(text).__name__}")
+        if len(languages := self.training.languages) == 1 and (
+            other := scripts.mismatch(text, languages[0])
+        ):
+            note(
+                f"The text is in the {other.script} script, which {languages[0]} does not use. "
+                f"It may be {other.language}, which needs a model of its own."
+            )
         sentences = raw.read(text, self.text_splitter(), lines=lines, tags=self.typable_tags())
         return list(map(self.retagged, sentences))
 
@@ -142,14 +149,16 @@ class Model:
         if not isinstance(trees, KList):
             raise InputError(f"Confidence comes from a KList, not from {type(trees).__name__}")
         trees.check_fits(sentence)
+        if trees.sentence and trees.sentence.forms != sentence.forms:
+            raise InputError(f"The list is of another sentence: “{trees.sentence.text}”")
         if calibration := self.calibration or self.parser.calibration:
             return calibration(self.parser.votes(self._scored(sentence), trees))
         return trees.marginals
 
     def sentence_confidence(self, sentence: Sentence, trees: KList) -> float:
         """The share of the MOM tree's heads that can be expected to be right, from 0 to 1."""
-        heads = trees.mom()
-        return float(self.confidence(sentence, trees)[heads, np.arange(len(heads)) + 1].mean())
+        chances, heads = self.confidence(sentence, trees), trees.mom()
+        return float(chances[heads, np.arange(len(heads)) + 1].mean())
 
     def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> Self:
         """This model, with its confidence fitted to these lists of sentences with gold trees."""

@@ -76,7 +76,7 @@ def of_list(trees: KList) -> Data:
     found = {
         **look_of(trees)._asdict(),
         **frame(trees, mom),
-        "settings": str(trees.method or ""),
+        "settings": trees.settings(),
         "sigma": sigma_of(trees),
         "members": _trees_at(trees, kept),
         "counts": counts[: len(kept)].tolist(),
@@ -89,7 +89,8 @@ def of_list(trees: KList) -> Data:
     }
     if (sentence := trees.sentence) and sentence.heads is not None:
         found["uas"] = trees.uas()[kept].round(1).tolist()
-    if sentence and isinstance(model := trees.maker, Model) and len(trees) > 1:
+    shows_doubt = len(trees) > 1 and not trees.is_selection
+    if sentence and isinstance(model := trees.maker, Model) and shows_doubt:
         chances = model.confidence(sentence, trees)[mom, np.arange(1, len(mom) + 1)]
         found["headProb"] = [f"{chance:.2f}" for chance in chances.tolist()]
     return found

@@ -29,6 +29,8 @@ def sigmas(usual: float, chosen: float) -> list[float]:
 
 def axes(trees: KList) -> list[str]:
     """What a list can be played through. Sigma takes its model, and tags that stay the same."""
+    if trees.is_selection:
+        return []
     remade = isinstance(trees.maker, Model) and trees.heads.size <= MOST_WORK and not trees.tags
     return ["sigma"] * (remade and sigma_of(trees) is not None) + ["k"] * (len(trees) > 1)
 

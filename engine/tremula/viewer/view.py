@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, atomic_write
 from tremula.base.limits import MAX_SHOWN
+from tremula.base.notes import note
 from tremula.figures.arcs import marginal_diagram
 from tremula.figures.showcase import ambiguous_word
 from tremula.figures.svg import to_svg
@@ -17,6 +18,7 @@ from tremula.figures.text import escape_xml, shorten
 from tremula.lists.klist import KList
 from tremula.lists.methods import KBEST, ONE_BEST, Method
 from tremula.models.model import Model
+from tremula.text.treebank import fault_of
 from tremula.viewer import assets, data, steps
 from tremula.viewer.data import Data
 
@@ -80,10 +82,10 @@ class View:
 def show(trees: KList | Iterable[KList]) -> View:
     """An interactive view of a list of trees, or of one list for each of several sentences."""
     lists = list(islice(trees, MAX_SHOWN + 1)) if isinstance(trees, Iterable) else [trees]
-    check_count(len(lists))
     for item in lists:
         if not isinstance(item, KList):
             raise InputError(f"Show a KList, as `model.sample` gives, not {type(item).__name__}")
+    check_count(len(lists))
     return View(list(map(shown, lists)))
 
 
@@ -97,6 +99,8 @@ def check_count(sentences: int) -> None:
 def shown(trees: KList, gold_name: str = "gold") -> Shown:
     """A list, with the K-best list and the steps if it still knows its model."""
     sentence, model, method = trees.words(), trees.maker, trees.method
+    if fault := fault_of(sentence):
+        note(f"{fault}. The sentence is shown without a gold tree.")
     lists, best, about = [trees], None, ""
     if isinstance(model, Model) and method:
         best, about = model.parse(sentence), _describe(model)

@@ -109,6 +109,8 @@ function choices(element, store, listed = () => store.list.choices) {
         const options = answers.map(({ head, form, relation, share }, i) => {
           const label = [
             head ? bdi(form) : "the root",
+            answers.some((other) => other.form === form && other.head !== head) &&
+              [" ", html("small", {}, `(word ${head})`)],
             head > 0 && relation && [" ", html("small", {}, relation)],
             " ",
             html("b", {}, `${share}%`),

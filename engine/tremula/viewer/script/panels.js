@@ -104,7 +104,8 @@ function readings(element, store) {
       set(cards, { style: `--least:${SMALLEST * store.data.columns[0].width + 20}px` });
       fill(cards, buttons.map((one, i) => html("div", { class: "card" }, one, drawn[i])));
       fill(rest, [
-        !list.choices.length && "No word has a second head in a tenth of the list. ",
+        list.k === 1 && "A list of one tree says nothing about doubt. ",
+        list.k > 1 && !list.choices.length && "No word has a second head in a tenth of the list. ",
         list.remainder > 0 && `Other readings: ${list.remainder}%. `,
         list.deciding < list.choices.length &&
           `The readings go by the first ${list.deciding} of these ${list.choices.length} choices. ` +

@@ -14,6 +14,8 @@ from tremula.text.columns import NAMES, Layout
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 # A row, however faulty: its tabs may even have become spaces, commas or semicolons.
 _ROW = re.compile(r"\s*(\S+ *\t\s*\S|([^\t]+\t){4}|1[ ,;].*[ ,;]_[ ,;])")
+# A word processor puts a tab after the number or bullet of each item in a list.
+_LIST_ITEM = re.compile(r"\s*(\(?\w{1,4}[.)]|[•*–-])\t[^\t]*$")
 _SEARCHED = 20_000  # Characters in which a file must show a row.
 
 Numbered = list[tuple[int, str]]
@@ -96,7 +98,7 @@ def _of_conllu(lines: Iterator[str], source: str) -> Iterator[str]:
     for line in lines:
         start.append(line)
         size += len(line)
-        if _ROW.match(line[:_SEARCHED]):
+        if _ROW.match(line[:_SEARCHED]) and not _LIST_ITEM.match(line[:_SEARCHED]):
             return chain(start, lines)
         if size > _SEARCHED:
             break

@@ -59,7 +59,7 @@ def show() -> None:
                 _heads()
                 scores.show(view)
         elif tab in ("Readings", "Samples"):
-            viewer.panel(tab.lower())
+            viewer.panel("unshaken", tab.lower())
         elif tab == "Trees":
             drawings.final_trees(view)
         elif tab == "Heatmaps":

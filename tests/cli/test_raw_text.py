@@ -72,6 +72,14 @@ def test_text_in_another_script_gets_a_hint(run, text):
     assert not run("parse", text, "--text", "--language", "ru").err
 
 
+def test_a_model_of_no_known_language_knows_its_script(run, text, cases, tmp_path):
+    model = tmp_path / "mine.npz"
+    assert run("train", cases / "clean.conllu", "--parser", "graph", "-o", model).status == 0
+    for typed, hinted in (("学生在看书。", True), ("Le chat dort.", False)):
+        text.write_text(typed, "utf-8")
+        assert ("It may be Chinese" in run("parse", text, "--text", "-m", model).err) == hinted
+
+
 def test_words_without_upos_are_tagged_and_that_is_said(run, cases):
     for command in ("parse", "review"):
         ran = run(command, cases / "no-tags.conllu", "-m", "english")

@@ -128,6 +128,11 @@ def test_a_models_list_names_relations_and_is_pickled_without_the_model(demo):
     assert again.maker is None and again.readings().percentages() == readings.percentages()
 
 
+def test_words_that_spell_their_token_stay_together(demo):
+    sentence = next(s for s in demo if "neighbour's" in s.text)
+    assert tremula.KList([sentence.heads], sentence).readings()[0].text == sentence.text
+
+
 def test_reprs_say_what_is_inside():
     assert repr(tremula.KList([TOOL, TOOL, PART], KITE)) == (
         "<KList of 3 trees over “Ana hit the kite with a stick .”: 2 distinct>"

@@ -113,7 +113,7 @@ class Origin:
                 note("Neither the model nor the language has a tagger, so each word needs a /TAG.")
             splitter, tags = model.text_splitter(), model.typable_tags()
             items = raw.stream(self.file, splitter, lines=self.lines, tags=tags)
-            items = with_script_hint(items, self.language or _only(model.training.languages))
+            items = with_script_hint(items, self.language or _only(model.training.languages), model)
         else:
             items = treebank.stream(self.file)
         tag = model.retagged if self.text or self.tagger else model.tagged
@@ -132,16 +132,17 @@ class Origin:
         return GivenModel.empty(GivenLists if self.scores is None else GivenScores)
 
 
-def with_script_hint(items: Items, language: str) -> Items:
-    """The items, with a note if they begin in a script that the language does not use."""
+def with_script_hint(items: Items, language: str, model: "Model | None" = None) -> Items:
+    """The items, with a note if they begin in a script that is not the language's or model's."""
     from tremula.models.corpora import find_language
     from tremula.text import scripts, treebank
 
-    if not language:
-        return items
-    first, name = list(islice(items, _SENTENCES_TO_JUDGE)), find_language(language).name
+    first = list(islice(items, _SENTENCES_TO_JUDGE))
     text = " ".join(item.text for item in first if isinstance(item, treebank.Sentence))
-    if found := scripts.mismatch(text, name):
+    name = language and find_language(language).name
+    if model and not name:
+        model.note_other_script(text)
+    elif found := scripts.mismatch(text, name):
         note(
             f"The text is in the {found.script} script, which {name} does not use. "
             f"It may be {found.language}: name its language with --language."

@@ -53,9 +53,9 @@ def _run(sentence: Sentence, inside: np.ndarray, word: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=1)  # A list's readings ask for the same sentence many times over.
 def _spaces(sentence: Sentence) -> list[str]:
-    """What follows each word. The words of a multiword token stand apart."""
-    return [
-        space
-        for token in tokens_of(sentence)
-        for space in [*" " * (len(token.words) - 1), " " * token.space_after]
-    ]
+    """What follows each word. The words of a token stand apart, unless they spell it."""
+    spaces = []
+    for token in tokens_of(sentence):
+        inner = "" if "".join(token.words) == token.form else " "
+        spaces += [inner] * (len(token.words) - 1) + [" " * token.space_after]
+    return spaces

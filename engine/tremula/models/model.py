@@ -48,10 +48,12 @@ class Training:
     tags: tuple[str, ...]
     languages: tuple[str, ...] = ()
     treebanks: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()  # Of its words, where its language is not known.
 
     def __post_init__(self) -> None:
-        if not all(isinstance(name, str) for name in self.tags + self.languages + self.treebanks):
-            raise ValueError("Tags, languages and treebanks are tuples of names")
+        names = self.tags + self.languages + self.treebanks + self.scripts
+        if not all(isinstance(name, str) for name in names):
+            raise ValueError("Tags, languages, treebanks and scripts are tuples of names")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,15 +79,19 @@ class Model:
         """Raw text as tagged sentences. With `lines`, each line is exactly one sentence."""
         if not isinstance(text, str):
             raise InputError(f"The text must be a string, not {type(text).__name__}")
-        if len(languages := self.training.languages) == 1 and (
-            other := scripts.mismatch(text, languages[0])
-        ):
-            note(
-                f"The text is in the {other.script} script, which {languages[0]} does not use. "
-                f"It may be {other.language}, which needs a model of its own."
-            )
+        self.note_other_script(text)
         sentences = raw.read(text, self.text_splitter(), lines=lines, tags=self.typable_tags())
         return list(map(self.retagged, sentences))
+
+    def note_other_script(self, text: str) -> None:
+        languages = self.training.languages
+        language = languages[0] if len(languages) == 1 else ""
+        if other := scripts.mismatch(text, language, self.training.scripts):
+            lack = f"{language} does not use" if language else "the model was not trained on"
+            note(
+                f"The text is in the {other.script} script, which {lack}. "
+                f"It may be {other.language}, which needs a model of its own."
+            )
 
     def text_splitter(self) -> Splitter:
         """Its own splitter, or else the fixed patterns."""
@@ -158,6 +164,8 @@ class Model:
     def sentence_confidence(self, sentence: Sentence, trees: KList) -> float:
         """The share of the MOM tree's heads that can be expected to be right, from 0 to 1."""
         chances, heads = self.confidence(sentence, trees), trees.mom()
+        if len(trees) == 1 < len(sentence):
+            note("A list of one tree says little about doubt, so its confidence is not reliable.")
         return float(chances[heads, np.arange(len(heads)) + 1].mean())
 
     def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> Self:

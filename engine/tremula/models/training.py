@@ -16,6 +16,7 @@ from tremula.parsers.mixed.parser import Mixed
 from tremula.parsers.parser import TrainingSet
 from tremula.tagger import Tagger
 from tremula.tagger.training import Trainer
+from tremula.text import scripts
 from tremula.text.attributes import Borrowed, partly_bare
 from tremula.text.splitter import Splitter
 from tremula.text.treebank import Sentence, checked_sentences
@@ -43,7 +44,10 @@ def train(
         note(f"There are over {MAX_TAGS} different tags, so the model cannot tag or read raw text.")
         return _plain(parser, data)
     splitter = Splitter.train(data.sentences, seed=data.seed, progress=_part(data, 0, 10))
-    return replace(_for_text(parser, data), splitter=splitter)
+    model = _for_text(parser, data)
+    sample = data.sentences[:: 1 + len(data.sentences) // 100]
+    used = scripts.used_in(" ".join(sentence.text for sentence in sample))
+    return replace(model, splitter=splitter, training=replace(model.training, scripts=used))
 
 
 def train_parser(

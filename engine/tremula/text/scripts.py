@@ -1,6 +1,7 @@
 """Noticing text in a script that its supposed language does not use, and guessing the language."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
@@ -65,26 +66,38 @@ class Mismatch(NamedTuple):
     language: str  # The likeliest one. This is only a guess.
 
 
-def mismatch(text: str, language: str) -> Mismatch | None:
+def mismatch(text: str, language: str, own: Sequence[str] = ()) -> Mismatch | None:
     """What a text seems to be, if under a quarter of it is in a script that `language` uses.
 
-    `language` is an English name. Without one there is nothing to compare, and so no mismatch.
+    `language` is an English name. Without one, its `own` scripts are used, if they are known.
 
     >>> mismatch("Діти грають у футбол.", "English")
     Mismatch(script='Cyrillic', language='Ukrainian')
     >>> mismatch("The word 图书馆 means library.", "English")
     """
     text = _NOT_WORDS.sub("", text[:_SAMPLE]).lower()
+    letters = _letters(text)
+    if language:
+        own = [script for script, users in _USERS.items() if language in users] or ["Latin"]
+    in_own = sum(letters[script] for script in own)
+    if not own or letters.total() < 2 or 4 * in_own >= letters.total():
+        return None
+    [(script, _)] = letters.most_common(1)
+    return Mismatch(script, max(_USERS[script], key=lambda name: _clues(name, text)))
+
+
+def used_in(text: str) -> tuple[str, ...]:
+    """The scripts that each have a twentieth of a text's letters."""
+    letters = _letters(text)
+    return tuple(script for script, count in letters.items() if count > letters.total() / 20)
+
+
+def _letters(text: str) -> Counter[str]:
     letters: Counter[str] = Counter()
     for script in _USERS:
         count = len(regex.findall(rf"(?=\p{{L}})\p{{Script={script}}}", text))
         letters[script] = count * (3 if script in _SYLLABIC else 1)
-    own = [script for script, users in _USERS.items() if language in users] or ["Latin"]
-    in_own = sum(letters[script] for script in own)
-    if not language or letters.total() < 2 or 4 * in_own >= letters.total():
-        return None
-    [(script, _)] = letters.most_common(1)
-    return Mismatch(script, max(_USERS[script], key=lambda name: _clues(name, text)))
+    return letters
 
 
 def _clues(language: str, text: str) -> int:

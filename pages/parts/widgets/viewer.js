@@ -116,7 +116,7 @@ const ROLES = {
 
   panel(component) {
     const root = rootOf(component);
-    return (root.unmount ??= mount(root, store, [component.data.part]));
+    return (root.unmount ??= mount(root, store, component.data.parts));
   },
 
   diagram(component) {

@@ -30,6 +30,6 @@ def show(role: str, key: str, data: Data, **callbacks: Callable[[], None]) -> An
     return component(key=key, data=data | {"role": role}, **callbacks)  # type: ignore[arg-type]
 
 
-def panel(part: str) -> None:
-    """The heads, readings or samples of the list that Explore has drawn."""
-    show("panel", part, {"part": part})
+def panel(*parts: str) -> None:
+    """Parts of the viewer, such as "heads", for the list that Explore has drawn."""
+    show("panel", parts[-1], {"parts": parts})

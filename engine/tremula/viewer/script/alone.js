@@ -1,6 +1,10 @@
 // The viewer in a notebook or a saved file, where it has its own tabs and its own sentence picker.
 
-const TABS = { Summary: ["heads", "scores"], Readings: ["readings"], Samples: ["samples"] };
+const TABS = {
+  Summary: ["heads", "scores"],
+  Readings: ["unshaken", "readings"],
+  Samples: ["unshaken", "samples"],
+};
 
 function start(name, content) {
   for (const host of document.getElementsByClassName(name)) {

@@ -1,6 +1,6 @@
 // Putting parts of the viewer into a page. All the parts on one store follow each other.
 
-const PARTS = { picture, legend, oneChoice, toolbar, shake, heads, readings, samples, scores };
+const PARTS = { picture, legend, unshaken, oneChoice, toolbar, shake, heads, readings, samples, scores };
 const MAIN = ["picture", "legend", "oneChoice", "toolbar", "shake"];
 
 // Returns what takes the parts away again.

@@ -84,6 +84,12 @@ function chance({ data, list, state }) {
   ]);
 }
 
+// Steps have no trees of their own to list.
+function unshaken(element, store) {
+  fill(element, html("p", { class: "faint" }, "These are of the list as it was set, not of this step."));
+  return () => (element.hidden = !store.state.shake);
+}
+
 function readings(element, store) {
   const [questions, cards] = [html("div", { class: "choices" }), html("div", { class: "cards" })];
   const rest = html("p", { class: "faint" });

@@ -51,7 +51,7 @@ class Network(NamedTuple):
 
 
 class Products(NamedTuple):
-    """What a step passes on through a link, direct-mapped. In a search, many read the same."""
+    """A cache of what a step passes on through a link, which many steps of a search read."""
 
     rows: np.ndarray  # (lines, hidden)
     keys: np.ndarray  # (lines,): step * LINKS + link

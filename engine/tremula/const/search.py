@@ -32,9 +32,9 @@ from tremula.const.network import (
 BEAM = 100
 BRANCHING = 10
 MAX_BEAM = 1_000
-MAX_PROJECTIONS = 5  # In a row. Heavy noise can make an endless unary chain look certain.
+MAX_PROJECTIONS = 5  # The most in a row, as heavy noise can make an endless chain look certain.
 MAX_STEPS = 500_000  # Bounds the memory of one search.
-_PRODUCTS = 8_192  # Those of about two words' steps, at the usual beam.
+_PRODUCTS = 8_192  # The cache's lines: enough for about two words' steps at the usual beam.
 
 FIRST_SUCCESSOR, NEXT_SIBLING = range(2)
 

@@ -44,8 +44,8 @@ _NEW, _ON_PATH, _DONE, _REPLACED = range(4)
 class Workspace(NamedTuple):
     """A node is a word or a contracted cycle. Rows are nodes, and columns are words as heads."""
 
-    incoming: np.ndarray  # The best score of an arc from the word into the node,
-    dependent: np.ndarray  # and the word that this arc enters.
+    incoming: np.ndarray  # The score of the best arc from the word into the node.
+    dependent: np.ndarray  # The word inside the node that this arc enters.
     node_of: np.ndarray  # The outermost node around each word.
     nodes: np.ndarray
 

@@ -19,7 +19,7 @@ _RULE = np.dtype(
 # common part rounds nothing away.
 _PART = np.dtype(
     [
-        ("rule", np.int32),  # The newest of its chain.
+        ("rule", np.int32),  # The newest rule in its chain.
         ("word", np.int32),  # A word whose head the runner-up changes, or 0 if there is none.
         ("score", np.float64),
         ("runner_up", np.float64),

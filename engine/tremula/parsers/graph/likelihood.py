@@ -22,7 +22,7 @@ from tremula.parsers.graph.scoring import fill_scores
 _RATE = 0.02
 _DAMPING = 1.0  # AdaGrad's first sum of squares. It keeps a small error from making a full step.
 _LEAST_ERROR = 0.005  # Most arcs are this close to right, and are not worth an update.
-_FLOOR = -20.0  # Below a word's best arc.
+_FLOOR = -20.0  # No arc counts as further than this below its word's best.
 _SNAPSHOT_SENTENCES = 500
 
 

@@ -44,34 +44,35 @@ _EDGE = np.dtype(
 )
 _STEP = np.dtype(
     [
-        ("first", np.int64),  # The range of its states.
+        ("first", np.int64),  # The step's states are `Chart.states[first:end]`.
         ("end", np.int64),
-        ("edges", np.int64),  # How many edges and kept rows are in use by now.
-        ("kept", np.int64),
-        ("best", np.int64),  # In the first lane: its best state,
-        ("gain", np.int64),  # and how far that is above the best of the step before.
+        ("edges", np.int64),  # How many edges are in use at the end of the step.
+        ("kept", np.int64),  # How many rows of `Chart.kept` are in use then.
+        ("best", np.int64),  # The step's best state in the first lane.
+        ("gain", np.int64),  # How far that state is above the best of the step before.
     ]
 )
 
 
 class Chart(NamedTuple):
-    """Scores are prefix scores, relative to the best of their step.
+    """A state's score is the sum over all actions so far, less the best such sum of its step.
 
-    A shift's regret is how far it fell below the best shift into the same state. A reduction
-    through it adds that regret, which takes the place of Huang and Sagae's inside scores. Only
-    merges leave rows behind, so the vectors in use stay within the processor's cache.
+    When several shifts lead into one state, each has a regret: how far it fell below the best of
+    them. A reduction that continues the stack below a shift adds that shift's regret. This takes
+    the place of Huang and Sagae's inside scores, and only merged states need a vector once their
+    step is over. So the vectors in use stay within the processor's cache.
     """
 
     states: np.ndarray
     edges: np.ndarray
     steps: np.ndarray
-    kept: np.ndarray  # Regrets and choices. Row 0 is the regret of a state's only shift: none.
-    scores: np.ndarray  # Row 3i + action: the step's state i, with that action taken.
-    candidates: np.ndarray  # The states of the next step, before pruning,
-    values: np.ndarray  # their scores,
-    winners: np.ndarray  # their best edges, once they have two,
-    slots: np.ndarray  # and a hash table over their keys.
-    ranks: np.ndarray  # The best `beam + 1` values.
+    kept: np.ndarray  # The regrets and best edges of merged states. Row 0 is a regret of zero.
+    scores: np.ndarray  # Row 3i + action is the score of this step's state i after that action.
+    candidates: np.ndarray  # The states of the next step, before pruning.
+    values: np.ndarray  # Each candidate's score.
+    winners: np.ndarray  # The best edge into each candidate that has more than one.
+    slots: np.ndarray  # A hash table that finds a candidate by its key.
+    ranks: np.ndarray  # The `beam + 1` highest values, in order.
 
 
 def new_chart(beam: int, lanes: int) -> Chart:
@@ -136,9 +137,10 @@ def advance(chart: Chart, words: Words, step: int) -> bool:
                 edge.below, regret = edges[way].top, edges[way].regret
                 below = states[edge.below]
                 allowed = action == RIGHT or part(state.s0, RIGHT_CHILD) == 0
-                allowed &= state.mark & below.mark != 0  # Most pairs share no lane.
+                allowed &= state.mark & below.mark != 0  # Most pairs are alive in no one lane.
                 new.q0, new.s1, new.s2 = state.q0, below.s1, below.s2
-                new.s0 = 0 if last else join(words, state.s1, state.s0, action)  # One goal state.
+                # After the last action all states look alike, so they merge into one goal.
+                new.s0 = 0 if last else join(words, state.s1, state.s0, action)
                 new.start, new.base = below.start, below.base
             if allowed:
                 value = load(scores, row + action) + load(kept, regret)
@@ -173,7 +175,7 @@ def advance(chart: Chart, words: Words, step: int) -> bool:
 
 @kernel
 def _merge(chart: Chart, new: int, old: int) -> None:
-    """Give the candidate `old` the values of `new` where they are better. They share its edge."""
+    """Give `old` the value of `new` in each lane where that is better. Its edge is `old`'s now."""
     values, winners, candidate = chart.values, chart.winners, chart.candidates[old]
     edge = candidate.edge
     if candidate.choice == NONE:

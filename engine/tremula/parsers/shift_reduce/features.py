@@ -41,7 +41,7 @@ TEMPLATE_LIMIT = 128
 
 class Features(NamedTuple):
     templates: int
-    core: int  # So many come first, which see only q0 and the heads of s0 and s1.
+    core: int  # How many templates see only q0 and the heads of s0 and s1. They come first.
     atoms: np.ndarray
     constants: np.ndarray  # For each block, a row for each number and then each atom.
     seen_in_children: np.ndarray  # Whether each attribute is read from a child or from s2.
@@ -95,12 +95,12 @@ def template_of(keys: np.ndarray) -> np.ndarray:
 
 
 class Layout(NamedTuple):
-    """Room for one sentence's share of the keys."""
+    """Room for what each word of a sentence adds to the keys, and for one state's keys."""
 
     terms: np.ndarray  # By block, then word, then place.
     stand_in: np.ndarray
-    key_rows: np.ndarray  # Written by `fill_keys`,
-    keys: np.ndarray  # and the same memory as single keys.
+    key_rows: np.ndarray  # The keys of one state, as the vectors that `fill_keys` writes.
+    keys: np.ndarray  # The same memory, read one key at a time.
 
 
 _BLOCK_ROWS = (MAX_WORDS + 2) * _N_PLACES

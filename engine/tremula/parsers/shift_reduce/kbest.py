@@ -18,9 +18,10 @@ _DERIVATION = np.dtype(
     [
         ("regret", np.int64),
         ("free", np.int64),  # Its choices at the steps before this one are all the best.
-        ("step", np.int64),  # Its best change that is not yet listed: the step,
-        ("edge", np.int64),  # the edge to take there,
-        ("extra", np.int64),  # and the regret that this adds.
+        # Its best change that is not yet listed takes `edge` at `step`, and adds `extra` regret.
+        ("step", np.int64),
+        ("edge", np.int64),
+        ("extra", np.int64),
     ]
 )
 _CHOICE = np.dtype([("state", np.int32), ("edge", np.int32)])

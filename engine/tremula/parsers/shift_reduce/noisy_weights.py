@@ -26,17 +26,18 @@ class Samples(NamedTuple):
     seed: int
     first: int
     lanes: int
-    name: int  # A hash, which differs for any other noise or model.
+    name: int  # A hash of the model and the noise, so that the cache never confuses two.
 
 
 class NoisyWeights(NamedTuple):
     """A cache that lasts from one sentence to the next, which mostly needs the same features.
 
-    Lines are handed out in order, so that a single sentence touches few pages.
+    A line holds one feature's noisy weights. Lines are handed out in order, so that a single
+    sentence touches few pages of memory. When they run out, the whole cache is emptied.
     """
 
     lines: np.ndarray  # Three rows to a line, one for each action.
-    slots: np.ndarray  # Direct-mapped. Each entry is a feature's tag, and its line in the low bits.
+    slots: np.ndarray  # A hash table: a feature's hash in the high bits, and its line in the low.
     used: np.ndarray  # One number: the last line in use.
     found: np.ndarray  # Scratch: the entries of the features being added.
 
@@ -117,5 +118,5 @@ def _draw(feature: np.record, samples: Samples, cache: NoisyWeights) -> int:
 
 @kernel(forceinline=True)
 def weight_id(key: int, action: int) -> int:
-    """The name of a weight in the noise."""
+    """The number from which a weight's noise is drawn, wherever it lies in the table."""
     return 3 * key + action

@@ -22,14 +22,16 @@ from tremula.parsers.shift_reduce.transitions import HEAD, part, to_heads
 from tremula.parsers.shift_reduce.workspace import Workspace
 
 _LINES = 128
-_ZEROS: Any = np.int64(2 * _LINES)  # A plain int would be a literal, and compile `add_up` twice.
+# The line that stays zero. As a plain int, numba would compile `add_up` a second time for it.
+_ZEROS: Any = np.int64(2 * _LINES)
 
 
 class Cache(NamedTuple):
-    """Recent action scores, direct-mapped, in lines of three rows.
+    """Recent sums of weights. A line has a row for each action, and a new sum replaces an old.
 
-    The first `_LINES` hold whole views, which states at other depths of the stack share. The next
-    hold the part due to the core templates, which views with other children share.
+    States that look alike to the features have one view (see `transitions.STATE`), and so the same
+    scores: the first `_LINES` lines hold those. The next `_LINES` hold the sums of the core
+    templates alone, which are the same for all views that differ only in their children.
     """
 
     sums: np.ndarray

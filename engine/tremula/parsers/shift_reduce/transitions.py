@@ -1,5 +1,6 @@
 """Arc-standard transitions, and what the features can see of a parser's state.
 
+s0, s1 and s2 are the top three subtrees of the stack, and q0 is the next word of the queue.
 Words are numbered from 1, and 0 stands for no word. A word takes its left dependents before any
 right one, so each projective tree has exactly one derivation: no beam slot and no place in a
 K-best list goes to a tree that is there already.
@@ -29,11 +30,12 @@ STATE = np.dtype(
         ("s2", np.int64),
         # Its place in a chart.
         ("key", np.int64),  # A hash of the view and `start`: equal for states that merge.
-        ("start", np.int32),  # The first word under s0,
-        ("base", np.int32),  # and the state that shifted it, whose edges lead to the stacks below.
+        ("start", np.int32),  # The first word of the subtree s0.
+        ("base", np.int32),  # The state that shifted that word. Its edges lead to the stacks below.
         ("edge", np.int32),  # The latest edge into this state.
-        ("choice", np.int32),  # If it has several, the row that names each lane's best.
-        ("mark", np.int64),  # As a candidate, its slot in `Chart.slots`; then, its live lanes.
+        ("choice", np.int32),  # If it has several edges, the row that names each lane's best.
+        # Before pruning, its slot in `Chart.slots`. After, a mask of the lanes where it is alive.
+        ("mark", np.int64),
     ]
 )
 

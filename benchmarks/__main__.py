@@ -18,6 +18,7 @@ SUITES = {
     "classroom": "ud",
     "text": "ud-2.16",
     "validity": "ud-2.16",
+    "encoder": "ud-2.16",
 }
 
 

@@ -6,6 +6,7 @@ from pages.parts.review import panels
 from pages.parts.runtime import background, navigation, session, url
 from pages.parts.sidebar import given, languages, models
 from pages.parts.widgets import controls
+from tremula.models import lookup
 from tremula.models.corpora import Corpus
 from tremula.review import judge
 from tremula.review.report import DEFAULT_TOP, Review
@@ -13,7 +14,11 @@ from tremula.text.treebank import Invalid, Sentence, fault_of
 
 Items = list[Sentence | Invalid]
 
-_JUDGES = {"own": "Tremula’s parsers", **given.SOURCES}
+_JUDGES = {
+    "own": "Tremula’s parsers",
+    lookup.MULTILINGUAL: "The multilingual model",
+    **given.SOURCES,
+}
 _REQUEST = (
     "Upload a CoNLL-U file or plain text in the sidebar. If it has trees, their arcs are ranked by "
     "doubt. If it has none, it is parsed and the least certain arcs come first."
@@ -53,11 +58,11 @@ def show() -> None:
 
 
 def _judge() -> models.Choice | None:
-    """For a file with trees: another parser's output, or None for models that never saw it."""
+    """For a file with trees: another model or its output, or None for models that never saw it."""
     model = url.held("model")
     if session.changed("model to judge by", model):
         url.forget("judge")
-    judge = url.choice("judge", _JUDGES, model if model in given.SOURCES else "own")
+    judge = url.choice("judge", _JUDGES, model if model in _JUDGES else "own")
     st.selectbox(
         "Judged by",
         _JUDGES,
@@ -65,7 +70,8 @@ def _judge() -> models.Choice | None:
         **url.widget("judge"),
         help="Tremula’s parsers never judge a sentence that they were trained on.",
     )
-    return None if judge == "own" else models.Choice(judge, judge, given.uploader(judge))
+    upload = given.uploader(judge) if judge in given.SOURCES else None
+    return None if judge == "own" else models.Choice(judge, judge, upload)
 
 
 def _lacks_trees(corpus: Corpus, items: Items) -> bool:

@@ -1,6 +1,7 @@
 import os
 import sys
 from collections import namedtuple
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -79,3 +80,24 @@ def run(monkeypatch, capfd):
 
 
 Ran = namedtuple("Ran", "status out err")
+
+
+def need_torch():
+    need(find_spec("torch") and find_spec("transformers"), "needs the neural extra")
+
+
+@pytest.fixture(scope="module")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a tiny encoder, which stands in for the real one in the whole module."""
+    from tests.tiny_encoder import in_place_of_the_real_one
+
+    with in_place_of_the_real_one(tmp_path_factory.mktemp("multilingual")) as folder:
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def real_encoder():
+    from tremula.parsers.encoder import hub
+
+    need(hub.folder(), "needs the encoder: parse once with -m multilingual --download")
+    return hub.folder()

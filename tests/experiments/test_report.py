@@ -1,6 +1,7 @@
 """The paper's tables and the verdicts on its claims, from results small enough to check by eye."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -127,3 +128,15 @@ def test_the_markdown_holds_every_table(report):
 
 def test_a_folder_without_results_gives_no_report(tmp_path):
     assert read_report(tmp_path) is None
+
+
+def test_the_encoders_rows_have_a_table_of_their_own_with_its_caveat(report):
+    assert "With a pretrained encoder" not in [table.title for table in report.tables("cross")]
+    rows = [
+        row(corpus, system, 100, uas + more, 9) | {"distinct_trees": 50}
+        for system, more in (("Mixed", 0), ("Multilingual", 6))
+        for corpus, uas in (("A-1", 60), ("B-1", 70))
+    ]
+    table = replace(report, with_encoder=pd.DataFrame(rows)).tables("cross")[-1]
+    assert table.rows[["mom_mean", "oracle_mean"]].to_numpy().tolist() == [[65, 74], [71, 80]]
+    assert "no tree of the target" in table.note and "has read text" in table.note

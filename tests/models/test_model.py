@@ -5,14 +5,16 @@ import numpy as np
 import pytest
 
 import tremula
-from tests.conftest import ROOT
+from tests.conftest import ROOT, need_torch
 from tremula import InputError
 from tremula.models.model import PARSERS
 from tremula.text import treebank
 
 
 @pytest.fixture(scope="module", params=PARSERS)
-def saved(request, demo, tmp_path_factory):
+def saved(request, demo, tiny_encoder, tmp_path_factory):
+    if PARSERS[request.param].needs_encoder:
+        need_torch()
     model = tremula.train(demo[:8], parser=request.param, dev=demo[8:10], epochs=2)
     path = tmp_path_factory.mktemp("model") / "model.npz"
     model.save(path)
@@ -78,7 +80,7 @@ def test_bad_arguments_and_tags(saved, demo):
 
 
 def test_a_delexicalised_model_sees_no_words(demo):
-    for parser in PARSERS:
+    for parser in [name for name, kind in PARSERS.items() if not kind.needs_encoder]:
         model = tremula.train(demo[:8], parser=parser, delex=True, epochs=1)
         renamed = replace(demo[0], forms=("x",) * len(demo[0]))
         if parser == "shift-reduce":  # As in the paper, it sees no morphology either.

@@ -11,6 +11,7 @@ import tremula
 from tests.conftest import ROOT, STORED
 from tremula import InputError, const, tagger
 from tremula.experiments.runner import Job, Runner, read_results
+from tremula.parsers.encoder import hub
 
 LOADERS = {
     **dict.fromkeys(["shift-reduce", "graph", "mixed"], tremula.load),
@@ -120,3 +121,11 @@ def test_cut_or_newer_results_are_named_as_such(tmp_path, name, change, cause):
     path.write_text(change(path.read_text()))
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         read_results(path.parent)
+
+
+def test_a_version_2_encoder_model_gives_the_lists_that_it_gave(cases, tiny_encoder, monkeypatch):
+    hub.encoder()  # Checked now. The stored model has no hashes, which vary with the libraries.
+    monkeypatch.setattr(hub, "PINNED", hub.PINNED._replace(sha256={}))
+    model = tremula.load(STORED / "encoder-v2.npz")
+    lists = [model.sample(s, 8).heads.tolist() for s in tremula.read(cases / "clean.conllu")]
+    assert lists == heads(STORED / "encoder-v2.jsonl")

@@ -58,6 +58,8 @@ def evaluate(
     k: origin.K = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     output: options.Output = None,
     save_lists: origin.SaveLists = None,
     skip_invalid: options.SkipInvalid = False,

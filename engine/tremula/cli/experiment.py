@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from tremula.cli.console import note, progress_bar
+from tremula.cli.options import Download, EncoderFolder
 
 if TYPE_CHECKING:
     from tremula.experiments.runner import Runner
@@ -93,6 +94,24 @@ def kg(
 
     with runner(output, workers, scheduler) as jobs:
         kg.run(treebanks, jobs)
+
+
+@experiment.command()
+def multilingual(
+    treebanks: Annotated[
+        Path, Option(exists=True, file_okay=False, help="The folder with ud/ and ud-2.16/.")
+    ],
+    output: Folder,
+    download: Download = False,
+    encoder: EncoderFolder = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+) -> None:
+    """Train and measure the multilingual model, also light and cross. Needs the neural extra."""
+    from tremula.experiments.multilingual import protocol
+
+    with runner(output, workers, scheduler) as jobs:
+        protocol.run(treebanks, jobs)
 
 
 @experiment.command()

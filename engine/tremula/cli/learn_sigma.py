@@ -32,6 +32,8 @@ def learn_sigma(
     max_sentences: Annotated[int | None, Option(help="Use a sample of so many.")] = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="The model to write.", show_default="-m's file")
     ] = None,

@@ -6,18 +6,35 @@ from typing import Annotated, Literal
 from typer import Option
 
 from tremula.base.notes import note
+from tremula.cli import encoder
 
 ModelName = Annotated[
     str | None,
     Option(
         "--model",
         "-m",
-        help="A model file, a language such as english or de, all, or cross.",
+        help="A model file, a language such as english or de, multilingual, all, or cross.",
         show_default="--language's model, or else all",
     ),
 ]
 Language = Annotated[
     str | None, Option("--language", help="A name or an ISO code, such as German or de.")
+]
+Download = Annotated[
+    bool,
+    Option(
+        "--download",
+        help="Allow the download of the encoder (1.1 GB), if the model needs it.",
+        callback=encoder.allow_download,
+    ),
+]
+EncoderFolder = Annotated[
+    Path | None,
+    Option(
+        "--encoder",
+        help="A folder with the encoder's files, in place of a download.",
+        callback=encoder.name_folder,
+    ),
 ]
 MethodName = Annotated[
     Literal["1best", "perturb", "kbest", "gibbs"],

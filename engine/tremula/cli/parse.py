@@ -25,6 +25,8 @@ def parse(
     k: origin.K = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     output: options.Output = None,
     save_lists: origin.SaveLists = None,
     confidence: Annotated[

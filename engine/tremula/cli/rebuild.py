@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from tremula.cli import experiment
+from tremula.cli import experiment, options
 from tremula.cli.console import note
 
 
@@ -19,8 +19,11 @@ def rebuild(
     work: Annotated[Path, Option(help="A folder for the experiments that train the models.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the models.")],
     only: Annotated[
-        list[str] | None, Option(help="cross, constituency, penn or languages.", show_default="all")
+        list[str] | None,
+        Option(help="cross, constituency, penn, languages or multilingual.", show_default="all"),
     ] = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     scheduler: experiment.Scheduler = None,
     workers: experiment.Workers = None,
 ) -> None:

@@ -22,6 +22,8 @@ def review(
     parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
 ) -> None:
     """Rank a file's arcs by doubt, and write it back with the top ones highlighted.
 

@@ -26,6 +26,8 @@ def show(
     k: origin.K = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Save the interactive viewer of these sentences as one HTML file, which works offline."""

@@ -78,6 +78,8 @@ def tag(
     k: options.K = 100,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     output: options.Output = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
@@ -124,6 +126,8 @@ def evaluate(
     k: options.K = 100,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     skip_invalid: options.SkipInvalid = False,
     as_json: options.Json = False,
 ) -> None:

@@ -11,11 +11,15 @@ from tremula.cli import console, options
 def train(
     files: Annotated[list[str], Argument(help="CoNLL-U files, perhaps gzipped; - for stdin.")],
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
-    parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,
+    parser: Annotated[
+        str | None, Option(help="shift-reduce, graph, mixed, encoder or multilingual.")
+    ] = None,
     delex: Annotated[bool, Option("--delex", help="Use no words, to cross languages.")] = False,
     dev: Annotated[str | None, Option(help="A CoNLL-U file on which to choose settings.")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
     seed: options.Seed = 0,
+    download: options.Download = False,
+    encoder: options.EncoderFolder = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Train a dependency parser."""
@@ -39,5 +43,5 @@ def train(
         )
     trained.save(output)
     console.note(
-        f"Trained a {trained.training.parser} parser on {len(sentences):,} sentences: {output}"
+        f"Trained the {trained.training.parser} parser on {len(sentences):,} sentences: {output}"
     )

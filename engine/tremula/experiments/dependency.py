@@ -38,14 +38,19 @@ class _System(NamedTuple):
     ks: Sequence[int] = (DEFAULT_K,)  # Shorter lists are the beginnings of the longest.
 
 
-def light(treebanks: Path, runner: Runner) -> Results:
-    found = {corpus.id: corpus for corpus in in_folder(treebanks.resolve())}
-    pairs = [
+def light_pairs(corpora: Iterable[Corpus]) -> list[tuple[Corpus, Corpus]]:
+    """Each corpus of the light experiment that is here, with the one that it trains on."""
+    found = {corpus.id: corpus for corpus in corpora}
+    return [
         (found[name], found[source])
         for name in protocols.LIGHT
         if name in found and (source := protocols.TRAINED_ON.get(name, name)) in found
         if found[name].has("test") and found[source].has("train")
     ]
+
+
+def light(treebanks: Path, runner: Runner) -> Results:
+    pairs = light_pairs(in_folder(treebanks.resolve()))
     jobs = [
         Job(f"{parser}-{corpus.id}", partial(work, corpus, source))
         for parser, work in ((PAPERS_PARSER, _light), (MIXED, _light_mixed))
@@ -149,10 +154,13 @@ def _light(corpus: Corpus, source: Corpus) -> Tables:
     return _test("light", [corpus], [*_baselines(model), *_fixed(model)])
 
 
-def _light_mixed(corpus: Corpus, source: Corpus) -> Tables:
+def light_mixed(source: Corpus) -> Model:
     dev = source.read("dev") if source.has("dev") else []
-    model = _tuned(protocols.light_sample(source.read("train")), dev, MIXED)
-    return _test("light", [corpus], [_System("Mixed", model, Method())])
+    return _tuned(protocols.light_sample(source.read("train")), dev, MIXED)
+
+
+def _light_mixed(corpus: Corpus, source: Corpus) -> Tables:
+    return _test("light", [corpus], [_System("Mixed", light_mixed(source), Method())])
 
 
 def _cross(corpora: Sequence[Corpus], targets: Sequence[str], path: Path) -> Tables:

@@ -6,10 +6,14 @@ from pathlib import Path
 
 from tremula.base.errors import InputError
 from tremula.base.files import atomic_write
+from tremula.base.notes import note
 from tremula.experiments import constituency, dependency, english, languages, protocols
+from tremula.experiments.multilingual import shipping
 from tremula.experiments.runner import Runner
 from tremula.models import shipped
 from tremula.models.corpora import in_folder
+from tremula.parsers.encoder import hub
+from tremula.parsers.encoder.parser import require_torch
 
 
 def rebuild(data: Path, runner: Runner, output: Path, only: Sequence[str] = ()) -> None:
@@ -46,7 +50,25 @@ def _languages(data: Path, runner: Runner, output: Path) -> None:
         _copy(file, output / shipped.LANGUAGES.name / file.name)
 
 
-PARTS = {"cross": _cross, "constituency": _constituency, "penn": _penn, "languages": _languages}
+def _multilingual(data: Path, runner: Runner, output: Path) -> None:
+    try:
+        require_torch()
+        hub.encoder()
+    except InputError as error:
+        note(f"The multilingual model was left out. {error}. {error.command_hint}".strip())
+        return
+    built = shipping.build(data / "ud-2.16", runner.folder)
+    for file in shipping.FILES:
+        _copy(built / file, output / "multilingual" / file)
+
+
+PARTS = {
+    "cross": _cross,
+    "constituency": _constituency,
+    "penn": _penn,
+    "languages": _languages,
+    "multilingual": _multilingual,  # Last, because it is tuned beside the linear models.
+}
 
 
 def ship_cross_lingual(treebanks: Path, trained: Path, parser: str, output: Path) -> None:

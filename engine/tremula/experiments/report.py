@@ -16,7 +16,9 @@ from tremula.measure.bootstrap import Ratios, paired_bootstrap
 
 EXPERIMENTS = {"cross": "Cross-lingual", "light": "Lightly supervised", "full": "Whole treebanks"}
 SYSTEMS = paper.SYSTEMS | {
-    "Mixed": "One list from several perturbed parsers, which read morphology too; not in the paper"
+    "Mixed": "One list from several perturbed parsers, which read morphology too; not in the paper",
+    "Encoder": "A head on a pretrained encoder, with Gumbel noise on its arcs; not in the paper",
+    "Multilingual": "One list from Encoder and Mixed; not in the paper",
 }
 CONFIRMED, UNCLEAR, REVERSED = VERDICTS = ("Confirmed", "Too close to tell", "We find the opposite")
 
@@ -49,6 +51,7 @@ class Report:
 
     runs: dict[str, Results]
     scores: pd.DataFrame
+    with_encoder: pd.DataFrame | None = None  # Scores too, but on a sample of each test set.
 
     def caveat(self) -> str:
         sizes = {run.settings["sigma_sentences"] for run in self.runs.values()}
@@ -84,7 +87,7 @@ class Report:
                 title = f"On the corpora where {lacking} was run"
                 note = f"Every row is on the same {len(shared)} of the {len(everywhere)} corpora."
                 tables.append(Table(name, title, note, rows))
-        return tables + self._by_k(experiment)
+        return tables + self._by_k(experiment) + self._with_encoder(experiment)
 
     def by_corpus(self, experiment: str, measure: str = "mom_uas") -> Table:
         """A row a corpus, and a column a system."""
@@ -181,23 +184,39 @@ class Report:
         note = "A corpus is won between lists of the same K. The paper’s text has only K = 100."
         return [Table(f"{experiment}-by-k", "Table 2. Shorter and longer lists", note, rows)]
 
+    def _with_encoder(self, experiment: str) -> list[Table]:
+        if self.with_encoder is None:
+            return []
+        scores = self.with_encoder[self.with_encoder["experiment"] == experiment]
+        if scores.empty:
+            return []
+        rows = _summary(scores).drop(columns=["mom_won", "oracle_won"])
+        trees = "only the 300 training trees" if experiment == "light" else "no tree"
+        note = (
+            f"{scores['corpus'].nunique()} corpora, K = {DEFAULT_K}. Every row is on the same "
+            f"sample of each test set. The heads saw {trees} of the target language, but the "
+            "encoder has read text in most of these languages."
+        )
+        return [Table(f"{experiment}-with-encoder", "With a pretrained encoder", note, rows)]
+
     def _of(self, experiment: str, k: int = DEFAULT_K) -> pd.DataFrame:
         scores = self.scores
         return scores[(scores["experiment"] == experiment) & scores["k"].isin([1, k])]
 
 
 def read_report(folder: Path) -> Report | None:
-    """From whichever of `folder`/cross, light and full have finished, with the rows of kg."""
+    """From whichever of `folder`/cross, light and full have finished, with kg and multilingual."""
     runs = {
         name: read_results(folder / name)
-        for name in (*EXPERIMENTS, "kg")
+        for name in (*EXPERIMENTS, "kg", "multilingual")
         if (folder / name / "scores.csv").is_file()
     }
     for name, run in runs.items():
-        for table in ["scores"] if name == "kg" else _COLUMNS:
+        for table in ["scores"] if name not in EXPERIMENTS else _COLUMNS:
             _check_table(run, table, str(folder / name / f"{table}.csv"))
-        if name != "kg":
+        if name in EXPERIMENTS:
             _check_run(run, name, folder / name)
+    encoder = runs.pop("multilingual").tables["scores"] if "multilingual" in runs else None
     parts = [run.tables["scores"] for run in runs.values()]
     runs.pop("kg", None)
     if not runs:
@@ -206,7 +225,8 @@ def read_report(folder: Path) -> Report | None:
     has_baseline = (scores["system"] == _BASELINE).groupby([scores["experiment"], scores["corpus"]])
     scores = scores[has_baseline.transform("any")]
     order = {system: place for place, system in enumerate(SYSTEMS)}
-    return Report(runs, scores.sort_values("system", key=lambda s: s.map(order), kind="stable"))
+    scores = scores.sort_values("system", key=lambda s: s.map(order), kind="stable")
+    return Report(runs, scores, encoder)
 
 
 def _check_table(run: Results, name: str, path: str) -> None:

@@ -1,11 +1,11 @@
 """Turning a name, a language or a path into a model or a tagger, for the API, commands and pages.
 
-A name is a language's English name or ISO code, or one of `ALL` and `CROSS`. A file of the same
-name comes first, so that no new name ever hides a user's model.
+A name is a language's English name or ISO code, or `ALL`, `CROSS` or `MULTILINGUAL`. A file of
+the same name comes first, so that no new name ever hides a user's model.
 """
 
 import os
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -17,10 +17,12 @@ from tremula.base.files import Source
 from tremula.base.folders import cache_root
 from tremula.base.notes import note
 from tremula.models import model as models
-from tremula.models import shipped
+from tremula.models import multilingual, shipped
 from tremula.models.corpora import Language, find_language
 from tremula.models.model import DEFAULT_PARSER, Model
+from tremula.parsers.encoder import hub, reader
 from tremula.tagger import Tagger
+from tremula.tagger.head_tagger import HeadTagger
 from tremula.text.splitter import Splitter
 
 ALL = "all"
@@ -29,14 +31,24 @@ ALL = "all"
 CROSS = "cross"
 """The delexicalised model that never saw the language."""
 
+MULTILINGUAL = "multilingual"
+"""The pretrained encoder, in one list with the best linear parsers for the language."""
+
+OTHER = "other"
+"""For `MULTILINGUAL`, any language that has no name here."""
+
 _MEMBERS = {"graph": "graph", "shift-reduce": "forward"}  # A mixed model's, by their kind.
 
 
-def load(source: Source) -> Model:
-    """The model in a file, or that of a language such as "english" or "de"."""
+def load(source: Source, language: str = "", *, download: bool = False) -> Model:
+    """The model in a file, that of a language such as "english" or "de", or "multilingual".
+
+    The last is best with the `language` named. `download` allows fetching its encoder.
+    """
     if source is None:
         raise InputError("Give a model's file, or a language")
-    return model(source)
+    with hub.when_missing() if download else nullcontext():
+        return model(source, language)
 
 
 def model(name: Source | None = None, language: str = "", parser: str | None = None) -> Model:
@@ -50,6 +62,10 @@ def model(name: Source | None = None, language: str = "", parser: str | None = N
         return models.load(name)
     if str(name).lower() == ALL:
         return shipped.all_languages(parser or DEFAULT_PARSER)
+    if str(name).lower() == MULTILINGUAL:
+        hub.encoder()  # If it is missing, say so now, and not for each sentence.
+        note(describe_multilingual(language, parser or MULTILINGUAL))
+        return _multilingual(*_partner(language), parser or MULTILINGUAL)
     if str(name).lower() == CROSS:
         if not language:
             raise InputError("The cross-lingual model depends on the language, so name that too")
@@ -71,9 +87,11 @@ def tagger(name: Source | None = None, language: str = "") -> Tagger:
 
 def equipped(found: Model, language: str = "", tagger_name: Source | None = None) -> Model:
     """The model with the named tagger, and the language's tagger or splitter if it lacks one."""
-    if tagger_name is not None:
-        found = replace(found, tagger=tagger(tagger_name))
     _note_other_language(found, language)
+    if tagger_name is not None:
+        found = replace(
+            found, tagger=tagger(tagger_name, language if tagger_name == MULTILINGUAL else "")
+        )
     if (found.tagger and found.splitter) or not (language and has_model(language)):
         return found
     own = model(language=language)
@@ -110,6 +128,42 @@ def trained_file(language: str) -> Path:
     return _places(find_language(language))[-1]
 
 
+def describe_multilingual(language: str, parser: str) -> str:
+    """Which members and settings the multilingual model has for a language. It needs no encoder."""
+    linear, name = _partner(language)
+    known = multilingual.settings(reader.SHIPPED)
+    return known.description(name, not linear.training.delex, parser)
+
+
+def multilingual_languages() -> tuple[str, ...]:
+    """Those whose trees the shipped head has seen."""
+    return multilingual.settings(reader.SHIPPED).training.languages
+
+
+def _partner(language: str) -> tuple[Model, str]:
+    """The linear model that goes with the encoder, and the language's name."""
+    if language.lower() in ("", OTHER):
+        return shipped.all_languages(), language.lower()
+    try:
+        name = find_language(language).name
+    except InputError as error:
+        raise InputError(f"{error.cause} (Give “{OTHER}” for one with no treebank.)") from None
+    if has_model(name) and (own := model(language=name)).training.parser == DEFAULT_PARSER:
+        return own, name
+    return shipped.all_languages(), name
+
+
+@lru_cache(10)
+def _multilingual(linear: Model, language: str, parser: str) -> Model:
+    if parser in (MULTILINGUAL, "encoder"):
+        return multilingual.shipped(linear, language, alone=parser != MULTILINGUAL)
+    if parser not in (DEFAULT_PARSER, *_MEMBERS):
+        raise InputError(f"The multilingual model has no {parser} parser")
+    whole = _multilingual(linear, language, MULTILINGUAL)
+    alone = linear.member(_MEMBERS[parser], parser) if parser in _MEMBERS else linear
+    return replace(alone, tagger=whole.tagger, splitter=whole.splitter)
+
+
 def _is_name(source: Source) -> bool:
     """A name has no folder and no suffix, and no file has it."""
     if not isinstance(source, str | os.PathLike):
@@ -120,7 +174,8 @@ def _is_name(source: Source) -> bool:
 
 def _note_other_language(found: Model, language: str) -> None:
     seen = found.training.languages
-    if language and seen and not found.training.delex:
+    # The multilingual model has said what it has seen, in a note of its own.
+    if language and seen and not found.training.delex and not isinstance(found.tagger, HeadTagger):
         name = find_language(language).name
         if name not in seen:
             note(f"The model was trained on {', '.join(seen)}, not on {name}.")

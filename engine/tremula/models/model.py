@@ -15,6 +15,10 @@ from tremula.lists.calibration import Calibration, fit
 from tremula.lists.klist import KList
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, GIBBS, KBEST, ONE_BEST, PERTURB, Method
 from tremula.lists.noise import Noise, Sigma, check_kind, checked_sigma
+from tremula.parsers.encoder import hub
+from tremula.parsers.encoder.labeller import HeadLabeller
+from tremula.parsers.encoder.multilingual import Multilingual
+from tremula.parsers.encoder.parser import EncoderParser
 from tremula.parsers.graph.parser import Graph
 from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.mixed.parser import Mixed
@@ -22,6 +26,7 @@ from tremula.parsers.parser import NO_NOISE, Parser
 from tremula.parsers.scored import RecentSentences, ScoredSentence
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.tagger import Tagger
+from tremula.tagger.head_tagger import HeadTagger, any_tagger
 from tremula.text import raw, scripts
 from tremula.text.splitter import Splitter
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, check_tag_set, error_at
@@ -30,6 +35,8 @@ PARSERS: dict[str, type[Parser]] = {
     "shift-reduce": ShiftReduce,
     "graph": Graph,
     "mixed": Mixed,
+    "encoder": EncoderParser,
+    "multilingual": Multilingual,
 }
 DEFAULT_PARSER = "mixed"
 
@@ -260,7 +267,7 @@ class Model:
         meta["labeller"], weights = self.labeller.stored()
         arrays = arrays | weights
         for name, part in (("tagger", self.tagger), ("splitter", self.splitter)):
-            if part:
+            if part and not (isinstance(part, HeadTagger) and self.parser.needs_encoder):
                 meta[name], own = part.stored()
                 arrays |= archive.nested(name, own)
         archive.save(path, KIND, _VERSION, meta, arrays)
@@ -290,11 +297,23 @@ def load(source: Source) -> Model:
                 raise ValueError("The calibration is another parser's")
         parts: dict[str, Any] = {
             name: restore(meta[name], archive.inside(name, arrays))
-            for name, restore in (("tagger", Tagger.restore), ("splitter", Splitter.restore))
+            for name, restore in (("tagger", any_tagger), ("splitter", Splitter.restore))
             if name in meta
         }
         k = check_k(meta["k"])
-        return Model(parser, training, sigmas, labeller, profiles, k, calibration, **parts)
+        model = Model(parser, training, sigmas, labeller, profiles, k, calibration, **parts)
+    if parser.needs_encoder or isinstance(model.tagger, HeadTagger):
+        hub.encoder()  # If it is missing, say so now, and not for each sentence.
+    return with_head(model)
+
+
+def with_head(model: Model) -> Model:
+    """The model with its tags and relations from its parser's head, if the parser has one."""
+    if not isinstance(model.parser, EncoderParser | Multilingual):
+        return model
+    reader, training = model.parser.reader, model.training
+    tagger = model.tagger or HeadTagger.of(reader, training.sentences, training.seed)
+    return replace(model, tagger=tagger, labeller=HeadLabeller(reader, model.labeller))
 
 
 def check_tagged(sentence: Sentence) -> None:

@@ -122,7 +122,8 @@ def text_corpus(
             if progress:
                 progress(done + 1, len(sentences))
     work = "split and tagged" if tag else "split into sentences and words"
-    note(f"The file is plain text. It was {work} by the model for {upload.language}.")
+    name = "multilingual model" if model.parser.needs_encoder else f"model for {upload.language}"
+    note(f"The file is plain text. It was {work} by the {name}.")
     return _as_corpus(upload, sentences)
 
 

@@ -9,7 +9,15 @@ from tremula.base.errors import InputError
 from tremula.base.limits import MAX_TAGS, check_epochs, check_seed
 from tremula.base.notes import note
 from tremula.base.parallel import Progress
-from tremula.models.model import DEFAULT_PARSER, Model, Training, check_tagged, parser_named
+from tremula.models.model import (
+    DEFAULT_PARSER,
+    Model,
+    Training,
+    check_tagged,
+    parser_named,
+    with_head,
+)
+from tremula.parsers.encoder.parser import check_adaptable
 from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.labeller.scheme import check_relations
 from tremula.parsers.mixed.parser import Mixed
@@ -44,7 +52,10 @@ def train(
         note(f"There are over {MAX_TAGS} different tags, so the model cannot tag or read raw text.")
         return _plain(parser, data)
     splitter = Splitter.train(data.sentences, seed=data.seed, progress=_part(data, 0, 10))
-    model = _for_text(parser, data)
+    if parser_named(parser).needs_encoder:  # Its head is its tagger.
+        model = _plain(parser, replace(data, progress=_part(data, 10, 100)))
+    else:
+        model = _for_text(parser, data)
     sample = data.sentences[:: 1 + len(data.sentences) // 100]
     used = scripts.used_in(" ".join(sentence.text for sentence in sample))
     return replace(model, splitter=splitter, training=replace(model.training, scripts=used))
@@ -95,7 +106,8 @@ def _training_set(
     progress: Progress | None,
 ) -> TrainingSet:
     """Whatever can be refused is refused here, before any time is spent."""
-    parser_named(parser)
+    if parser_named(parser).needs_encoder:
+        check_adaptable(delex)
     seed = check_seed(seed)
     if epochs is not None:
         epochs = check_epochs(epochs)
@@ -172,7 +184,7 @@ def _seen(parser: str, data: TrainingSet, sentences: Sequence[Sentence]) -> Trai
 
 
 def _model(data: TrainingSet, seen: Training, labeller: Labeller) -> Model:
-    model = Model(parser_named(seen.parser).train(data), seen, {}, labeller)
+    model = with_head(Model(parser_named(seen.parser).train(data), seen, {}, labeller))
     return _calibrated(model, data.dev) if data.dev else model
 
 

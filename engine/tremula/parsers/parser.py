@@ -108,6 +108,9 @@ class Parser(ABC):
 
     needs_tags: ClassVar[bool] = True
 
+    needs_encoder: ClassVar[bool] = False
+    """Whether it runs the pretrained encoder, through a `reader` that also tags and labels."""
+
     delex_reads: ClassVar[str] = "tags and morphology"
     """What it sees of a sentence when it is trained without the words."""
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import streamlit as st
 
 from pages.parts.runtime import session, url
-from pages.parts.sidebar import own_model, taggers, text_files
+from pages.parts.sidebar import multilingual, own_model, taggers, text_files
 from pages.parts.sidebar.treebanks import available, offer_download
 from pages.parts.widgets import skipped, uploads
 from tremula.base import notes
@@ -110,7 +110,7 @@ def _upload(tagged: bool) -> Corpus:
     upload = replace(file or _UPLOAD, language=language, code=codes.get(language, ""))
     if file and text_files.is_text(upload):
         text_files.options()
-    elif file and tagged:
+    elif file and tagged and not multilingual.chosen():  # That model tags as it parses.
         return taggers.offer(upload)
     return upload
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar import given, own_model, treebanks
+from pages.parts.sidebar import given, multilingual, own_model, treebanks
 from pages.parts.widgets import skipped, uploads
 from pages.parts.widgets.glossary import TERMS
 from tremula.base.errors import InputError
@@ -64,6 +64,8 @@ def pick(language: str) -> Choice:
         "Model", labels, format_func=labels.__getitem__, **url.widget("model"), help=TERMS["model"]
     )
     upload = source.uploader(name) if source.uploader else None
+    if name == lookup.MULTILINGUAL:
+        return Choice(name, multilingual.pick_member(), upload)
     if not source.parsers:
         return Choice(name, name, upload)
     parser = url.choice("parser", source.parsers, source.parsers[0])
@@ -88,6 +90,13 @@ def _own(choice: Choice, corpus: Corpus) -> Obtained | None:
         return None
     note = f"The {choice.parser} parser, trained on {own_model.seen(model, corpus)}"
     return Obtained(model, (choice.source, choice.parser), note)
+
+
+def _multilingual(choice: Choice, corpus: Corpus) -> Obtained | None:
+    if not (model := multilingual.obtain(corpus, choice.parser)):
+        return None
+    key = (choice.source, choice.parser, corpus.language)
+    return Obtained(model, key, multilingual.note(corpus, choice.parser))
 
 
 def _from_upload(choice: Choice, corpus: Corpus) -> Obtained | None:
@@ -181,10 +190,14 @@ def _trained(
     return Obtained(model, key, note)
 
 
-_TRAINABLE = sorted(PARSERS, key=lambda name: name != DEFAULT_PARSER)
+_TRAINABLE = sorted(
+    (name for name, kind in PARSERS.items() if not kind.needs_encoder),
+    key=lambda name: name != DEFAULT_PARSER,
+)
 
 # Every language is offered these, after its own model.
 _SOURCES = {
+    lookup.MULTILINGUAL: _Source("Multilingual, with an encoder", _multilingual),
     lookup.CROSS: _Source("Cross-lingual", _delexicalised, lookup.parsers()),
     lookup.ALL: _Source("All languages", _delexicalised, lookup.parsers()),
     "light": _Source(f"Trained here on {protocols.LIGHT_SENTENCES} sentences", _light, _TRAINABLE),

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.runtime import background, url
 from pages.parts.runtime.text import counted, plain
-from pages.parts.sidebar import treebanks
+from pages.parts.sidebar import multilingual, treebanks
 from tremula.models import lookup, trained
 from tremula.models.corpora import Corpus
 from tremula.models.model import Model
@@ -78,6 +78,8 @@ def _offer(corpus: Corpus, job: str) -> None:
             lead = "For a better model, first" if here else "To train one, first"
             st.markdown(f"{lead} download **{plain(better.label)}**.")
             treebanks.download_button(better, f"download for {job}")
+        if job != "tagger":
+            multilingual.suggest(job)
         st.caption(
             "Until then, the cross-lingual model can parse words that have their tags: "
             "in a CoNLL-U file, or typed as word/NOUN."

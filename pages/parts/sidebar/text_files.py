@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar import own_model
+from pages.parts.sidebar import multilingual, own_model
 from pages.parts.sidebar.treebanks import available
 from pages.parts.widgets import controls
 from tremula.models import corpora, text_input
@@ -34,14 +34,15 @@ def as_corpus(upload: Corpus, tag: bool) -> Corpus | None:
     """None while that waits for the language, its model or the work, as the page says."""
     if ready := session.kept("word/TAG file", upload, lambda: text_input.tagged_corpus(upload)):
         return ready
-    if not (model := own_model.obtain(upload, "file")):
+    encoded = tag and multilingual.chosen()  # The Tagging page has no model picker.
+    if not (model := multilingual.obtain(upload) if encoded else own_model.obtain(upload, "file")):
         if not upload.language:
             _offer_languages()
         return None
     lines = url.held("lines") == "on"
     return background.run(
         "text file",
-        (upload, lines, tag),
+        (upload, lines, tag, encoded),
         lambda progress: text_input.text_corpus(
             upload, model, lines=lines, tag=tag, progress=progress
         ),

@@ -13,7 +13,8 @@ TERMS = terms.TERMS | {
     "The Gibbs list approaches it as K grows.",
     "given": "The trees of the uploaded file, in its order.",
     "model": "What the parser learned from. A language’s own model knows its words. "
-    "A cross-lingual model never saw the language, and reads only the tags.",
+    "A cross-lingual model never saw the language, and reads only the tags. "
+    "The multilingual model is the most accurate, in any language, but needs a large download.",
     "parser": "Shift-reduce, the paper’s parser, builds a tree word by word. Graph scores every "
     "possible arc. Mixed, the most accurate, deals its lists from the graph parser and two "
     "shift-reduce parsers that read in opposite directions.",

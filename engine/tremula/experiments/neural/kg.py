@@ -13,8 +13,9 @@ from torch import nn
 
 from tremula.experiments.neural import arc_hybrid
 from tremula.experiments.neural.arc_hybrid import BAD, GOOD, MARGIN, SLOTS
-from tremula.experiments.neural.training import Batch, Fit, batches, fit, low_precision
+from tremula.experiments.neural.training import Fit, fit
 from tremula.lists import metrics
+from tremula.parsers.encoder.batching import Batch, batches, low_precision
 from tremula.parsers.shift_reduce.transitions import lift
 from tremula.text.treebank import Sentence
 

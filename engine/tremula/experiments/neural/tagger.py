@@ -8,9 +8,10 @@ import torch
 from torch import nn
 
 from tremula.base.limits import check_k
-from tremula.experiments.neural.training import Batch, Fit, batches, fit, low_precision
+from tremula.experiments.neural.training import Fit, fit
 from tremula.lists.noise import MULTIPLICATIVE, Noise, perturb
 from tremula.measure.tags import accuracy
+from tremula.parsers.encoder.batching import Batch, batches, low_precision
 from tremula.tagger import TagList, viterbi
 from tremula.tagger.taglist import Tags
 

@@ -1,42 +1,18 @@
 """What training the two networks has in common."""
 
 import copy
-from collections import defaultdict
 from collections.abc import Callable, Sequence, Sized
-from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
-Batch = list[int]
-
-HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+from tremula.parsers.encoder.batching import Batch, batches
 
 
 class Fit(NamedTuple):
     epoch: int  # The one that was kept, from 1.
     dev_score: float
-
-
-def batches(sentences: Sequence[Sized], words: int) -> list[Batch]:
-    """Indices of sentences of one length, about `words` words at a time.
-
-    With no padding there is nothing to mask, and PyTorch can use its fused LSTM.
-    """
-    by_length = defaultdict(list)
-    for index, sentence in enumerate(sentences):
-        by_length[len(sentence)].append(index)
-    return [
-        part.tolist()
-        for length, group in by_length.items()
-        for part in np.array_split(group, min(len(group), -(-length * len(group) // words)))
-    ]
-
-
-def low_precision() -> AbstractContextManager[object]:
-    """bfloat16 arithmetic where the processor has it. Elsewhere it is slower than float32."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16)
 
 
 def fit(

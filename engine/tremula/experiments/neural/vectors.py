@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, read_lines
 from tremula.base.limits import MAX_VECTOR_SIZE
-from tremula.experiments.neural.training import HAS_BFLOAT16, batches
-
-_BATCH_PIECES = 1500
+from tremula.parsers.encoder import hub
+from tremula.parsers.encoder.batching import in_bulk
+from tremula.parsers.encoder.encoder import Encoder
 
 
 def fasttext_file(folder: Path, code: str) -> Path:
@@ -66,43 +64,12 @@ def from_fasttext(path: FilePath, sentences: Sequence[Sequence[str]]) -> np.ndar
     return np.array([found.get(word, found.get(word.lower(), zeros)) for word in words])
 
 
-@torch.no_grad()
 def from_encoder(name: str, sentences: Sequence[Sequence[str]]) -> np.ndarray:
     """(words, size): the mean of each word's pieces. `name` is a Hugging Face model or a folder."""
-    tokenizer, encoder = _encoder(name)
-    forms = sorted(set(chain.from_iterable(sentences)))
-    split = tokenizer(forms, add_special_tokens=False)["input_ids"]
-    pieces = {form: ids or [tokenizer.unk_token_id] for form, ids in zip(forms, split, strict=True)}
-    # A sentence that is longer than the encoder can read goes in as several windows.
-    width = min(tokenizer.model_max_length, encoder.config.max_position_embeddings) - 2
-    windows = []
-    for sentence in sentences:
-        ids = [piece for form in sentence for piece in pieces[form]]
-        windows += [ids[start : start + width] for start in range(0, len(ids), width)]
-    states: dict[int, torch.Tensor] = {}
-    for batch in batches(windows, _BATCH_PIECES):
-        marked = [[tokenizer.cls_token_id, *windows[i], tokenizer.sep_token_id] for i in batch]
-        hidden = encoder(torch.tensor(marked)).last_hidden_state[:, 1:-1]
-        states.update(zip(batch, hidden, strict=True))
-    flat = torch.cat([states[i] for i in range(len(windows))]).float()
-    lengths = torch.tensor([len(pieces[form]) for form in chain.from_iterable(sentences)])
-    return torch.segment_reduce(flat, "mean", lengths=lengths).half().numpy()
+    encoder = _encoder(name)
+    return np.concatenate([top[:, encoder.size // 2 :] for top in encoder.encode_all(sentences)])
 
 
 @lru_cache(1)
-def _encoder(name: str) -> tuple[Any, Any]:
-    """The lower two thirds of the model, above which less carries over (Pires et al. 2019)."""
-    import transformers
-
-    transformers.logging.set_verbosity_error()  # It would list every layer that is left out.
-    transformers.logging.disable_progress_bar()
-    try:
-        config = transformers.AutoConfig.from_pretrained(name)
-        config.num_hidden_layers = max(1, 2 * config.num_hidden_layers // 3)
-        dtype = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
-        encoder = transformers.AutoModel.from_pretrained(
-            name, config=config, dtype=dtype, use_safetensors=True
-        )
-        return transformers.AutoTokenizer.from_pretrained(name), encoder.eval()
-    except (OSError, ValueError) as error:
-        raise InputError(f"The encoder cannot be loaded. {error}", name) from None
+def _encoder(name: str) -> Encoder:
+    return in_bulk(Encoder(hub.any_encoder(name)))

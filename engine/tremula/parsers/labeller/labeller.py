@@ -1,6 +1,7 @@
 """The labeller that every model carries."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import asdict, replace
 from typing import Any, Self
 
@@ -69,16 +70,11 @@ class Labeller:
 
     def label(self, sentence: Sentence, heads: np.ndarray | Sequence[int]) -> tuple[str, ...]:
         """Each word's relation to its head, chosen for the whole tree if the scheme is UD."""
-        n, numbers = len(sentence), np.asarray(heads)
-        fits = numbers.shape == (n,) and numbers.dtype.kind in "iu"
-        listed = numbers.tolist()
-        if not fits or min(listed) < 0 or max(listed) > n:
-            raise InputError(f"The tree must give each of the {n} words a head from 0 to {n}")
-        numbers = numbers.astype(np.int32, order="C")
+        n, numbers = len(sentence), checked_heads(sentence, heads)
         features, scheme = self._features, self.scheme
         width = features.plain if sentence.feats.count("_") == n else features.templates
         evidence = keys_of(features, sentence, numbers), width, self.weights, scheme.bounds
-        scores = perceptron.family_scores(*evidence)
+        scores = self._weighed(perceptron.family_scores(*evidence), sentence, numbers)
         if scheme.ud:
             families = choice.best_valid(scores, sentence, numbers, scheme.options)
         else:
@@ -92,8 +88,13 @@ class Labeller:
 
     def without_rules(self) -> Self:
         """The same labeller, but giving each word its own best relation, valid or not."""
-        scheme = replace(self.scheme, ud=False)
-        return type(self)(self.templates, self.weights, scheme, self._features.plain_forms)
+        loose = copy(self)
+        loose.scheme = replace(self.scheme, ud=False)
+        return loose
+
+    def _weighed(self, scores: np.ndarray, sentence: Sentence, heads: np.ndarray) -> np.ndarray:
+        """(n, families): the scores to choose by, given the perceptron's."""
+        return scores
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         meta: dict[str, Any] = {"templates": self.templates, "scheme": asdict(self.scheme)}
@@ -113,6 +114,15 @@ class Labeller:
         if weights.dtype != np.int8 or weights.ndim != 1 or len(weights) < scheme.columns:
             raise ValueError("These are not a labeller's weights")
         return cls(meta["templates"], weights, scheme, bool(meta.get("plain_forms")))
+
+
+def checked_heads(sentence: Sentence, heads: np.ndarray | Sequence[int]) -> np.ndarray:
+    n, numbers = len(sentence), np.asarray(heads)
+    fits = numbers.shape == (n,) and numbers.dtype.kind in "iu"
+    listed = numbers.tolist()
+    if not fits or min(listed) < 0 or max(listed) > n:
+        raise InputError(f"The tree must give each of the {n} words a head from 0 to {n}")
+    return numbers.astype(np.int32, order="C")
 
 
 def _examples(scheme: Scheme, sentences: Sequence[Sentence]) -> perceptron.Examples:

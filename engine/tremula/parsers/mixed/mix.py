@@ -30,14 +30,14 @@ class Mix:
 
 
 @lru_cache(16)
-def schedule(shares: Shares, k: int) -> np.ndarray:
+def schedule(shares: Sequence[int], k: int) -> np.ndarray:
     """(k,): the member that gives each tree. Every beginning of the list has the right shares."""
     # As in Sainte-Laguë's method of allotting seats, a member's tree i is due at (i + ½) / share.
     due = (np.arange(k)[:, None] + 0.5) / shares
     return np.argsort(due.ravel(), kind="stable")[:k] % len(shares)
 
 
-def interleave(shares: Shares, k: int, draw: Callable[[int, int], np.ndarray]) -> np.ndarray:
+def interleave(shares: Sequence[int], k: int, draw: Callable[[int, int], np.ndarray]) -> np.ndarray:
     """(k, n): the list, given `draw(member, count)` for a member's first trees."""
     order = schedule(shares, k)
     trees = np.concatenate(

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
@@ -86,10 +87,16 @@ class Expansions:
         self._order = np.argsort(keys, kind="stable")
         self._keys = keys[self._order]
 
+    def only(self, numbers: Sequence[int]) -> "Expansions":
+        """The same rules under the same numbers, of which only these ever fit a token."""
+        fewer, kept = copy(self), np.isin(self._order, numbers)
+        fewer._order, fewer._keys = self._order[kept], self._keys[kept]
+        return fewer
+
     def best(self, passage: Passage, tokens: Tokens, weights: np.ndarray) -> np.ndarray:
         """For each token, the number of its expansion, or -1."""
         chosen = np.full(len(tokens.starts), -1)
-        if self.rules:
+        if len(self._keys):
             places, rules, paths = self._search(passage, tokens)
             taken = lattice.best(paths, weights)[: len(places)]
             chosen[places[taken]] = rules[taken]

@@ -15,9 +15,10 @@ from tremula.text.sentence import Sentence
 from tremula.text.splitter import knowledge, patterns, sentences, tokens, training
 from tremula.text.splitter.characters import SPACE, Characters, characters, code_points
 from tremula.text.splitter.features import SLOTS
+from tremula.text.splitter.gold import gold_text
 from tremula.text.splitter.knowledge import Knowledge
 from tremula.text.splitter.lexicon import lexicon
-from tremula.text.splitter.multiword import Expansions
+from tremula.text.splitter.multiword import Expansion, Expansions, learn_expansions
 from tremula.text.splitter.passage import Passage, tokens_at
 
 _MAY_BE_IN_A_FORM = code_points(" \n\xa0\u2007\u2009\u202f")
@@ -73,6 +74,16 @@ class Splitter:
             return Splitter(knowledge.restored(meta, arrays))
         except (LookupError, TypeError) as error:
             raise ValueError("The splitter is damaged") from error
+
+    def expansions_in(self, sentences: Iterable[Sentence]) -> dict[int, Expansion]:
+        """Those of its expansions that give these sentences' multiword tokens, by number."""
+        seen = gold_text(list(sentences), ()).multiwords.values()
+        own = set(learn_expansions(seen)[0].rules)
+        return {i: rule for i, rule in enumerate(self._known.expansions.rules) if rule in own}
+
+    def expanding(self, numbers: Sequence[int]) -> "Splitter":
+        """The same splitter with these expansions alone, for one of several languages."""
+        return Splitter(self._known._replace(expansions=self._known.expansions.only(numbers)))
 
     def split(
         self,

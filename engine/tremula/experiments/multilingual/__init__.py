@@ -1,0 +1,1 @@
+"""Training the multilingual model, and measuring it."""

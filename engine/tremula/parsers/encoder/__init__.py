@@ -1,0 +1,1 @@
+"""A frozen pretrained encoder, and a small head that gives tags, arcs and relations."""

@@ -19,6 +19,7 @@ PARSER, TAGGER, PHRASES = (STORED / f"{k}-v1.npz" for k in ("graph", "tagger", "
 COMMANDS = {
     "parse": [CLEAN, "-m", PARSER],
     "evaluate": [CLEAN, "-m", PARSER],
+    "show": [CLEAN, "-m", PARSER, "-o", "out"],
     "learn-sigma": [CLEAN, "-m", PARSER, "-o", "out"],
     "review": [CLEAN, "-m", PARSER],
     "train": [CLEAN, "-o", "out"],

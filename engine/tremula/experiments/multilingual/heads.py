@@ -24,7 +24,7 @@ from tremula.parsers.mixed.parser import Mixed
 from tremula.text.treebank import Sentence
 
 SHIPPED_SCHEDULE = (8, 600, 2e-3, 0.3)  # The fields of a `network.Schedule`.
-CROSS_SCHEDULE = (6, 400, 2e-3, 0.9)  # The cross experiment gives gold tags.
+CROSS_SCHEDULE = (8, 400, 2e-3, 0.9)  # The cross experiment gives gold tags.
 
 READINGS_WEIGHT = 0.5
 """In tuning, two points on either kind of benchmark sentence are worth one of UAS."""

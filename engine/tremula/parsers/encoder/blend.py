@@ -46,7 +46,7 @@ ADAPTED = Blend(70, gaussian=1.6, linear=1.0, weight=0.25)
 """For a model that was trained without dev sentences."""
 
 _SHARES = (50, 60, 70, 80)
-_GAUSSIANS = (1.0, 1.3, 1.6, 1.9)
+_GAUSSIANS = (0.7, 1.0, 1.3, 1.6, 1.9)
 _LINEARS = (0.7, 1.0)
 _WEIGHTS = (0.05, 0.12, 0.25, 0.5, 1.0)
 

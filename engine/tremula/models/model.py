@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -309,9 +309,9 @@ def load(source: Source) -> Model:
 
 def with_head(model: Model) -> Model:
     """The model with its tags and relations from its parser's head, if the parser has one."""
-    if not isinstance(model.parser, EncoderParser | Multilingual):
+    if not model.parser.needs_encoder:
         return model
-    reader, training = model.parser.reader, model.training
+    reader, training = cast(EncoderParser, model.parser).reader, model.training
     tagger = model.tagger or HeadTagger.of(reader, training.sentences, training.seed)
     return replace(model, tagger=tagger, labeller=HeadLabeller(reader, model.labeller))
 

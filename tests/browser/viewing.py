@@ -1,27 +1,29 @@
 """Reading the viewer off the screen, in any of its homes."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
+
+from tremula.lists.klist import KList
 
 _ARCS = """all => all.map(arc =>
     [+arc.dataset.head, +arc.dataset.word, arc.dataset.below === "true", +arc.dataset.share])"""
 
 
-def _arcs(picture):
+def _arcs(picture: Locator) -> list[tuple[int, int, bool, float]]:
     expect(picture.locator(".arc").first).to_be_attached()
     return picture.locator(".arc").evaluate_all(_ARCS)
 
 
-def shares(picture):
+def shares(picture: Locator) -> dict[tuple[int, int], float]:
     return {(head, word): share for head, word, _, share in _arcs(picture)}
 
 
-def tree(picture):
+def tree(picture: Locator) -> list[int]:
     """The heads that are drawn above the words."""
     above = {word: head for head, word, below, _ in _arcs(picture) if not below}
     return [above[word] for word in sorted(above)]
 
 
-def assert_shows(picture, trees):
+def assert_shows(picture: Locator, trees: KList) -> None:
     sampled = zip(*trees.marginals.nonzero(), strict=True)
     assert shares(picture) == pytest.approx({arc: trees.marginals[arc] for arc in sampled})

@@ -7,14 +7,14 @@ _START = """(event) => {
         .find((part) => part.shadowRoot).shadowRoot.querySelector(".scroller");
     const app = document.querySelector("[data-test-script-state]");
     const idle = () => app.dataset.testScriptState === "notRunning";
-    const look = () => [...arcs.querySelectorAll(".arc path:first-of-type, .word.chosen")]
+    const look = () => [...arcs.querySelectorAll(".arcs > *, .arc path, .word.chosen")]
         .map((part) => part.getAttribute("stroke-width") ?? part.dataset.word).join();
     const before = look();
     const link = location.href;  // A small move may leave the arcs as they were, but not this.
-    const moment = () => new Promise((done) => setTimeout(done, 4));
+    const moment = () => new Promise((done) => setTimeout((wake = done), 4));
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    let touched = false;
-    const watcher = new MutationObserver(() => (touched = true));
+    let [touched, wake] = [false, () => {}];
+    const watcher = new MutationObserver(() => wake((touched = true)));
     watcher.observe(arcs, { subtree: true, childList: true, attributes: true });
     const changed = () => {
         const differs = touched && look() !== before;

@@ -3,21 +3,22 @@
 
 const [PADDING, LABEL_HEIGHT] = [12, 15];
 const LABEL_PLACES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9]; // Along the arc, the best first.
-const MOST_ANIMATED = 250;
+const FAINT_BELOW = 0.05; // Rarer arcs are many, so they are drawn more cheaply, and do not glide.
 const FADE_MS = 200;
 
 class Drawing extends Frame {
   arcs = new Map();
+  labels = new Map();
   lit = 0;
 
   constructor({ largest = 1, onWord } = {}) {
     super(largest);
     this.onWord = onWord;
-    this.layers = { arcs: svg("g"), labels: svg("g"), bars: svg("g") };
+    this.layers = { arcs: svg("g", { class: "arcs" }), lit: svg("g"), labels: svg("g"), bars: svg("g") };
     this.words = svg("g", { role: onWord ? "radiogroup" : "list", "aria-label": "Words" });
     for (const layer of Object.values(this.layers)) set(layer, { "aria-hidden": true });
-    const { arcs, labels, bars } = this.layers;
-    this.svg = svg("svg", { role: "group", class: "words" }, arcs, labels, this.words, bars);
+    const { arcs, lit, labels, bars } = this.layers;
+    this.svg = svg("svg", { role: "group", class: "words" }, arcs, lit, labels, this.words, bars);
     this.scroller.append(this.svg);
 
     const wordAt = (event) => Number(event.target.closest("[data-word]")?.dataset.word ?? 0);
@@ -51,8 +52,7 @@ class Drawing extends Frame {
       direction: this.scroller.dir,
       "aria-label": `Arcs over: ${sentence}`,
     });
-    // Arcs glide only while the words stand still, and while there are few enough to be quick.
-    const glides = scene.width === before?.width && scene.arcs.length < MOST_ANIMATED;
+    const glides = Boolean(scene.glides) && scene.width === before?.width;
     this.svg.classList.toggle("gliding", glides);
     this.byWord = scene.forms.map(() => []);
     for (const arc of scene.arcs) this.byWord[arc.word - 1].push(arc);
@@ -62,38 +62,59 @@ class Drawing extends Frame {
     this.drawBars();
     this.light(this.lit, true);
     if (isNew || scene.width !== before.width) this.resize();
-    if (isNew || scene.word !== before.word) this.reveal();
+    if (isNew) this.chosen = null;
+    this.choose(scene.word);
+  }
+
+  choose(word) {
+    if (word === this.chosen) return;
+    this.chosen = word;
+    [...this.words.children].forEach((element, i) => {
+      const chosen = i + 1 === word;
+      if (this.onWord) set(element, { "aria-checked": chosen, tabindex: chosen ? 0 : -1 });
+      element.classList.toggle("chosen", chosen);
+    });
+    this.reveal();
   }
 
   drawArcs(glides) {
     const leaving = new Map(this.arcs);
-    const faintest = Math.min(0.2, 15 / (this.scene.arcs.length + 1)); // Or they make a solid mass.
+    // Many arcs must be fainter, or they make a solid mass. Coarse steps save repainting them all.
+    const faintest = 0.2 / 2 ** Math.max(0, Math.round(Math.log2(this.scene.arcs.length / 75)));
     for (const arc of this.scene.arcs) {
-      const key = `${arc.head} ${arc.word} ${arc.below}`;
+      const key = `${arc.head} ${arc.word} ${arc.below} ${isFaint(arc)}`;
       if (!leaving.delete(key)) {
         const ends = { "data-head": arc.head, "data-word": arc.word, "data-below": arc.below };
-        const parts = [svg("path", { fill: "none" }), svg("path", { stroke: "none" })];
-        this.arcs.set(key, svg("g", { class: "arc", ...ends }, parts));
+        this.arcs.set(key, set(arcElement(isFaint(arc)), { class: "arc", ...ends }));
         this.layers.arcs.append(this.arcs.get(key));
       }
       const element = this.arcs.get(key);
-      const weight = arc.weight ?? (arc.share == null ? 1.7 : 0.8 + 2.9 * arc.share);
       const solid = arc.share == null || arc.gold || !arc.below;
-      const strength = solid ? 1 : Math.min(1, faintest + 1.1 * arc.share ** 0.7).toFixed(2);
-      const [course, arrow] = this.paths(arc, weight);
-      set(element, { style: `color:${arc.colour};--strength:${strength}`, "data-share": arc.share });
-      element.classList.toggle("wrong", Boolean(arc.wrong));
-      const dashes = arc.wrong && arc.share == null ? "5 3" : null;
-      const line = { "stroke-width": weight.toFixed(2), "stroke-dasharray": dashes };
-      set(element.firstChild, { d: course, ...line });
-      set(element.lastChild, { d: arrow });
+      const strength = solid ? 1 : Math.min(1, faintest + 1.1 * arc.share ** 0.7);
+      const { start, end, height, colour, weight, wrong } = arc;
+      const look = [start, end, height, colour, weight, wrong, arc.share, strength].join();
+      if (look === element.look) continue;
+      element.look = look;
+      set(element, { "data-share": arc.share }).classList.toggle("wrong", Boolean(wrong));
+      this.paint(element, arc, strength.toFixed(2));
     }
     for (const [key, element] of leaving) {
       this.arcs.delete(key);
-      set(element, { class: "gone", "data-word": null });
-      if (glides) setTimeout(() => element.remove(), FADE_MS);
-      else element.remove();
+      if (!glides || !element.firstChild) element.remove();
+      else setTimeout(() => element.remove(), FADE_MS, set(element, { class: "gone" }));
     }
+  }
+
+  paint(element, arc, strength) {
+    const weight = arc.weight ?? (arc.share == null ? 1.7 : 0.8 + 2.9 * arc.share);
+    const [course, arrow] = this.paths(arc, weight);
+    set(element, { stroke: arc.colour, "stroke-opacity": strength, "stroke-width": weight.toFixed(2) });
+    if (!element.firstChild) return set(element, { d: course + arrow });
+    set(element, { fill: arc.colour, "fill-opacity": strength });
+    const dashes = arc.wrong && arc.share == null ? "5 3" : null;
+    set(element.firstChild, { d: course, "stroke-dasharray": dashes });
+    set(element.lastChild, { d: arrow });
+    return element;
   }
 
   // The line and the arrowhead. The line rises and falls in what are all but quarter ellipses.
@@ -114,7 +135,7 @@ class Drawing extends Frame {
   }
 
   drawWords(isNew) {
-    const { forms, tags, centres, widths, word } = this.scene;
+    const { forms, tags, centres, widths } = this.scene;
     if (isNew) {
       const role = this.onWord ? "radio" : "listitem";
       const cell = (form, i) =>
@@ -127,10 +148,7 @@ class Drawing extends Frame {
     }
     [...this.words.children].forEach((element, i) => {
       const [cell, , tag] = element.children;
-      const chosen = i + 1 === word;
       set(element, { transform: `translate(${centres[i]})`, "aria-label": this.describe(i) });
-      if (this.onWord) set(element, { "aria-checked": chosen, tabindex: chosen ? 0 : -1 });
-      element.classList.toggle("chosen", chosen);
       set(cell, { x: 2 - widths[i] / 2, width: widths[i] - 4, height: this.floor - 2 });
       if (tag.textContent !== tags[i]) tag.textContent = tags[i];
     });
@@ -166,9 +184,9 @@ class Drawing extends Frame {
     if (word === this.lit && !anyway) return;
     this.lit = word;
     const own = this.byWord[word - 1] ?? [];
-    for (const element of this.svg.querySelectorAll(".lit")) element.classList.remove("lit");
+    for (const element of this.words.querySelectorAll(".lit")) element.classList.remove("lit");
+    fill(this.layers.lit, own.map((arc) => this.paint(arcElement(false), arc, 1)));
     for (const arc of own) {
-      this.arcs.get(`${arc.head} ${word} ${arc.below}`).classList.add("lit");
       for (const end of [word, arc.head]) this.words.children[end - 1]?.classList.add("lit");
     }
     this.svg.classList.toggle("focused", word > 0);
@@ -183,23 +201,26 @@ class Drawing extends Frame {
       return [root, wrong ? "✕" : gold && "★", label].filter(Boolean).join(" ");
     };
     const ranked = arcs.filter(textOf).sort((a, b) => b.gold - a.gold || b.share - a.share);
-    const taken = [];
-    const labels = ranked.map((arc) => {
+    const [taken, old] = [[], this.labels];
+    this.labels = new Map();
+    for (const arc of ranked) {
       const text = textOf(arc);
       const width = textWidth(text) + 8;
       const places = LABEL_PLACES.map((along) => this.pointOn(arc, along));
       const clear = ([x, y]) =>
         taken.every(([a, b, w]) => Math.abs(x - a) > (width + w) / 2 || Math.abs(y - b) > 13);
       const [x, y] = places.find(clear) ?? (arc.below ? [] : places[0]);
-      if (x === undefined) return null;
+      if (x === undefined) continue;
       taken.push([x, y, width]);
-      const box = { x: x - width / 2, y: y - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT, rx: 7 };
-      return svg("g", { class: "label", "data-head": arc.head, "data-word": arc.word }, [
-        svg("rect", box),
-        svg("text", { x, y: y + 4, style: `fill:${legible(arc.colour)}` }, text),
-      ]);
-    });
-    fill(this.layers.labels, labels);
+      const key = `${arc.head} ${arc.word} ${arc.below} ${arc.colour}`;
+      const label = old.get(key) ?? this.layers.labels.appendChild(labelElement(arc));
+      old.delete(key);
+      this.labels.set(key, set(label, { transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` }));
+      if (label.textContent === text) continue;
+      label.lastChild.textContent = text;
+      set(label.firstChild, { x: -width / 2, width });
+    }
+    for (const label of old.values()) label.remove();
   }
 
   pointOn(arc, along) {
@@ -209,6 +230,19 @@ class Drawing extends Frame {
     return [arc.start + along * (arc.end - arc.start), arc.below ? this.floor + rise : -rise];
   }
 }
+
+const isFaint = (arc) => arc.below && !arc.gold && (arc.share ?? 1) < FAINT_BELOW;
+
+const arcElement = (faint) =>
+  faint
+    ? svg("path", { fill: "none" })
+    : svg("g", {}, svg("path", { fill: "none" }), svg("path", { stroke: "none" }));
+
+const labelElement = ({ head, word, colour }) =>
+  svg("g", { class: "label", "data-head": head, "data-word": word }, [
+    svg("rect", { y: -LABEL_HEIGHT / 2, height: LABEL_HEIGHT, rx: 7 }),
+    svg("text", { y: 4, style: `fill:${legible(colour)}` }),
+  ]);
 
 const reachOf = (arc) => Math.min(Math.abs(arc.end - arc.start) / 2, arc.slope * arc.height);
 

@@ -5,7 +5,12 @@ const LEAST_TOP = 72;
 function picture(element, store) {
   const drawing = new Drawing({ largest: 1.2, onWord: (word) => store.choose({ word }) });
   fill(element, drawing.element);
-  return () => drawing.draw(sceneOf(store));
+  const depends = ({ word, ...others } = store.state) => [store.data, store.axis, JSON.stringify(others)];
+  return rebuilt(depends, () => {
+    // Gliding is for playing. Under the visitor's own hand it would only lag.
+    drawing.draw({ ...sceneOf(store), glides: store.playing });
+    return () => drawing.choose(store.state.word);
+  });
 }
 
 function sceneOf({ data, state, list, shown: { tree, shares } }) {

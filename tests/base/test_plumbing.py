@@ -30,8 +30,9 @@ def test_help_loads_no_engine_and_the_engine_no_app():
     script = """
 import pkgutil, sys, importlib, tremula.cli
 assert not {"numba", "numpy", "pandas"} & set(sys.modules)
+for_training = ("experiments.neural", "parsers.encoder.network", "parsers.encoder.batching")
 for module in pkgutil.walk_packages(tremula.__path__, "tremula."):
-    if not module.name.startswith("tremula.experiments.neural"):
+    if not module.name.removeprefix("tremula.").startswith(for_training):
         importlib.import_module(module.name)
 assert not {"streamlit", "torch"} & set(sys.modules)
 """

@@ -1,7 +1,7 @@
 """What an arc diagram shows, apart from how it is drawn."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,7 @@ class Arc:
     label: str = ""
     wrong: bool = False
     gold: bool = False  # a gold arc that the tree above the words lacks
+    fixed: bool = False  # a person chose it, and it is drawn as a double line
 
     @property
     def span(self) -> tuple[int, int]:
@@ -50,13 +51,18 @@ def tree_diagram(
     *,
     gold: Heads | None = None,
     labels: Sequence[str] | None = None,
+    fixed: Container[int] = (),
 ) -> Diagram:
-    """One tree. Arcs that differ from `gold` are marked wrong; `labels` has one text a word."""
+    """One tree. Arcs that differ from `gold` are marked wrong; `labels` has one text a word.
+
+    `fixed` holds the words, from 1, whose arcs are fixed.
+    """
     arcs = []
     for index, head in enumerate(heads):
         wrong = gold is not None and bool(head != gold[index])
         label = "" if labels is None or labels[index] == "_" else labels[index]
-        arcs.append(Arc(int(head), index + 1, WRONG if wrong else colour, None, label, wrong))
+        ink, word = WRONG if wrong else colour, index + 1
+        arcs.append(Arc(int(head), word, ink, None, label, wrong, fixed=word in fixed))
     return Diagram(forms, tags, arcs)
 
 
@@ -68,6 +74,7 @@ def marginal_diagram(
     colour: str = COLOURS["multiplicative"],
     *,
     gold: Heads | None = None,
+    fixed: Container[int] = (),
 ) -> Diagram:
     """Every arc of a list, weighted by its marginal.
 
@@ -80,10 +87,9 @@ def marginal_diagram(
             share = float(marginals[head, dependent])
             if head == chosen:
                 wrong = right not in (None, head)
-                label = percent(share) if share < CERTAIN else ""
-                above.append(
-                    Arc(head, dependent, WRONG if wrong else COLOURS["MOM"], share, label, wrong)
-                )
+                held, ink = dependent in fixed, WRONG if wrong else COLOURS["MOM"]
+                label = "fixed" if held else percent(share) if share < CERTAIN else ""
+                above.append(Arc(head, dependent, ink, share, label, wrong, fixed=held))
             else:
                 starred = head == right
                 label = percent(share) if starred or share >= LABELLED_FROM else ""

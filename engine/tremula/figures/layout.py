@@ -13,6 +13,7 @@ from tremula.figures.text import right_to_left, shorten, text_width
 
 WORD_SIZE, TAG_SIZE, LABEL_SIZE = 18, 10.5, 12
 LONGEST_WORD = 28  # characters shown; the tooltip has the rest
+CORE = 1.6  # The gap within the double line of a fixed arc.
 _MARGIN, _WORD_GAP = 14, 16
 
 
@@ -53,7 +54,7 @@ def caption(arc: Arc) -> str:
 
 
 def thickness(arc: Arc) -> float:
-    return 1.7 if arc.share is None else 0.8 + 2.9 * arc.share
+    return 4.6 if arc.fixed else 1.7 if arc.share is None else 0.8 + 2.9 * arc.share
 
 
 def lay_out(diagram: Diagram) -> Layout:

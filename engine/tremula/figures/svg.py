@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tremula.figures import strokes
 from tremula.figures.arcs import Arc, Diagram, percent
 from tremula.figures.layout import (
+    CORE,
     LABEL_SIZE,
     LONGEST_WORD,
     TAG_SIZE,
@@ -71,13 +72,14 @@ def _arc(route: Route, base: float, way: int, rivals: int, forms: Sequence[str])
 
     arc, (start, *pieces) = route.arc, strokes.course(route)
     course = "".join(("C" if piece[1:] else "L") + spelled(piece) for piece in pieces)
-    dashes = ' stroke-dasharray="5 3"' if arc.wrong and arc.share is None else ""
+    dashes = ' stroke-dasharray="5 3"' if arc.wrong and arc.share is None and not arc.fixed else ""
+    line = f'<path d="M{spelled(start)}{course}" fill="none"'
+    core = f'{line} class="core" stroke="#fff" stroke-width="{CORE}"/>' * arc.fixed
     return (
-        f'<g class="arc{" wrong" * arc.wrong}" {_ends(arc)}'
+        f'<g class="arc{" wrong" * arc.wrong}{" fixed" * arc.fixed}" {_ends(arc)}'
         f' opacity="{strokes.opacity(arc, rivals):.2f}">'
         f"<title>{escape_xml(_describe(arc, forms))}</title>"
-        f'<path d="M{spelled(start)}{course}" fill="none" stroke="{arc.colour}"'
-        f' stroke-width="{thickness(arc):.1f}"{dashes}/>'
+        f'{line} stroke="{arc.colour}" stroke-width="{thickness(arc):.1f}"{dashes}/>{core}'
         f'<path d="M{spelled(strokes.arrowhead(route))}z" fill="{arc.colour}"/></g>'
     )
 
@@ -88,7 +90,7 @@ def _ends(arc: Arc) -> str:
 
 def _describe(arc: Arc, forms: Sequence[str]) -> str:
     head = forms[arc.head - 1] if arc.head else "the root"
-    share = "" if arc.share is None else f": {percent(arc.share)}"
+    share = ": fixed" if arc.fixed else "" if arc.share is None else f": {percent(arc.share)}"
     verdict = " (wrong)" if arc.wrong else " (gold)" if arc.gold else ""
     return f"{forms[arc.dependent - 1]} depends on {head}{share}{verdict}"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tremula.figures import strokes
 from tremula.figures.arcs import Arc, Diagram
 from tremula.figures.latex import escape_latex, figure
-from tremula.figures.layout import LONGEST_WORD, Route, lay_out, thickness
+from tremula.figures.layout import CORE, LONGEST_WORD, Route, lay_out, thickness
 from tremula.figures.text import right_to_left, shorten
 
 _POINTS = 0.6  # To a pixel, which makes room for 10 pt words.
@@ -68,9 +68,15 @@ def _arc(route: Route, side: _Side, rivals: int) -> Iterator[str]:
         f".. controls {' and '.join(controls)} .. {end}" if controls else f"-- {end}"
         for *controls, end in pieces
     )
-    style = f"{ink}, line width={0.7 * side.scale * thickness(arc):.2f}pt{', dashed' * arc.wrong}"
-    yield rf"  \draw[{style}] {start} {path};"
+    yield rf"  \draw[{ink}, {_line(arc, 0.7 * side.scale)}] {start} {path};"
     yield rf"  \fill[{ink}] {' -- '.join(side.at(*point) for point in strokes.arrowhead(route))};"
+
+
+def _line(arc: Arc, scale: float) -> str:
+    if arc.fixed:
+        each = scale * (thickness(arc) - CORE) / 2
+        return f"line width={each:.2f}pt, double, double distance={scale * CORE:.2f}pt"
+    return f"line width={scale * thickness(arc):.2f}pt{', dashed' * arc.wrong}"
 
 
 def _label(label: strokes.Label, side: _Side) -> str:

@@ -9,6 +9,7 @@ _FILES = (
     "store",
     "frame",
     "drawing",
+    "attaching",
     "picture",
     "controls",
     "panels",

@@ -5,13 +5,15 @@ const [PADDING, LABEL_HEIGHT] = [12, 15];
 const LABEL_PLACES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9]; // Along the arc, the best first.
 const FAINT_BELOW = 0.05; // Rarer arcs are many, so they are drawn more cheaply, and do not glide.
 const FADE_MS = 200;
+const FIXED_WEIGHT = 4.6; // A fixed arc is a double line: a thick one, with a core of the paper's colour.
 
 class Drawing extends Frame {
   arcs = new Map();
   labels = new Map();
   lit = 0;
 
-  constructor({ largest = 1, onWord } = {}) {
+  // With `onAttach(word, head)`, arcs can be clicked and dragged. The root is head 0.
+  constructor({ largest = 1, onWord, onAttach } = {}) {
     super(largest);
     this.onWord = onWord;
     this.layers = { arcs: svg("g", { class: "arcs" }), lit: svg("g"), labels: svg("g"), bars: svg("g") };
@@ -32,6 +34,7 @@ class Drawing extends Frame {
     const byKeyboard = (event) => event.target.matches(":focus-visible");
     this.element.addEventListener("focusin", (event) => byKeyboard(event) && this.light(wordAt(event)));
     this.element.addEventListener("focusout", () => this.light(0));
+    this.attaching = onAttach && new Attaching(this, onAttach);
   }
 
   draw(scene) {
@@ -61,6 +64,7 @@ class Drawing extends Frame {
     this.drawWords(isNew);
     this.drawBars();
     this.light(this.lit, true);
+    this.attaching?.redrawn(isNew);
     if (isNew || scene.width !== before.width) this.resize();
     if (isNew) this.chosen = null;
     this.choose(scene.word);
@@ -82,10 +86,10 @@ class Drawing extends Frame {
     // Many arcs must be fainter, or they make a solid mass. Coarse steps save repainting them all.
     const faintest = 0.2 / 2 ** Math.max(0, Math.round(Math.log2(this.scene.arcs.length / 75)));
     for (const arc of this.scene.arcs) {
-      const key = `${arc.head} ${arc.word} ${arc.below} ${isFaint(arc)}`;
+      const key = `${arc.head} ${arc.word} ${arc.below} ${isFaint(arc)} ${Boolean(arc.fixed)}`;
       if (!leaving.delete(key)) {
         const ends = { "data-head": arc.head, "data-word": arc.word, "data-below": arc.below };
-        this.arcs.set(key, set(arcElement(isFaint(arc)), { class: "arc", ...ends }));
+        this.arcs.set(key, set(arcElement(isFaint(arc), arc.fixed), { class: arc.fixed ? "arc fixed" : "arc", ...ends }));
         this.layers.arcs.append(this.arcs.get(key));
       }
       const element = this.arcs.get(key);
@@ -106,13 +110,14 @@ class Drawing extends Frame {
   }
 
   paint(element, arc, strength) {
-    const weight = arc.weight ?? (arc.share == null ? 1.7 : 0.8 + 2.9 * arc.share);
+    const weight = arc.fixed ? FIXED_WEIGHT : (arc.weight ?? (arc.share == null ? 1.7 : 0.8 + 2.9 * arc.share));
     const [course, arrow] = this.paths(arc, weight);
     set(element, { stroke: arc.colour, "stroke-opacity": strength, "stroke-width": weight.toFixed(2) });
     if (!element.firstChild) return set(element, { d: course + arrow });
     set(element, { fill: arc.colour, "fill-opacity": strength });
-    const dashes = arc.wrong && arc.share == null ? "5 3" : null;
+    const dashes = arc.wrong && arc.share == null && !arc.fixed ? "5 3" : null;
     set(element.firstChild, { d: course, "stroke-dasharray": dashes });
+    if (arc.fixed) set(element.children[1], { d: course });
     set(element.lastChild, { d: arrow });
     return element;
   }
@@ -157,7 +162,7 @@ class Drawing extends Frame {
   describe(i) {
     const { forms, tags } = this.scene;
     const heads = this.byWord[i].slice(0, 3).map((arc) => {
-      const facts = [arc.share != null && percent(arc.share), arc.relation ?? arc.label];
+      const facts = [arc.share != null && percent(arc.share), arc.relation ?? arc.label, arc.fixed && "fixed"];
       const said = [...new Set([...facts, arc.wrong && "wrong", arc.gold && "gold"])].filter(Boolean);
       const head = arc.head ? forms[arc.head - 1] : "the root";
       return said.length ? `${head} (${said.join(", ")})` : head;
@@ -185,7 +190,7 @@ class Drawing extends Frame {
     this.lit = word;
     const own = this.byWord[word - 1] ?? [];
     for (const element of this.words.querySelectorAll(".lit")) element.classList.remove("lit");
-    fill(this.layers.lit, own.map((arc) => this.paint(arcElement(false), arc, 1)));
+    fill(this.layers.lit, own.map((arc) => this.paint(arcElement(false, arc.fixed), arc, 1)));
     for (const arc of own) {
       for (const end of [word, arc.head]) this.words.children[end - 1]?.classList.add("lit");
     }
@@ -202,7 +207,7 @@ class Drawing extends Frame {
     };
     const ranked = arcs.filter(textOf).sort((a, b) => b.gold - a.gold || b.share - a.share);
     const [taken, old] = [[], this.labels];
-    this.labels = new Map();
+    [this.labels, this.placed] = [new Map(), taken];
     for (const arc of ranked) {
       const text = textOf(arc);
       const width = textWidth(text) + 8;
@@ -211,7 +216,7 @@ class Drawing extends Frame {
         taken.every(([a, b, w]) => Math.abs(x - a) > (width + w) / 2 || Math.abs(y - b) > 13);
       const [x, y] = places.find(clear) ?? (arc.below ? [] : places[0]);
       if (x === undefined) continue;
-      taken.push([x, y, width]);
+      taken.push([x, y, width, arc]);
       const key = `${arc.head} ${arc.word} ${arc.below} ${arc.colour}`;
       const label = old.get(key) ?? this.layers.labels.appendChild(labelElement(arc));
       old.delete(key);
@@ -231,12 +236,12 @@ class Drawing extends Frame {
   }
 }
 
-const isFaint = (arc) => arc.below && !arc.gold && (arc.share ?? 1) < FAINT_BELOW;
+const isFaint = (arc) => arc.below && !arc.gold && !arc.fixed && (arc.share ?? 1) < FAINT_BELOW;
 
-const arcElement = (faint) =>
+const arcElement = (faint, fixed) =>
   faint
     ? svg("path", { fill: "none" })
-    : svg("g", {}, svg("path", { fill: "none" }), svg("path", { stroke: "none" }));
+    : svg("g", {}, svg("path", { fill: "none" }), fixed && svg("path", { class: "core" }), svg("path", { stroke: "none" }));
 
 const labelElement = ({ head, word, colour }) =>
   svg("g", { class: "label", "data-head": head, "data-word": word }, [

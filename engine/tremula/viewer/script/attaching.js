@@ -1,5 +1,6 @@
-// Giving a word another head in a drawing: by a click on a rival arc, or by dragging the word or one
-// of its arcs to the head. A finger rests first where the sentence scrolls, or it could not scroll.
+// Giving a word another head in a drawing. There are three ways: click a rival arc; drag the word, or
+// one of its arcs, to the head; or pick the word up, and then choose the head by click, tap or key.
+// Where the sentence scrolls, a finger must rest before it drags, or it could not scroll.
 
 const NEAR = 8; // How far from an arc still counts as on it.
 const DRAG_FROM = 6;
@@ -9,21 +10,33 @@ const ROOT_TARGET = { width: 64, height: 22 };
 
 class Attaching {
   layer = svg("g", { class: "attaching", "aria-hidden": true });
+  hint = html("div", { class: "hint", "aria-live": "polite" });
 
   constructor(drawing, onAttach) {
     Object.assign(this, { drawing, onAttach });
     drawing.svg.append(this.layer);
     drawing.svg.classList.add("editable");
-    const whileDragging = (event) => this.drag && event.cancelable && event.preventDefault();
+    drawing.element.append(this.hint);
+    set(drawing.words, { "aria-description": "Press Enter to choose a word’s head." });
+    const whileDragging = (event) => void (this.drag && !this.picked && event.cancelable && event.preventDefault());
     drawing.svg.addEventListener("touchmove", whileDragging, { passive: false });
+    drawing.svg.addEventListener("keydown", (event) => this.key(event), { capture: true });
+    drawing.element.addEventListener("focusout", () => this.picked && this.stop());
     set(drawing.svg, {
       oncontextmenu: whileDragging,
       onpointerover: null,
-      onpointermove: (event) => this.drag || event.pointerType === "touch" || this.hover(event),
+      onpointermove: (event) => this.point(event),
       onpointerleave: () => this.drag || this.hover(null),
-      onpointerdown: (event) => event.isPrimary && !event.button && this.press(event),
-      onclick: (event) => this.dragged || this.click(event),
+      onpointerdown: (event) => void (event.isPrimary && !event.button && !this.picked && this.press(event)),
+      onmousedown: (event) => void (this.picked && event.preventDefault()), // The word keeps the focus.
+      onclick: (event) => this.click(event),
     });
+  }
+
+  point(event) {
+    if (event.pointerType === "touch") return;
+    if (this.picked) this.propose(this.headAt(event) ?? this.drag.head);
+    else if (!this.drag) this.hover(event);
   }
 
   hover(event) {
@@ -39,8 +52,71 @@ class Attaching {
 
   click(event) {
     const { word, arc } = this.under(event);
-    if (arc?.below) this.onAttach(word, arc.head);
+    if (this.dragged) this.dragged = false; // Letting go of a drag also clicks.
+    else if (this.picked) this.drop(this.headAt(event) ?? (word === this.drag.word && arc ? arc.head : null));
+    // The second click of a double click would land on whatever arc has taken the first one's place.
+    else if (arc?.below) event.detail > 1 || this.onAttach(word, arc.head);
     else if (word) this.drawing.onWord?.(word);
+  }
+
+  // The word stays up until a head is chosen, or the focus leaves it.
+  pickUp(word) {
+    this.stop();
+    this.drawing.words.children[word - 1].focus();
+    [this.picked, this.dragged] = [true, false];
+    this.begin(word);
+    this.propose(this.drawing.byWord[word - 1][0]?.head ?? 0);
+  }
+
+  propose(head) {
+    if (head === this.drag.head) return;
+    const { forms } = this.drawing.scene;
+    const name = (word) => html("b", {}, word ? bdi(forms[word - 1]) : "the root");
+    const keys = html("span", { class: "keys" }, " Click a word, or use the arrow keys and Enter. Esc cancels.");
+    fill(this.hint, html("p", {}, "Choose the head of ", name(this.drag.word), ": ", name(head), "?", keys));
+    this.stretch(head);
+  }
+
+  key(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const confirms = event.key === "Enter" || event.key === " ";
+    if (this.picked && (confirms || event.key === "Escape")) {
+      if (!event.repeat) this.drop(confirms ? this.drag.head : null);
+    } else if (this.picked) {
+      const head = this.headAfter(event.key);
+      if (head === undefined) return;
+      this.propose(head);
+      this.drawing.reveal(this.drawing.words.children[(head || this.drag.word) - 1]);
+    } else if (confirms && event.target.matches(".word")) {
+      if (!event.repeat) this.pickUp(Number(event.target.dataset.word));
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  // Left and right go through the words, up to the root, and down through the word's own arcs.
+  headAfter(key) {
+    const { word, head } = this.drag;
+    const { forms, rtl } = this.drawing.scene;
+    const others = forms.map((_, i) => i + 1).filter((other) => other !== word);
+    const later = others.find((other) => other > (head || word));
+    const earlier = others.findLast((other) => other < (head || word));
+    const own = this.drawing.byWord[word - 1].map((arc) => arc.head);
+    const moves = {
+      ArrowLeft: rtl ? later : earlier,
+      ArrowRight: rtl ? earlier : later,
+      ArrowUp: 0,
+      ArrowDown: own[(own.indexOf(head) + 1) % own.length],
+      Home: others[0],
+      End: others.at(-1),
+    };
+    return key in moves ? (moves[key] ?? head) : undefined;
+  }
+
+  drop(head) {
+    const word = this.drag?.word;
+    this.stop();
+    if (head !== null) this.onAttach(word, head);
   }
 
   press(down) {
@@ -57,11 +133,7 @@ class Attaching {
       if (byFinger && (along > across || scroller.scrollWidth > scroller.clientWidth)) this.stop();
       else this.begin(word);
     };
-    const drop = (event) => {
-      const head = this.drag ? this.headAt(event) : null;
-      this.stop();
-      if (head !== null) this.onAttach(word, head);
-    };
+    const drop = (event) => this.drop(this.drag ? this.headAt(event) : null);
     const escape = (event) => {
       if (event.key !== "Escape" || !this.drag) return;
       event.stopPropagation();
@@ -83,30 +155,37 @@ class Attaching {
       svg("text", { y: 15 }, "root"),
     ]);
     this.drag = { word, root, band: set(arcElement(false), { class: "band" }) };
-    this.dragged = true;
     fill(this.layer, this.drag.band, root);
-    set(this.drawing.svg, { "data-over": "dragging" });
+    set(this.drawing.svg, { "data-over": this.picked ? "picked" : "dragging" });
     this.drawing.light(word);
+    if (this.picked) return;
+    this.dragged = true;
     this.follow();
   }
 
   // On every frame, as the sentence may be scrolling under a pointer that is still.
   follow() {
-    const { drawing, pointer, drag } = this;
+    const { drawing, pointer } = this;
     const { left, right } = drawing.scroller.getBoundingClientRect();
     const beyond = Math.max(0, pointer.clientX - right + SCROLL_EDGE) + Math.min(0, pointer.clientX - left - SCROLL_EDGE);
     drawing.scroller.scrollLeft += beyond / 3;
+    this.stretch(this.headAt(pointer), this.place(pointer));
+    this.frame = requestAnimationFrame(() => this.follow());
+  }
 
+  // Draw the arc that the word would get. With no head, it hangs loose from the point.
+  stretch(head, { x = 0, y = 0 } = {}) {
+    const { drawing, drag } = this;
     const { centres, top } = drawing.scene;
-    const [head, end, { x, y }] = [this.headAt(pointer), centres[drag.word - 1], this.place(pointer)];
+    const end = centres[drag.word - 1];
     const start = head ? centres[head - 1] : x;
     const height = head === 0 ? top - 10 : Math.min(top, 20 + Math.abs(end - start) / 5);
     const [course, arrow] = drawing.paths({ head: head ?? 1, start, end, height, slope: 2 }, 2.5);
     const loose = `M${x} ${y}Q${end} ${Math.min(y, -height)} ${end} -6`;
     set(drag.band.firstChild, { d: head === null ? loose : course, "stroke-dasharray": head === null ? "5 4" : null });
     set(drag.band.lastChild, { d: arrow });
+    drag.head = head;
     this.aim(head === 0 ? drag.root : drawing.words.children[head - 1]);
-    this.frame = requestAnimationFrame(() => this.follow());
   }
 
   aim(target) {
@@ -120,7 +199,8 @@ class Attaching {
     clearTimeout(this.timer);
     cancelAnimationFrame(this.frame);
     if (!this.drag) return;
-    this.drag = null;
+    [this.drag, this.picked] = [null, false];
+    fill(this.hint);
     this.aim(null);
     this.hover(null);
   }

@@ -27,8 +27,7 @@ class Frame {
   }
 
   // The chosen word may have been picked elsewhere, as in a table, and be out of sight.
-  reveal() {
-    const word = this.scroller.querySelector(".word.chosen");
+  reveal(word = this.scroller.querySelector(".word.chosen")) {
     if (!word || this.fit.hidden) return;
     const [own, box] = [word, this.scroller].map((element) => element.getBoundingClientRect());
     if (own.left < box.left || own.right > box.right) {

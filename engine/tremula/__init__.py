@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from tremula.models.lookup import load
     from tremula.models.model import Model
     from tremula.models.training import train
+    from tremula.text.fixed import Fixed
     from tremula.text.treebank import Sentence, read
     from tremula.viewer.view import show
 
 __all__ = [
+    "Fixed",
     "InputError",
     "KList",
     "Model",
@@ -33,6 +35,7 @@ __all__ = [
 
 # Imported on first use, so that `tremula --help` does not wait for numba.
 _HOMES = {
+    "Fixed": "text.fixed",
     "InputError": "base.errors",
     "KList": "lists.klist",
     "Model": "models.model",

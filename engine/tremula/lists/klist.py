@@ -15,6 +15,7 @@ from tremula.lists.methods import Method
 from tremula.lists.mom import max_over_marginals
 from tremula.lists.readings import Readings, readings_of
 from tremula.lists.trees import checked_heads, checked_trees
+from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Sentence, check_sentence, with_tags
 
 Gold = Sentence | np.ndarray | Sequence[int] | None
@@ -30,7 +31,7 @@ def arc_counts(heads: np.ndarray) -> np.ndarray:
 class Maker(Protocol):
     """What a list needs of the model that made it."""
 
-    def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]: ...
+    def label(self, sentence: Sentence, heads: np.ndarray, *, fixed: Fixed) -> tuple[str, ...]: ...
 
 
 class KList(Analyses[np.ndarray, Sentence]):
@@ -38,6 +39,7 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     `tags` is None, unless each tree was parsed with tags of its own. `maker` is the model that made
     the list. It is left behind when the list is pickled, which would otherwise cost megabytes.
+    `fixed` is what every tree was made to hold.
 
     >>> trees = KList([[2, 0, 2], [2, 0, 2], [2, 0, 1], [0, 1, 2]])
     >>> float(trees.marginals[2, 3])
@@ -48,6 +50,7 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     tags: tuple[tuple[str, ...], ...] | None = None
     maker: Maker | None = None
+    fixed: Fixed = NOTHING
 
     def __init__(
         self, heads: np.ndarray | Sequence[Sequence[int]], sentence: Sentence | None = None
@@ -65,10 +68,11 @@ class KList(Analyses[np.ndarray, Sentence]):
         method: Method | None = None,
         sources: str | Sequence[str] = "",
         maker: Maker | None = None,
+        fixed: Fixed = NOTHING,
     ) -> Self:
         """A parser's output, which is trusted to be trees."""
         trees = cls.__new__(cls)
-        trees.heads, trees.maker = np.asarray(heads, np.int32), maker
+        trees.heads, trees.maker, trees.fixed = np.asarray(heads, np.int32), maker, fixed
         Analyses.__init__(trees, sentence, method, sources)
         return trees
 
@@ -143,10 +147,10 @@ class KList(Analyses[np.ndarray, Sentence]):
         )
 
     def relations(self, place: int) -> tuple[str, ...]:
-        """Those of the tree at a place in the list. They are empty if it has no `maker`."""
+        """Those of the tree at a place in the list. Without a `maker`, only fixed ones show."""
         if self.maker is None:
-            return ("",) * self.heads.shape[1]
-        return self.maker.label(self.words(place), self.heads[place])
+            return tuple(self.fixed.deprels.get(i + 1, "") for i in range(self.heads.shape[1]))
+        return self.maker.label(self.words(place), self.heads[place], fixed=self.fixed)
 
     def support(self, heads: np.ndarray) -> np.ndarray:
         """(n,): the marginal of each arc of a tree."""

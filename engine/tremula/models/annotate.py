@@ -43,7 +43,12 @@ def _annotation(
     confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
     known = _shows_doubt(sentence, trees)
     misc = {"HeadProb": [f"{p:.2f}" if known else None for p in confidence.tolist()]}
-    return model.tagged(sentence), heads.tolist(), model.label(sentence, heads), misc
+    return (
+        model.tagged(trees.fixed.tagged(sentence)),
+        heads.tolist(),
+        model.label(sentence, heads, fixed=trees.fixed),
+        misc,
+    )
 
 
 def saved_list(sentence: Sentence, trees: KList) -> str:

@@ -1,6 +1,6 @@
 """A model whose parser looks each sentence up, so that all that follows a model works on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 from weakref import finalize
@@ -15,6 +15,7 @@ from tremula.parsers.given.entry import Item
 from tremula.parsers.given.parser import Given, GivenScores, key_of
 from tremula.parsers.given.scores import checked_scores
 from tremula.text import treebank
+from tremula.text.fixed import Fixable, as_fixed
 from tremula.text.treebank import Sentence, check_sentence, checked_sentences
 
 
@@ -70,11 +71,16 @@ class GivenModel(Model):
                     item = treebank.invalid(item, error)
             yield item
 
-    def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
+    def label(
+        self, sentence: Sentence, heads: np.ndarray, *, fixed: Fixable = None
+    ) -> tuple[str, ...]:
         check_sentence(sentence)
+        fixed = as_fixed(fixed)
+        sentence = fixed.tagged(sentence)
         if "_" not in sentence.tags and not treebank.foreign_tags(sentence):
-            return shipped.all_languages().label(sentence, heads)
-        return tuple("dep" if head else "root" for head in heads)
+            return shipped.all_languages().label(sentence, heads, fixed=fixed)
+        bare = ("dep" if head else "root" for head in heads)
+        return tuple(fixed.deprels.get(word, own) for word, own in enumerate(bare, 1))
 
 
 def from_scores(sentences: Sentence | Iterable[Sentence], scores: Any) -> Model:
@@ -84,6 +90,9 @@ def from_scores(sentences: Sentence | Iterable[Sentence], scores: Any) -> Model:
     """
     if isinstance(sentences, Sentence):
         sentences, scores = [sentences], [scores]
+    if isinstance(scores, str | bytes | Mapping) or not np.iterable(scores):
+        kind = type(scores).__name__
+        raise InputError(f"Give a list of scores, with a matrix for each sentence, not {kind}")
     sentences, matrices = checked_sentences(sentences), list(scores)
     if len(matrices) != len(sentences):
         raise InputError(f"There are {len(matrices)} matrices for {len(sentences)} sentences")

@@ -9,9 +9,10 @@ import numpy as np
 from tremula.base import archive
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, Source
-from tremula.base.limits import MAX_SIGMA, check_k
+from tremula.base.limits import MAX_K, MAX_SIGMA, check_k
 from tremula.base.notes import note
 from tremula.lists.calibration import Calibration, fit
+from tremula.lists.constraints import Constraints
 from tremula.lists.klist import KList
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, GIBBS, KBEST, ONE_BEST, PERTURB, Method
 from tremula.lists.noise import Noise, Sigma, check_kind, checked_sigma
@@ -23,11 +24,13 @@ from tremula.parsers.graph.parser import Graph
 from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.mixed.parser import Mixed
 from tremula.parsers.parser import NO_NOISE, Parser
-from tremula.parsers.scored import RecentSentences, ScoredSentence
+from tremula.parsers.scored import RecentSentences, ScoredSentence, constrained, constraints_of
+from tremula.parsers.selection import selected
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.tagger import Tagger
 from tremula.tagger.head_tagger import HeadTagger, any_tagger
 from tremula.text import raw, scripts
+from tremula.text.fixed import NOTHING, Fixable, Fixed, as_fixed
 from tremula.text.splitter import Splitter
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, check_tag_set, error_at
 
@@ -112,8 +115,14 @@ class Model:
         """The tags that may be typed in text, as word/TAG."""
         return tuple(dict.fromkeys([*UNIVERSAL_TAGS, *self.training.tags]))
 
-    def parse(self, sentence: Sentence) -> np.ndarray:
-        """The heads of the best tree."""
+    def parse(self, sentence: Sentence, *, fixed: Fixable = None) -> np.ndarray:
+        """The heads of the best tree.
+
+        Here and below, `fixed` is a `Fixed`, or heads by word such as {7: 2}. It holds in every
+        tree, and the rest is inferred around it.
+        """
+        if as_fixed(fixed):
+            return self.klist(sentence, Method(ONE_BEST), fixed=fixed)[0]
         return self.parser.parse(self._scored(sentence))
 
     def sample(
@@ -124,49 +133,70 @@ class Model:
         noise: str | None = None,
         sigma: Sigma | None = None,
         seed: int = 0,
+        fixed: Fixable = None,
     ) -> KList:
         """The best tree under each of k draws of noise, by default the model's own."""
-        return self.klist(sentence, Method(PERTURB, k, noise, sigma, seed))
+        return self.klist(sentence, Method(PERTURB, k, noise, sigma, seed), fixed=fixed)
 
-    def kbest(self, sentence: Sentence, k: int = DEFAULT_K) -> KList:
+    def kbest(self, sentence: Sentence, k: int = DEFAULT_K, *, fixed: Fixable = None) -> KList:
         """The k best distinct trees, best first; fewer if the sentence has no more."""
-        return self.klist(sentence, Method(KBEST, k))
+        return self.klist(sentence, Method(KBEST, k), fixed=fixed)
 
-    def gibbs(self, sentence: Sentence, k: int = DEFAULT_K, *, seed: int = 0) -> KList:
+    def gibbs(
+        self, sentence: Sentence, k: int = DEFAULT_K, *, seed: int = 0, fixed: Fixable = None
+    ) -> KList:
         """k trees drawn from the model's own distribution, for parsers that define one."""
-        return self.klist(sentence, Method(GIBBS, k, seed=seed))
+        return self.klist(sentence, Method(GIBBS, k, seed=seed), fixed=fixed)
 
-    def klist(self, sentence: Sentence, method: Method) -> KList:
+    def klist(self, sentence: Sentence, method: Method, *, fixed: Fixable = None) -> KList:
         """The list that a `Method` describes."""
-        scored, method = self._scored(sentence), self.settled(method)
-        sources = None
-        if method.kind == ONE_BEST:
-            heads = self.parser.parse(scored)[None]
-        elif method.kind == KBEST:
-            heads = self.parser.kbest(scored, method.k)
-        elif method.kind == GIBBS:
-            heads = self.parser.gibbs(scored, method.k, method.seed)
-        else:
-            kind = method.noise or NO_NOISE
-            noise = Noise(kind, self.spread(kind, method.sigma or 0.0), method.seed)
-            heads = self.parser.sample(scored, method.k, noise)
-            sources = self.parser.sources(method.k)
-        return KList.parsed(heads, scored.plain, method, sources or self.training.parser, self)
+        fixed = as_fixed(fixed)
+        scored, method = self._scored(sentence, fixed), self.settled(method)
+        heads = self._trees(scored, method)
+        sources = self.parser.sources_for(scored, method.k) if method.kind == PERTURB else None
+        if (constraints := constraints_of(scored)) and not constraints.held_by(heads).all():
+            longer = replace(
+                method, k=MAX_K, kind=KBEST if method.kind == ONE_BEST else method.kind
+            )
+            pool = self._trees(scored, longer)
+            heads, places = selected(pool, method.k, constraints, ranked=longer.kind == KBEST)
+            sources = sources and self.parser.sources(MAX_K)
+            sources = [sources[place] for place in places] if sources and places else None
+        return KList.parsed(
+            heads, scored.plain, method, sources or self.training.parser, self, fixed
+        )
 
-    def marginals(self, sentence: Sentence) -> np.ndarray:
+    def _trees(self, scored: ScoredSentence, method: Method) -> np.ndarray:
+        if method.kind == ONE_BEST:
+            return self.parser.parse(scored)[None]
+        if method.kind == KBEST:
+            return self.parser.kbest(scored, method.k)
+        if method.kind == GIBBS:
+            return self.parser.gibbs(scored, method.k, method.seed)
+        kind = method.noise or NO_NOISE
+        noise = Noise(kind, self.spread(kind, method.sigma or 0.0), method.seed)
+        return self.parser.sample(scored, method.k, noise)
+
+    def marginals(self, sentence: Sentence, *, fixed: Fixable = None) -> np.ndarray:
         """(n+1, n+1), [head, dependent]: the exact marginals of what `gibbs` draws from."""
-        return self.parser.marginals(self._scored(sentence))
+        scored = self._scored(sentence, as_fixed(fixed))
+        marginals = self.parser.marginals(scored)
+        if (constraints := constraints_of(scored)) and marginals[~constraints.possible].any():
+            raise InputError("This parser has no exact marginals around fixed arcs. Use `gibbs`")
+        return marginals
 
     def confidence(self, sentence: Sentence, trees: KList) -> np.ndarray:
-        """(n+1, n+1), [head, dependent]: the probability that each arc is right."""
+        """(n+1, n+1), [head, dependent]: each arc's chance of being right, if what is fixed is."""
         if not isinstance(trees, KList):
             raise InputError(f"Confidence comes from a KList, not from {type(trees).__name__}")
         trees.check_fits(sentence)
         if trees.sentence and trees.sentence.forms != sentence.forms:
             raise InputError(f"The list is of another sentence: “{trees.sentence.text}”")
-        if calibration := self.calibration or self.parser.calibration:
-            return calibration(self.parser.votes(self._scored(sentence), trees))
-        return trees.marginals
+        if not (calibration := self.calibration or self.parser.calibration):
+            return trees.marginals
+        scored = self._scored(sentence, trees.fixed)
+        chances, constraints = calibration(self.parser.votes(scored, trees)), constraints_of(scored)
+        return constraints.conditional(chances) if constraints else chances
 
     def sentence_confidence(self, sentence: Sentence, trees: KList) -> float:
         """The share of the MOM tree's heads that can be expected to be right, from 0 to 1."""
@@ -182,10 +212,14 @@ class Model:
         votes = list(map(self.parser.votes, map(self._scored, dev), lists))
         return replace(self, calibration=fit(votes, [sentence.gold() for sentence in dev]))
 
-    def label(self, sentence: Sentence, heads: np.ndarray) -> tuple[str, ...]:
+    def label(
+        self, sentence: Sentence, heads: np.ndarray, *, fixed: Fixable = None
+    ) -> tuple[str, ...]:
         """The relation of each word to its head, in any tree."""
         check_sentence(sentence)
-        return self.labeller.label(self._scored(sentence) if self.tagger else sentence, heads)
+        fixed = as_fixed(fixed)
+        words = self._with_tags(sentence, fixed) if self.tagger else fixed.tagged(sentence)
+        return self.labeller.label(words, heads, fixed)
 
     def settled(self, method: Method) -> Method:
         """The method with this model's defaults filled in, and without what it does not use."""
@@ -238,21 +272,38 @@ class Model:
         """As `tagged`, for a caller who asked for tags. Tags of another tag set are replaced."""
         return self.tagger.fill(sentence, self.training.tags) if self.tagger else sentence
 
-    def check(self, sentence: Sentence) -> None:
-        """Raise InputError unless the model can parse the sentence."""
+    def check(self, sentence: Sentence, *, fixed: Fixable = None) -> None:
+        """Raise InputError unless the model can parse the sentence, around what is fixed."""
         check_sentence(sentence)
+        if fixed := as_fixed(fixed):
+            self._scored(sentence, fixed)
+            return
         if self.parser.needs_tags:
             if not self.tagger:
                 check_tagged(sentence)
             check_tag_set(sentence, self.training.tags)
         self.parser.check(sentence)
 
-    def _scored(self, sentence: Sentence) -> ScoredSentence:
+    def _scored(self, sentence: Sentence, fixed: Fixed = NOTHING) -> ScoredSentence:
         check_sentence(sentence)
-        if (scored := self._recent.get(sentence)) is None:
+        if (scored := self._recent.get(sentence, fixed)) is not None:
+            return scored
+        if not fixed:
             self.check(sentence)
-            scored = self._recent.add(sentence, ScoredSentence.of(self.tagged(sentence)))
-        return scored
+            return self._recent.add(sentence, fixed, ScoredSentence.of(self.tagged(sentence)))
+        scored = self._with_tags(sentence, fixed)
+        if fixed.heads or fixed.deprels:
+            scored = constrained(scored, Constraints.of(scored, fixed, self.labeller.scheme.roots))
+            self.parser.check_fixed(scored)
+        return self._recent.add(sentence, fixed, scored)
+
+    def _with_tags(self, sentence: Sentence, fixed: Fixed) -> ScoredSentence:
+        """Scored with the fixed tags alone, so that its scores serve whichever arcs are fixed."""
+        if (tagged := fixed.tagged(sentence)) is sentence:
+            return self._scored(sentence)
+        tags = Fixed(tags=fixed.tags)
+        scored = self._recent.get(sentence, tags)
+        return scored or self._recent.add(sentence, tags, self._scored(tagged))
 
     def save(self, path: FilePath) -> None:
         calibration = self.calibration or self.parser.calibration

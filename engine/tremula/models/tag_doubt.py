@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
+
 from tremula.base.limits import MAX_SEED
 from tremula.lists.klist import KList
 from tremula.lists.methods import Method
@@ -10,23 +12,27 @@ from tremula.models.model import Model
 from tremula.tagger import TagList
 from tremula.tagger.taglist import Tags
 from tremula.text import treebank
+from tremula.text.fixed import Fixable
 from tremula.text.treebank import Sentence
 
 
-def with_tag_doubt(model: Model, sentence: Sentence, sequences: TagList, method: Method) -> KList:
+def with_tag_doubt(
+    model: Model, sentence: Sentence, sequences: TagList, method: Method, *, fixed: Fixable = None
+) -> KList:
     """A perturbed list in which tree k is parsed with tag sequence k, and keeps it in `tags`.
 
     Tree k comes from the same parser as in the ordinary list. Where its tags are the sentence's
     own, it is the very same tree.
     """
-    trees = model.klist(sentence, replace(method, k=len(sequences)))
-    # A given tag that the tagger does not know stays as it is.
+    trees = model.klist(sentence, replace(method, k=len(sequences)), fixed=fixed)
+    sentence = trees.fixed.tagged(sentence)
+    # A fixed tag stays as it is, and so does one that the tagger does not know.
     trees.tags = tuple(
         tuple(
-            new if old in sequences.tags else old
-            for old, new in zip(sentence.tags, sequences[k], strict=True)
+            new if old in sequences.tags and word not in trees.fixed.tags else old
+            for word, (old, new) in enumerate(zip(sentence.tags, sequences[k], strict=True), 1)
         )
-        for k in range(len(sequences))
+        for k in range(len(trees))
     )
     places_with: dict[Tags, list[int]] = defaultdict(list)
     places_of: dict[str, list[int]] = defaultdict(list)
@@ -41,5 +47,6 @@ def with_tag_doubt(model: Model, sentence: Sentence, sequences: TagList, method:
         picked = [next(unused[trees.sources[place]]) for place in places]
         seed = (method.seed + 1 + places[0]) & MAX_SEED
         short = replace(method, k=max(picked) + 1, seed=seed)
-        trees.heads[places] = model.klist(treebank.with_tags(sentence, tags), short).heads[picked]
+        own = model.klist(treebank.with_tags(sentence, tags), short, fixed=fixed)
+        trees.heads[places] = own.heads[np.mod(picked, len(own))]  # Fixed arcs may shorten it.
     return trees

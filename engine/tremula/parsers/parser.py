@@ -77,6 +77,9 @@ class Parser(ABC):
     """Trees are int32 arrays of heads: (n,) for one, and (K, n) for a list.
 
     The attributes declare what a parser can do. Commands and pages go by them, never by its class.
+
+    Fixed arcs come with the sentence, as `scored.constraints_of(sentence)`. From a parser that does
+    not look at them, the model takes the trees that happen to hold them.
     """
 
     noises: ClassVar[tuple[str, ...]]
@@ -145,6 +148,13 @@ class Parser(ABC):
     def sources(self, k: int) -> Sequence[str] | None:
         """Which of its `members` gives each of the first k samples, or None if it has none."""
         return None
+
+    def sources_for(self, sentence: Sentence, k: int) -> Sequence[str] | None:
+        """`sources`, where some members may be unable to hold this sentence's fixed arcs."""
+        return self.sources(k)
+
+    def check_fixed(self, sentence: Sentence) -> None:  # noqa: B027
+        """Raise InputError if none of its trees can hold the sentence's fixed arcs."""
 
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """(voters, n+1, n+1): the evidence for each arc, which `calibration` weighs."""

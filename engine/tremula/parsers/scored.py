@@ -3,6 +3,9 @@
 A model hands its parser a `ScoredSentence`, and hands it the same one again for the next question.
 A method marked `@once` leaves its result there. A plain sentence, such as a parser meets while its
 weights are still changing, keeps nothing.
+
+Where arcs are fixed, the parser gets a `ConstrainedSentence`, which leads back to the free one and
+so to its scores.
 """
 
 from collections.abc import Callable, Hashable
@@ -15,6 +18,8 @@ import numpy as np
 from cachetools import LRUCache
 
 from tremula.base.limits import MAX_WORDS
+from tremula.lists.constraints import Constraints
+from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
 
 Owner = TypeVar("Owner")
@@ -33,6 +38,25 @@ class ScoredSentence(Sentence):
     @classmethod
     def of(cls, sentence: Sentence) -> Self:
         return cls(**{f.name: getattr(sentence, f.name) for f in fields(Sentence)}, plain=sentence)
+
+
+@dataclass(frozen=True, eq=False)
+class ConstrainedSentence(ScoredSentence):
+    free: ScoredSentence = field(repr=False)
+    constraints: Constraints = field(repr=False)
+
+
+def constrained(free: ScoredSentence, constraints: Constraints) -> ConstrainedSentence:
+    own = {f.name: getattr(free, f.name) for f in fields(ScoredSentence) if f.init}
+    return ConstrainedSentence(**own, free=free, constraints=constraints)
+
+
+def constraints_of(sentence: Sentence) -> Constraints | None:
+    return sentence.constraints if isinstance(sentence, ConstrainedSentence) else None
+
+
+def unconstrained(sentence: Sentence) -> Sentence:
+    return sentence.free if isinstance(sentence, ConstrainedSentence) else sentence
 
 
 def once(method: Callable[[Owner, Sentence], Result]) -> Callable[[Owner, Sentence], Result]:
@@ -57,19 +81,20 @@ class RecentSentences:
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._scored: LRUCache[Sentence, ScoredSentence] = LRUCache(
+        self._scored: LRUCache[Hashable, ScoredSentence] = LRUCache(
             _MOST_ARCS, lambda scored: max(len(scored) ** 2, _MOST_ARCS // _MOST_SENTENCES)
         )
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
         return type(self), ()
 
-    def get(self, sentence: Sentence) -> ScoredSentence | None:
+    def get(self, sentence: Sentence, fixed: Fixed) -> ScoredSentence | None:
         with self._lock:
-            return self._scored.get(sentence)
+            return self._scored.get((sentence, fixed or None))
 
-    def add(self, sentence: Sentence, scored: ScoredSentence) -> ScoredSentence:
+    def add(self, sentence: Sentence, fixed: Fixed, scored: ScoredSentence) -> ScoredSentence:
         with self._lock:
             # A list names the tagged sentence, so the next question may come under either name.
-            self._scored[sentence] = self._scored[scored.plain] = scored
+            for name in (sentence, scored.plain):
+                self._scored[name, fixed or None] = scored
         return scored

@@ -18,6 +18,8 @@ UNIVERSAL_TAGS = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 _UD1_TAGS = {"CONJ": "CCONJ"}
+CHECKED = "Checked"
+"""With the value Yes in a word's MISC: a person has confirmed its head, relation and tag."""
 PLACEHOLDER = (
     "HEAD column is only a placeholder, as tools write it when they have not parsed: "
     "each head is 0 or the word before, and there are no relations"
@@ -188,6 +190,23 @@ def cells_of(sentence: Sentence, column: int) -> tuple[str, ...]:
     if sentence._origin.placeholder and column in (HEAD, DEPREL):
         return ("_",) * len(sentence)
     return tuple(row[column].strip() or "_" for row in sentence._origin.rows())
+
+
+def misc_of(sentence: Sentence, key: str) -> tuple[str | None, ...]:
+    """Each word's value of a MISC attribute."""
+    start = f"{key}="
+    if not any(start in line for line in sentence._origin.lines):
+        return (None,) * len(sentence)
+    cells = (map(str.strip, cell.split("|")) for cell in cells_of(sentence, MISC))
+    return tuple(
+        next((item[len(start) :] for item in cell if item.startswith(start)), None)
+        for cell in cells
+    )
+
+
+def checked(sentence: Sentence) -> tuple[bool, ...]:
+    """Whether each word has `Checked=Yes`."""
+    return tuple(value == "Yes" for value in misc_of(sentence, CHECKED))
 
 
 def comments_of(sentence: Sentence, key: str) -> list[str]:

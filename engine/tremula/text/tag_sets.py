@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tremula.base.notes import note
 from tremula.text.columns import XPOS
-from tremula.text.sentence import UNIVERSAL_TAGS, Sentence, error_at, xpos_of
+from tremula.text.sentence import UNIVERSAL_TAGS, Sentence, checked, error_at, xpos_of
 from tremula.text.writer import with_tags
 
 # spaCy tags a token of white space as SPACE. It is no word, and no tagger would tag it better.
@@ -28,8 +28,14 @@ def check_tag_set(sentence: Sentence, known: Collection[str]) -> None:
 
 
 def without_foreign_tags(sentence: Sentence, known: Collection[str]) -> Sentence:
-    """The sentence with _ for each such tag, ready for a tagger. An empty XPOS cell keeps it."""
+    """The sentence with _ for each such tag, ready for a tagger. An empty XPOS cell keeps it.
+
+    A checked word's tag stays, whatever it is.
+    """
     words = foreign_tags(sentence, known)
+    if words:
+        marks = checked(sentence)
+        words = [word for word in words if not marks[word]]
     if not words:
         return sentence
     note(

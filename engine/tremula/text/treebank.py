@@ -7,18 +7,21 @@ from tremula.text.columns import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MIS
 from tremula.text.heads import tree_fault
 from tremula.text.reader import from_conllu, from_lines, read, screened, stream, strictly, usable
 from tremula.text.sentence import (
+    CHECKED,
     UNIVERSAL_TAGS,
     Invalid,
     Sentence,
     Token,
     cells_of,
     check_sentence,
+    checked,
     checked_sentences,
     comments_of,
     error_at,
     fault_of,
     invalid,
     line_of,
+    misc_of,
     tags_in,
     tokens_of,
     xpos_of,
@@ -27,6 +30,7 @@ from tremula.text.tag_sets import check_tag_set, foreign_tags, without_foreign_t
 from tremula.text.writer import PARSED_COLUMNS, preamble, with_columns, with_tags, with_tree, write
 
 __all__ = [
+    "CHECKED",
     "DEPREL",
     "DEPS",
     "FEATS",
@@ -46,6 +50,7 @@ __all__ = [
     "cells_of",
     "check_sentence",
     "check_tag_set",
+    "checked",
     "checked_sentences",
     "comments_of",
     "error_at",
@@ -56,6 +61,7 @@ __all__ = [
     "from_words",
     "invalid",
     "line_of",
+    "misc_of",
     "preamble",
     "read",
     "screened",

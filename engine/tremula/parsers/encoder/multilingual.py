@@ -83,7 +83,13 @@ class Multilingual(ArcParser):
         return Noise(MULTIPLICATIVE, min(sigma, MAX_SIGMA), noise.seed)
 
     def sources(self, k: int) -> Sequence[str]:
-        linear = iter(self.linear.sources(k))
+        return self._with_encoder(self.linear.sources(k))
+
+    def sources_for(self, sentence: Sentence, k: int) -> Sequence[str]:
+        return self._with_encoder(self.linear.sources_for(sentence, k))
+
+    def _with_encoder(self, sources: Sequence[str]) -> Sequence[str]:
+        linear, k = iter(sources), len(sources)
         return [next(linear) if turn else ENCODER for turn in schedule(self.blend.shares, k)]
 
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:

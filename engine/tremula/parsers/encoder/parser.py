@@ -21,6 +21,7 @@ from tremula.parsers.encoder.reader import Reader
 from tremula.parsers.graph.arc_noise import ARC_NOISES, GAUSSIAN, GUMBEL
 from tremula.parsers.graph.arc_parser import ArcParser
 from tremula.parsers.parser import TrainingSet
+from tremula.parsers.scored import unconstrained
 from tremula.text.treebank import Sentence
 
 TEMPERATURES = (0.2, 10.0)
@@ -64,7 +65,7 @@ class EncoderParser(ArcParser):
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         if noise.kind in ARC_NOISES:
             return super().sample(sentence, k, noise)
-        scores, analysis = self.matrix(sentence), self.reader.analysis(sentence)
+        scores, analysis = self.matrix(sentence), self.reader.analysis(unconstrained(sentence))
         weights = self.reader.head.weights["biaffine"]
         heads = analysis.heads * (noise.sigmas(1) / np.float32(self.temperature))
         trees = []

@@ -18,6 +18,7 @@ from tremula.parsers.graph.arc_noise import GAUSSIAN, GUMBEL
 from tremula.parsers.graph.arc_parser import ArcParser
 from tremula.parsers.parser import NO_NOISE, Parser, TrainingSet
 from tremula.text import treebank
+from tremula.text.fixed import refusal
 from tremula.text.treebank import Sentence
 
 
@@ -71,6 +72,13 @@ class GivenScores(Given, ArcParser):
 
     def scores(self, sentence: Sentence) -> np.ndarray:
         return self.array(sentence)
+
+    def check_fixed(self, sentence: Sentence) -> None:
+        try:
+            self.parse(sentence)
+        except InputError:
+            cause = "the given scores bar every tree that holds the fixed arcs"
+            raise refusal(sentence, 1, cause) from None
 
 
 class GivenLists(Given):

@@ -6,7 +6,7 @@ could give it. That takes one pass over its dependents, whose state is what they
 a subject, an object, an oblique, or the sign of a clause. Time is linear in the words.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ _STATES = 16
 _ROLES = len(rules.DEPENDENTS)
 _IMPOSSIBLE = -(1 << 62)
 _TIES = 1 << 24  # Scores are scaled by this, so that a relation's number can break ties.
+_FIXED = 1 << 25  # More than the other words' scores together could gain.
 
 
 class Options(NamedTuple):
@@ -66,14 +67,27 @@ def options_of(relations: Sequence[str], exempt: Container[str] = ()) -> Options
 
 
 def best_valid(
-    scores: np.ndarray, sentence: Sentence, heads: np.ndarray, options: Options
+    scores: np.ndarray,
+    sentence: Sentence,
+    heads: np.ndarray,
+    options: Options,
+    fixed: Mapping[int, tuple[int, int]] | None = None,
 ) -> np.ndarray:
     """(n,): the relations with the greatest sum of `scores` (n, relations) that break no rule.
 
     The caller has checked that each head is from 0 to n. A word on the root, or cut off from it by
     a cycle, gets its own best relation.
+
+    `fixed` gives some words, numbered from 1, a relation and a harmless stand-in for it. The other
+    words make way for as many of those relations as the rules allow, whatever the words' tags.
     """
     facts = np.array([0, *map(rules.word_facts, sentence.tags, sentence.feats)], np.int64)
+    if fixed:
+        scores = scores.copy()
+        for word, (relation, stand_in) in fixed.items():
+            scores[word - 1] = -_FIXED
+            scores[word - 1, stand_in], scores[word - 1, relation] = 0, _FIXED
+            facts[word] |= options.bits[relation] | options.bits[stand_in]
     chosen = scores.argmax(axis=1)
     _choose(scores, heads, facts, options.bits, options.roles, options.states, chosen)
     return chosen

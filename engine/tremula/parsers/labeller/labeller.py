@@ -1,6 +1,6 @@
 """The labeller that every model carries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from typing import Any, Self
@@ -20,6 +20,7 @@ from tremula.parsers.labeller.features import (
 )
 from tremula.parsers.labeller.scheme import UNIVERSAL, Scheme, check_relations, scheme_of
 from tremula.text.attributes import source_of
+from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Sentence
 
 MAX_SENTENCES = 15_000
@@ -68,15 +69,26 @@ class Labeller:
         weights = perceptron.learn(keys, examples, features.plain, scheme.columns, settings, random)
         return cls(templates, weights, scheme)
 
-    def label(self, sentence: Sentence, heads: np.ndarray | Sequence[int]) -> tuple[str, ...]:
+    def label(
+        self, sentence: Sentence, heads: np.ndarray | Sequence[int], fixed: Fixed = NOTHING
+    ) -> tuple[str, ...]:
         """Each word's relation to its head, chosen for the whole tree if the scheme is UD."""
+        chosen = self._chosen(sentence, heads, fixed.deprels)
+        if not fixed.deprels:
+            return chosen
+        return tuple(fixed.deprels.get(word, own) for word, own in enumerate(chosen, 1))
+
+    def _chosen(
+        self, sentence: Sentence, heads: np.ndarray | Sequence[int], fixed: Mapping[int, str]
+    ) -> tuple[str, ...]:
         n, numbers = len(sentence), checked_heads(sentence, heads)
         features, scheme = self._features, self.scheme
         width = features.plain if sentence.feats.count("_") == n else features.templates
         evidence = keys_of(features, sentence, numbers), width, self.weights, scheme.bounds
         scores = self._weighed(perceptron.family_scores(*evidence), sentence, numbers)
         if scheme.ud:
-            families = choice.best_valid(scores, sentence, numbers, scheme.options)
+            given = {w: (scheme.family_of(d), scheme.family_of("dep")) for w, d in fixed.items()}
+            families = choice.best_valid(scores, sentence, numbers, scheme.options, given)
         else:
             families = scores.argmax(axis=1)
         families[numbers == 0] = len(scheme.families)

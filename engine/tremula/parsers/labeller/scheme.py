@@ -32,6 +32,10 @@ def _fits_a_cell(label: object) -> bool:
     return isinstance(label, str) and label != "" and not set(label) & set("\t\n\r")
 
 
+def _for_rules(deprel: str) -> str:
+    return deprel if deprel in OUTER_SUBJECTS else universal(deprel)
+
+
 @dataclass(frozen=True)
 class Scheme:
     """A labeller first picks a family for each word, and then a member of it.
@@ -89,6 +93,11 @@ class Scheme:
             for number, family in enumerate(self.members)
             for member, label in enumerate(family)
         }
+
+    def family_of(self, deprel: str) -> int:
+        """The family that UD's rules would take a relation for, or else that of `dep`."""
+        names = [_for_rules(family[0]) for family in self.families]
+        return names.index(name if (name := _for_rules(deprel)) in names else "dep")
 
     def places(self, sentence: Sentence) -> list[tuple[int, int]]:
         """Each word's gold family and member, or -1 twice where it has none of this scheme."""

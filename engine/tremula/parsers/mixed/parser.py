@@ -14,6 +14,7 @@ from tremula.lists.klist import KList, arc_counts
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.lists.spanning import best_tree
 from tremula.parsers.graph.arc_noise import GUMBEL
+from tremula.parsers.graph.arc_parser import around_fixed_arcs
 from tremula.parsers.graph.kbest import best_trees
 from tremula.parsers.graph.parser import Graph
 from tremula.parsers.mixed.members import train_member
@@ -79,6 +80,7 @@ class Mixed(Parser):
         mix = tuned(self.mix, [sentence.gold() for sentence in data.dev], sample)
         return type(self)(self.forward, self.backward, self.graph, mix)
 
+    @around_fixed_arcs
     @once
     def scores(self, sentence: Sentence) -> np.ndarray:
         """The graph member's arc scores, with the votes of the other two members' best trees."""

@@ -13,6 +13,12 @@ from tremula.text.treebank import Sentence
 FREE = -1
 
 
+def mirrored(heads: np.ndarray) -> np.ndarray:
+    """Heads (..., n) as they are when the words are numbered from the other end."""
+    turned = heads[..., ::-1]
+    return np.where(turned > 0, heads.shape[-1] + 1 - turned, turned)
+
+
 @dataclass(frozen=True, eq=False)
 class Constraints:
     heads: np.ndarray  # (n,): each word's fixed head, or FREE. Some tree holds them all.
@@ -33,6 +39,13 @@ class Constraints:
             cause = f"no word can be the root, given the relation of {named(sentence, free)}"
             raise refusal(sentence, free[0], cause)
         return cls(heads, may_be_root)
+
+    @classmethod
+    def of_heads(cls, heads: np.ndarray) -> Self:
+        return cls(heads, heads == (0 if 0 in heads else FREE))
+
+    def mirrored(self) -> Self:
+        return type(self)(mirrored(self.heads), self.may_be_root[::-1])
 
     @cached_property
     def below(self) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tremula.base.archive import Arrays, inside, nested
 from tremula.base.limits import MAX_SEED, MAX_SIGMA
+from tremula.base.notes import note
 from tremula.lists.calibration import Calibration
 from tremula.lists.klist import KList, arc_counts
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
@@ -99,12 +100,20 @@ class Mixed(Parser):
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         gumbel = float(noise.sigmas(1)[0]) * self.mix.gumbel / self.sigmas[noise.kind]
         noises = (noise, noise, replace(noise, sigma=min(gumbel, MAX_SIGMA)))
+        if self.forward.cannot_hold(sentence):
+            note(
+                "Where fixed arcs cross, only the graph parser can hold them, so it made the list."
+            )
+            return self._draw(_PLACES["graph"], sentence, k, noises[-1])
         return interleave(
             self.mix.shares, k, lambda i, count: self._draw(i, sentence, count, noises[i])
         )
 
     def sources(self, k: int) -> Sequence[str]:
         return [_MEMBERS[member] for member in schedule(self.mix.shares, k).tolist()]
+
+    def sources_for(self, sentence: Sentence, k: int) -> Sequence[str]:
+        return ["graph"] * k if self.forward.cannot_hold(sentence) else self.sources(k)
 
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """The arcs in each shift-reduce member's trees, and the graph member's exact marginals.
@@ -113,6 +122,8 @@ class Mixed(Parser):
         gave, such as a K-best tree, counts for each member by that member's share.
         """
         sources = np.array([_PLACES.get(source, -1) for source in trees.sources])
+        if self.forward.cannot_hold(sentence):  # The graph member's trees stand in for theirs.
+            sources[:] = -1
         shared = arc_counts(trees.heads[sources < 0]) / sum(self.mix.shares)
         counts = [
             arc_counts(trees.heads[sources == member]) + self.mix.shares[member] * shared

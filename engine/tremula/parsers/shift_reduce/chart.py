@@ -15,6 +15,7 @@ import numpy as np
 from tremula.base.jit import kernel
 from tremula.base.limits import MAX_WORDS
 from tremula.lists.noise import mix
+from tremula.parsers.shift_reduce.fixed_arcs import allows
 from tremula.parsers.shift_reduce.lanes import above, if_above, load, maximum, minimum, rows, store
 from tremula.parsers.shift_reduce.transitions import (
     HEAD,
@@ -103,7 +104,7 @@ def begin(chart: Chart, lanes: int) -> None:
     state.q0, state.s0, state.s1, state.s2 = 2, 1, 0, 0
     state.key, state.start, state.base, state.edge, state.choice = 0, 1, 0, NONE, NONE
     step.first, step.end, step.edges, step.kept, step.best, step.gain = 0, 1, 0, 1, 0, 0
-    state.mark = -1
+    state.mark, state.waiting, state.rooted = -1, 0, 0
     store(chart.kept, 0, 0)
     store(chart.values, 0, DEAD)
     for lane in range(lanes):
@@ -116,8 +117,8 @@ def view_key(q0: int, s0: int, s1: int, s2: int) -> np.uint64:
 
 
 @kernel
-def advance(chart: Chart, words: Words, step: int) -> bool:
-    """Make step + 1 from `step`. False if the chart is full."""
+def advance(chart: Chart, words: Words, rules: np.ndarray, step: int) -> bool:
+    """Make step + 1 from `step`, within the `rules` of `fixed_arcs`. False if the chart is full."""
     states, scores, edges, candidates = chart.states, chart.scores, chart.edges, chart.candidates
     now, then, kept = chart.steps[step], chart.steps[step + 1], chart.kept
     count, used = 0, now.edges
@@ -132,7 +133,7 @@ def advance(chart: Chart, words: Words, step: int) -> bool:
                 allowed, regret = state.q0 <= words.n, 0
                 new.q0, new.s0, new.s1 = state.q0 + 1, state.q0, state.s0
                 new.s2, new.start, new.base = words.stand_in[part(state.s1, HEAD)], state.q0, NONE
-                edge.below = edge.regret = 0
+                edge.below = edge.regret = new.waiting = new.rooted = 0
             else:
                 edge.below, regret = edges[way].top, edges[way].regret
                 below = states[edge.below]
@@ -142,7 +143,8 @@ def advance(chart: Chart, words: Words, step: int) -> bool:
                 # After the last action all states look alike, so they merge into one goal.
                 new.s0 = 0 if last else join(words, state.s1, state.s0, action)
                 new.start, new.base = below.start, below.base
-            if allowed:
+                new.waiting, new.rooted = below.waiting, below.rooted
+            if allowed and (len(rules) == 0 or allows(rules, state, action, new)):
                 value = load(scores, row + action) + load(kept, regret)
                 if above(value, _ALIVE):
                     store(chart.values, count, value)
@@ -201,7 +203,8 @@ def _tie_key(chart: Chart, index: int) -> int:
 def _find_or_add(chart: Chart, count: int) -> int:
     """The candidate that equals the one just written at `count`; that one itself if it is new."""
     new, mask = chart.candidates[count], len(chart.slots) - 1
-    new.key = np.int64(view_key(new.q0, new.s0, new.s1, new.s2)) + new.start
+    stack = new.start + (new.waiting << 10) + (new.rooted << 20)
+    new.key = np.int64(view_key(new.q0, new.s0, new.s1, new.s2)) + stack
     slot = new.key & mask
     while chart.slots[slot] != NONE:
         if chart.candidates[chart.slots[slot]].key == new.key:

@@ -22,7 +22,9 @@ def score(features: Features, table: np.ndarray, work: Workspace, view: np.recor
 
 
 @kernel
-def search(features: Features, table: np.ndarray, words: Words, work: Workspace) -> bool:
+def search(
+    features: Features, table: np.ndarray, words: Words, rules: np.ndarray, work: Workspace
+) -> bool:
     """Fill the chart. False if it is too small."""
     chart, sums = work.chart, work.sums[0].lane
     begin(chart, 1)
@@ -32,17 +34,22 @@ def search(features: Features, table: np.ndarray, words: Words, work: Workspace)
             score(features, table, work, chart.states[first + i])
             for action in range(3):
                 chart.scores[3 * i + action].lane[0] = chart.values[i].lane[0] + sums[action]
-        if not advance(chart, words, step):
+        if not advance(chart, words, rules, step):
             return False
     return True
 
 
 @kernel
 def decode(
-    features: Features, table: np.ndarray, values: np.ndarray, work: Workspace, heads: np.ndarray
+    features: Features,
+    table: np.ndarray,
+    values: np.ndarray,
+    rules: np.ndarray,
+    work: Workspace,
+    heads: np.ndarray,
 ) -> bool:
     """Write the best tree, and leave its forest in the chart. False if the chart is too small."""
-    if not search(features, table, lay_out(features, values, work.layout), work):
+    if not search(features, table, lay_out(features, values, work.layout), rules, work):
         return False
     steps = 2 * len(values) - 2
     trace(work.chart, work.chart.steps[steps].first, steps, 0, work.stack, work.actions)

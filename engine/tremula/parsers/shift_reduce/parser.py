@@ -7,11 +7,13 @@ from uuid import uuid4
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.lists.constraints import FREE, mirrored
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parsers.parser import Parser, TrainingSet
-from tremula.parsers.scored import once
+from tremula.parsers.scored import constraints_of, once, unconstrained
 from tremula.parsers.shift_reduce.decode import decode
 from tremula.parsers.shift_reduce.features import compile_templates, template_of
+from tremula.parsers.shift_reduce.fixed_arcs import NO_RULES, crossing, rules_of
 from tremula.parsers.shift_reduce.kbest import best_trees
 from tremula.parsers.shift_reduce.lanes import LANES
 from tremula.parsers.shift_reduce.noisy_weights import Samples
@@ -22,6 +24,7 @@ from tremula.parsers.shift_reduce.templates import DELEXICALISED, LEXICALISED
 from tremula.parsers.shift_reduce.weights import table_of
 from tremula.parsers.shift_reduce.workspace import Workspace, for_thread, new_workspace
 from tremula.text.attributes import attributes
+from tremula.text.fixed import named, refusal
 from tremula.text.treebank import Sentence
 
 BEAM = 8
@@ -76,19 +79,23 @@ class ShiftReduce(Parser):
 
     @once
     def parse(self, sentence: Sentence) -> np.ndarray:
-        heads = np.empty(len(sentence), np.int32)
-        values = self._words(sentence)
-        decode(self._features, self._table, values, for_thread(new_workspace, BEAM, 1), heads)
+        if (whole := _wholly_fixed(sentence)) is not None:
+            return whole
+        heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, BEAM, 1)
+        decode(self._features, self._table, *self._input(sentence), work, heads)
         return _turned(heads, self.backward)
 
     def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:
-        work = for_thread(new_workspace, beam, 1)
-        values = self._words(sentence)
-        if not decode(self._features, self._table, values, work, np.empty(len(values), np.int32)):
+        if (whole := _wholly_fixed(sentence)) is not None:
+            return whole[None]
+        heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, beam, 1)
+        if not decode(self._features, self._table, *self._input(sentence), work, heads):
             return self.kbest(sentence, k, beam // 2)
         return _turned(best_trees(work, len(sentence), k), self.backward)
 
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
+        if (whole := _wholly_fixed(sentence)) is not None:
+            return np.tile(whole, (k, 1))
         heads = np.empty((k, len(sentence)), np.int32)
         width = _NARROW if len(sentence) > _LONG else LANES
         for _ in self._fill(heads, sentence, noise, width, width):
@@ -104,6 +111,33 @@ class ShiftReduce(Parser):
             add_score(self._features, self._table, work, steps, samples, read, score)
         return _turned(heads, self.backward), score
 
+    def check_fixed(self, sentence: Sentence) -> None:
+        if words := self.cannot_hold(sentence):
+            cause = (
+                f"the fixed arc{'s' * (len(words) > 1)} of {named(sentence, words)} would cross "
+                "another, and the shift-reduce parser makes only projective trees. "
+                "Use the mixed or the graph parser"
+            )
+            raise refusal(sentence, words[0], cause)
+
+    @once
+    def cannot_hold(self, sentence: Sentence) -> list[int]:
+        """The words whose fixed arcs leave it no tree."""
+        if not (constraints := constraints_of(sentence)) or FREE not in constraints.heads:
+            return []
+        return [int(place) + 1 for place in np.flatnonzero(crossing(constraints))]
+
+    def _input(self, sentence: Sentence) -> tuple[np.ndarray, np.ndarray]:
+        rules = self._rules(sentence) if constraints_of(sentence) else NO_RULES
+        return self._words(unconstrained(sentence)), rules
+
+    @once
+    def _rules(self, sentence: Sentence) -> np.ndarray:
+        self.check_fixed(sentence)  # The kernels rely on it.
+        constraints = constraints_of(sentence)
+        assert constraints
+        return rules_of(constraints.mirrored() if self.backward else constraints)
+
     @once
     def _words(self, sentence: Sentence) -> np.ndarray:
         return _values(sentence, self._letters, self.backward)
@@ -112,7 +146,7 @@ class ShiftReduce(Parser):
         self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int, width: int
     ) -> Iterator[tuple[Workspace, Samples]]:
         """Sample into `heads`, in so many `lanes` of vectors of this `width`. Yields each chart."""
-        values = self._words(sentence)
+        values, rules = self._input(sentence)
         work, cache = for_thread(new_workspace, BEAM, width), for_thread(new_cache, width)
         sigmas = noise.sigmas(len(self.templates))
         first = 0
@@ -121,7 +155,7 @@ class ShiftReduce(Parser):
             samples = Samples(
                 noise.kind == MULTIPLICATIVE, sigmas, noise.seed, first, len(block), name
             )
-            if sample(self._features, self._table, values, samples, work, cache, block):
+            if sample(self._features, self._table, values, rules, samples, work, cache, block):
                 yield work, samples
                 first += lanes
             else:  # A long sentence under strong noise. One beam alone always fits.
@@ -149,13 +183,16 @@ def default_epochs(sentences: int) -> int:
     return 10 if sentences <= 20_000 else 2
 
 
+def _wholly_fixed(sentence: Sentence) -> np.ndarray | None:
+    """The tree, if every head is fixed. It needs no search, and so may have crossing arcs."""
+    constraints = constraints_of(sentence)
+    return constraints.heads.copy() if constraints and FREE not in constraints.heads else None
+
+
 def _values(sentence: Sentence, letters: str, backward: bool) -> np.ndarray:
     values = attributes(sentence, letters)
     return values[::-1].copy() if backward else values
 
 
 def _turned(heads: np.ndarray, backward: bool) -> np.ndarray:
-    """Heads (..., n) as they are when the words are numbered from the other end."""
-    if not backward:
-        return heads
-    return (heads.shape[-1] + 1 - heads[..., ::-1]) % (heads.shape[-1] + 1)
+    return mirrored(heads) if backward else heads

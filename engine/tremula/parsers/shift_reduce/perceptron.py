@@ -8,9 +8,11 @@ import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.base.limits import MAX_WORDS
+from tremula.lists.constraints import FREE, Constraints
 from tremula.parsers.shift_reduce.chart import advance, begin, trace
-from tremula.parsers.shift_reduce.decode import score
+from tremula.parsers.shift_reduce.decode import score, search
 from tremula.parsers.shift_reduce.features import Features, fill_keys, lay_out
+from tremula.parsers.shift_reduce.fixed_arcs import NO_RULES, crossing, rules_of
 from tremula.parsers.shift_reduce.transitions import (
     HEAD,
     LEFT,
@@ -21,6 +23,7 @@ from tremula.parsers.shift_reduce.transitions import (
     part,
     replay,
     to_actions,
+    to_heads,
 )
 from tremula.parsers.shift_reduce.weights import (
     KEY,
@@ -44,6 +47,8 @@ class _Examples(NamedTuple):
     actions: np.ndarray
     starts: np.ndarray
     margin: int
+    rules: np.ndarray  # Those of `fixed_arcs`, for the sentences with FREE heads.
+    rule_starts: np.ndarray
 
 
 class _Weights(NamedTuple):
@@ -59,6 +64,9 @@ class Perceptron:
     """Learns from sentences given as attribute values (n, attributes) and gold heads (n,).
 
     The gold tree must beat another by the `margin` for each of that tree's wrong arcs.
+
+    Some heads may be FREE. At each visit, such a sentence's gold tree is the best one that holds
+    its other heads, as in the latent perceptron of Sun et al. (2009).
     """
 
     def __init__(
@@ -74,11 +82,19 @@ class Perceptron:
         starts = np.cumsum([0, *(len(heads) for _, heads in examples)])
         actions = np.zeros(2 * starts[-1], np.int8)
         projective = np.concatenate([heads for _, heads in examples]).astype(np.int32)
+        rules = []
         for start, end in pairwise(starts):
-            lift(projective[start:end])
-            to_actions(projective[start:end], self._work.stack, actions[2 * start :])
+            heads = projective[start:end]
+            if FREE in heads:
+                heads[crossing(Constraints.of_heads(heads))] = FREE
+                rules.append(rules_of(Constraints.of_heads(heads)))
+            else:
+                lift(heads)
+                to_actions(heads, self._work.stack, actions[2 * start :])
+                rules.append(NO_RULES)
         values = np.concatenate([values for values, _ in examples])
-        self._examples = _Examples(values, projective, actions, starts, margin)
+        partial = np.concatenate(rules, dtype=NO_RULES.dtype), np.cumsum([0, *map(len, rules)])
+        self._examples = _Examples(values, projective, actions, starts, margin, *partial)
         table = table_of(np.empty(0), np.empty((0, 3)), spare=2**12)
         self._weights = _Weights(table, np.zeros((len(table), 3), np.int64), np.zeros(1, _TALLY))
 
@@ -86,9 +102,8 @@ class Perceptron:
         """Visit the sentences in this order, yielding now and then how many more are done."""
         while len(order):
             batch = order[:_BATCH]
-            done = _learn(
-                self._features, self._examples, batch, self._weights, self._work, self._views
-            )
+            room = self._work, self._views, np.empty(MAX_WORDS, np.int32)
+            done = _learn(self._features, self._examples, batch, self._weights, *room)
             if done < len(batch):
                 self._grow()
             order = order[done:]
@@ -124,6 +139,7 @@ def _learn(
     weights: _Weights,
     work: Workspace,
     views: np.ndarray,
+    tree: np.ndarray,
 ) -> int:
     """Returns how many sentences it visited before the table needed to grow."""
     chart, tally, guess = work.chart, weights.tally[0], work.actions
@@ -134,9 +150,14 @@ def _learn(
         if room < 0 or 2 * steps * features.templates > len(weights.table) // 2:
             return done
         words = lay_out(features, examples.values[start:end], work.layout)
-        _search(features, weights.table, words, work, examples.heads[start:end], examples.margin)
+        heads, first = examples.heads[start:end], examples.rule_starts[order[done]]
+        rules = examples.rules[first : examples.rule_starts[order[done] + 1]]
+        if len(rules):
+            search(features, weights.table, words, rules, work)
+            trace(chart, chart.steps[steps].first, steps, 0, work.stack, gold)
+        _search(features, weights.table, words, rules[:0], work, heads, examples.margin)
         trace(chart, chart.steps[steps].first, steps, 0, work.stack, guess)
-        if _agreement(gold, guess, steps) < steps:
+        if not _holds(guess, heads, work.stack, tree[: words.n]):
             replay(words, gold, steps, work.stack, views)
             steps = _max_violation(features, weights.table, words, gold, work, views)
             trace(chart, chart.steps[steps].best, steps, 0, work.stack, guess)
@@ -156,11 +177,12 @@ def _search(
     features: Features,
     table: np.ndarray,
     words: Words,
+    rules: np.ndarray,
     work: Workspace,
     heads: np.ndarray,
     margin: int,
 ) -> None:
-    """`decode.search`, with the margin added to the score of each arc that is not in `heads`."""
+    """`decode.search`, with the margin added to the score of each arc that `heads` rule out."""
     chart, sums = work.chart, work.sums[0].lane
     begin(chart, 1)
     for step in range(2 * words.n - 2):
@@ -170,11 +192,21 @@ def _search(
             score(features, table, work, state)
             s0, s1 = part(state.s0, HEAD), part(state.s1, HEAD)
             if s1:
-                sums[LEFT] += margin * (heads[s1 - 1] != s0)
-                sums[RIGHT] += margin * (heads[s0 - 1] != s1)
+                sums[LEFT] += margin * (FREE != heads[s1 - 1] != s0)
+                sums[RIGHT] += margin * (FREE != heads[s0 - 1] != s1)
             for action in range(3):
                 chart.scores[3 * i + action].lane[0] = chart.values[i].lane[0] + sums[action]
-        advance(chart, words, step)
+        advance(chart, words, rules, step)
+
+
+@kernel
+def _holds(actions: np.ndarray, heads: np.ndarray, stack: np.ndarray, tree: np.ndarray) -> bool:
+    """Whether the actions build a tree with all the `heads` that are not FREE."""
+    to_heads(actions, stack, tree)
+    for word in range(len(heads)):  # noqa: SIM110
+        if FREE != heads[word] != tree[word]:
+            return False
+    return True
 
 
 @kernel

@@ -55,6 +55,7 @@ def sample(
     features: Features,
     table: np.ndarray,
     values: np.ndarray,
+    rules: np.ndarray,
     samples: Samples,
     work: Workspace,
     cache: Cache,
@@ -89,7 +90,7 @@ def sample(
             prefix = load(chart.values, i)
             for action in range(3):
                 store(chart.scores, 3 * i + action, prefix + load(sums, 3 * line + action))
-        if not advance(chart, words, step):
+        if not advance(chart, words, rules, step):
             return False
     for lane in range(samples.lanes):
         trace(chart, chart.steps[steps].first, steps, lane, work.stack, work.actions)

@@ -29,13 +29,16 @@ STATE = np.dtype(
         ("s1", np.int64),
         ("s2", np.int64),
         # Its place in a chart.
-        ("key", np.int64),  # A hash of the view and `start`: equal for states that merge.
+        ("key", np.int64),  # Equal for states that merge: a hash of all that search reads.
         ("start", np.int32),  # The first word of the subtree s0.
         ("base", np.int32),  # The state that shifted that word. Its edges lead to the stacks below.
         ("edge", np.int32),  # The latest edge into this state.
         ("choice", np.int32),  # If it has several edges, the row that names each lane's best.
         # Before pruning, its slot in `Chart.slots`. After, a mask of the lanes where it is alive.
         ("mark", np.int64),
+        # What `fixed_arcs` must know of the stack. Both are 0 where nothing is fixed.
+        ("waiting", np.int32),
+        ("rooted", np.int32),
     ]
 )
 

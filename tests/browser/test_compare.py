@@ -56,6 +56,15 @@ def test_lists_are_added_measured_and_opened_in_explore(visit, treebanks):
     expect(page).to_have_url(start)
 
 
+def test_what_a_visitor_opens_stays_open_when_the_figures_arrive(visit, treebanks):
+    page = visit("compare", corpus="Danish-DDT", sample="all", parser="graph", lists="")
+    page.get_by_role("button", name="Add a setting").click()
+    (sigma := page.get_by_role("spinbutton", name="Its sigma")).fill("1.5")
+    expect(page.locator(".st-key-scores table")).to_be_visible()
+    settle(page)
+    expect(sigma).to_have_value("1.5", timeout=1000)
+
+
 def test_a_file_without_trees_gets_diversity_alone(visit, tmp_path):
     bare = [treebank.from_words(s.forms, s.tags) for s in corpora.demos()[0].read()[:3]]
     (path := tmp_path / "bare.conllu").write_text("".join(map(treebank.write, bare)), "utf-8")

@@ -14,9 +14,11 @@ Result = TypeVar("Result")
 def kept(name: str, key: object, make: Callable[[], Result]) -> Result:
     """The result of `make()`, made again only when `key` changes. It must not call Streamlit.
 
-    While it is made, its progress takes a place on the page.
+    Its progress has a place on the page even when nothing is made. Otherwise all below it would
+    shift by one place, and Streamlit would build that anew, closing what the visitor had opened.
     """
-    return quick(name, key, lambda: compiling.watch(lambda: notes.noted(make))).get()
+    place = st.empty()
+    return quick(name, key, lambda: compiling.watch(lambda: notes.noted(make), place)).get()
 
 
 def quick(name: str, key: object, make: Callable[[], Result]) -> Result:

@@ -56,7 +56,7 @@ def train(
 
     console.check_model_output(output, files)
     skipped = console.Skipped(skip_invalid)
-    sentences = treebank.usable(files, lambda s: training.gold_tags(s, xpos), skipped)
+    sentences = treebank.usable(files, lambda s: training.known_tags(s, xpos), skipped)
     skipped.tell()
     with console.progress_bar("Training") as progress:
         trained = training.train(sentences, xpos=xpos, epochs=epochs, seed=seed, progress=progress)

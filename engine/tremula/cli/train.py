@@ -29,7 +29,7 @@ def train(
     console.check_model_output(output, [*files, dev])
     skipped = console.Skipped(skip_invalid)
     sentences = treebank.usable(files, training.check_trainable, skipped)
-    held_out = treebank.usable([dev] if dev else [], training.check_trainable, skipped)
+    held_out = treebank.usable([dev] if dev else [], training.check_whole, skipped)
     skipped.tell()
     with console.progress_bar("Training") as progress:
         trained = training.train(

@@ -8,9 +8,7 @@ from typing import Self
 import numpy as np
 
 from tremula.text.fixed import Fixed, named, refusal
-from tremula.text.treebank import Sentence
-
-FREE = -1
+from tremula.text.treebank import FREE, Sentence
 
 
 def mirrored(heads: np.ndarray) -> np.ndarray:

@@ -22,12 +22,13 @@ from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.labeller.scheme import check_relations
 from tremula.parsers.mixed.parser import Mixed
 from tremula.parsers.parser import TrainingSet
+from tremula.parsers.partial import completed
 from tremula.tagger import Tagger
 from tremula.tagger.training import Trainer
 from tremula.text import scripts
 from tremula.text.attributes import Borrowed, partly_bare
 from tremula.text.splitter import Splitter
-from tremula.text.treebank import Sentence, checked_sentences
+from tremula.text.treebank import Sentence, checked_sentences, known_heads
 
 
 def train(
@@ -40,15 +41,15 @@ def train(
     epochs: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
-    """Train on sentences with tags and gold trees.
+    """Train on sentences with tags and gold trees. Some of their words may lack either.
 
     A `delex` model sees no words. Any other gets a splitter and a tagger too, for `read_text`.
-    `dev` sentences choose the parser's settings, and calibrate its confidence.
+    `dev` sentences, which must be whole, choose the parser's settings and calibrate its confidence.
     """
     data = _training_set(sentences, parser, delex, dev, seed, epochs, progress)
     if delex:
         return _plain(parser, data)
-    if len({tag for sentence in data.sentences for tag in sentence.tags}) > MAX_TAGS:
+    if len({tag for sentence in data.sentences for tag in sentence.tags} - {"_"}) > MAX_TAGS:
         note(f"There are over {MAX_TAGS} different tags, so the model cannot tag or read raw text.")
         return _plain(parser, data)
     splitter = Splitter.train(data.sentences, seed=data.seed, progress=_part(data, 0, 10))
@@ -92,6 +93,14 @@ def tuned(model: Model, dev: Sequence[Sentence]) -> Model:
 
 
 def check_trainable(sentence: Sentence) -> None:
+    """A training sentence needs some of its heads and, if it has them all, some of its tags."""
+    if sentence.heads is not None and set(sentence.tags) == {"_"}:
+        check_tagged(sentence)
+    known_heads(sentence)
+
+
+def check_whole(sentence: Sentence) -> None:
+    """A dev sentence needs all its tags and heads."""
     check_tagged(sentence)
     sentence.gold()
 
@@ -114,38 +123,68 @@ def _training_set(
     sentences, dev = checked_sentences(sentences), checked_sentences(dev)
     if not sentences:
         raise InputError("There are no sentences to train on")
-    for sentence in (*sentences, *dev):
+    for sentence in sentences:
         check_trainable(sentence)
+    for sentence in dev:
+        check_whole(sentence)
     check_relations(sentences)
+    if all(set(sentence.tags) == {"_"} for sentence in sentences):
+        check_tagged(sentences[0])
+    if any(sentence.heads is None for sentence in sentences):
+        sentences = _with_partial(sentences, parser)
     return TrainingSet(sentences, dev, delex, seed, epochs, progress or TrainingSet.progress)
 
 
+def _with_partial(sentences: list[Sentence], parser: str) -> list[Sentence]:
+    """Those that the parser can learn from, where some have only a part of their tree."""
+    whole = [sentence for sentence in sentences if sentence.heads is not None]
+    count = f"{len(sentences) - len(whole):,} of the {len(sentences):,} sentences"
+    if parser_named(parser).learns_from_partial:
+        note(f"Some heads are missing in {count}. The model learns from the heads that are there.")
+        return sentences
+    if not whole:
+        raise InputError(f"The {parser} parser learns only from whole trees, and there are none")
+    note(f"The {parser} parser learns only from whole trees, so {count} were left out.")
+    return whole
+
+
+def _tagged(sentences: Sequence[Sentence], tagger: Tagger) -> list[Sentence]:
+    """A parser needs a tag for every word, so the tagger gives those that are missing."""
+
+    def tagged(sentence: Sentence) -> Sentence:
+        note("Some words have no UPOS, so the parser learns with predicted tags in their place.")
+        return replace(sentence, tags=tuple(tagger.tag(sentence, given=sentence.tags)))
+
+    return [tagged(sentence) if "_" in sentence.tags else sentence for sentence in sentences]
+
+
 def _plain(parser: str, data: TrainingSet) -> Model:
-    seen = _seen(parser, data, data.sentences)
-    labeller = Labeller.train(data.sentences, data.delex, data.seed)
+    if any("_" in sentence.tags for sentence in data.sentences):
+        tagger = Trainer([data.sentences], seed=data.seed).tagger()
+        data = replace(data, sentences=_tagged(data.sentences, tagger))
+    seen, labelled = _seen(parser, data, data.sentences), data.sentences
     if data.delex:
         data = replace(data, sentences=partly_bare(data.sentences))
-    return _model(data, seen, labeller)
+    return _model(data, seen, labelled)
 
 
 def _for_text(parser: str, data: TrainingSet, related: Sequence[Sequence[Sentence]] = ()) -> Model:
     """Each sentence is learned in two views: as its file has it, and as if it had been typed."""
     main = data.sentences
     others = [Borrowed.of(s, source) for source, each in enumerate(related, 1) for s in each]
-    filed = [*main, *others]
-    seen = _seen(parser, data, filed)
     trainer = Trainer([main, *related], seed=data.seed)
     tagger = trainer.tagger(progress=_part(data, 10, 15))
+    filed = _tagged([*main, *others], tagger)
+    seen = _seen(parser, data, filed)
     typed = list(map(_as_typed, filed, trainer.jackknifed(_part(data, 15, 25))))
     both, rounds = [*filed, *typed], _rounds(len(main), len(others))
     labelled = [both[i] for i in rounds[0]] if others else both
-    labeller = Labeller.train(labelled, seed=data.seed)
 
     data = replace(data, sentences=filed, progress=_part(data, 30, 100))
     if parser_named(parser).learns_for_text:
         dev = _both_views(data.dev, tagger)
         data = replace(data, sentences=both, dev=dev, rounds=rounds, for_text=True)
-    return replace(_model(data, seen, labeller), tagger=tagger)
+    return replace(_model(data, seen, labelled), tagger=tagger)
 
 
 def _both_views(dev: Sequence[Sentence], tagger: Tagger) -> list[Sentence]:
@@ -183,8 +222,11 @@ def _seen(parser: str, data: TrainingSet, sentences: Sequence[Sentence]) -> Trai
     return Training(parser, data.delex, len(sentences), sum(map(len, sentences)), data.seed, tags)
 
 
-def _model(data: TrainingSet, seen: Training, labeller: Labeller) -> Model:
-    model = with_head(Model(parser_named(seen.parser).train(data), seen, {}, labeller))
+def _model(data: TrainingSet, seen: Training, labelled: Sequence[Sentence]) -> Model:
+    """`labelled` are the sentences for the labeller."""
+    parser = parser_named(seen.parser).train(data)
+    labeller = Labeller.train([completed(parser, s) for s in labelled], data.delex, data.seed)
+    model = with_head(Model(parser, seen, {}, labeller))
     return _calibrated(model, data.dev) if data.dev else model
 
 

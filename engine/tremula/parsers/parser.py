@@ -27,7 +27,10 @@ Trained = TypeVar("Trained", bound="Parser")
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """What to train on, and how. Every sentence has tags and a gold tree."""
+    """What to train on, and how. Every sentence has tags and a gold tree.
+
+    For a parser that `learns_from_partial` trees, those in `sentences` may have only `known_heads`.
+    """
 
     sentences: Sequence[Sentence]
     dev: Sequence[Sentence] = ()
@@ -96,6 +99,9 @@ class Parser(ABC):
 
     learns_for_text: ClassVar[bool] = False
     """Whether `train` shows it predicted tags as well as gold ones, in a set that is `for_text`."""
+
+    learns_from_partial: ClassVar[bool] = False
+    """Whether `train` takes sentences in which only some words have a head."""
 
     calibration: ClassVar[Calibration | None] = Calibration((0.95,), prior=0.1)
     """For a model that has had no dev data. This one is typical of the light corpora's dev sets.

@@ -10,11 +10,12 @@ from tremula.tagger.viterbi import best
 # The right tag must win by this much, which is about one update of all of a word's features.
 # Otherwise the word's own feature soon settles it, and those that new words need learn nothing.
 _MARGIN = 100
+UNTAGGED = -1
 
 
 class Examples(NamedTuple):
     rows: np.ndarray  # (words, templates): the row of weights of each feature, or -1.
-    gold: np.ndarray  # (words,)
+    gold: np.ndarray  # (words,): the number of each tag, or UNTAGGED.
     starts: np.ndarray  # (sentences + 1,): each sentence's first word.
 
 
@@ -36,8 +37,10 @@ def learn(learner: Learner, examples: Examples, order: np.ndarray, step: int) ->
         first, end = examples.starts[sentence], examples.starts[sentence + 1]
         rows, gold = examples.rows[first:end], examples.gold[first:end]
         emissions = _emissions(weights, rows)
+        known, gold = gold, _completed(gold, emissions, weights[: size + 1])
         for i in range(len(gold)):
-            emissions[i, gold[i]] -= _MARGIN
+            if known[i] != UNTAGGED:
+                emissions[i, gold[i]] -= _MARGIN
         guess = np.empty(len(gold), np.int32)
         best(emissions, weights[: size + 1], guess)
         for i in range(len(gold)):
@@ -50,6 +53,20 @@ def learn(learner: Learner, examples: Examples, order: np.ndarray, step: int) ->
                 _add(learner, gold[i - 1] if i else size, gold[i], 1, step)
                 _add(learner, guess[i - 1] if i else size, guess[i], -1, step)
         step += 1
+
+
+@kernel(allocates=True)
+def _completed(known: np.ndarray, emissions: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    """The best sequence that has the `known` tags."""
+    tags = known.astype(np.int32)
+    if known.min() == UNTAGGED:
+        allowed = emissions.copy()
+        for i in range(len(known)):
+            if known[i] != UNTAGGED:
+                for tag in range(allowed.shape[1]):
+                    allowed[i, tag] = 0 if tag == known[i] else -np.inf
+        best(allowed, transitions, tags)
+    return tags
 
 
 @kernel(allocates=True)

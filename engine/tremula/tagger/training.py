@@ -42,7 +42,10 @@ def train(
 ) -> Tagger:
     """Train on the sentences' UPOS tags, or on their XPOS. They need no trees."""
     seed, epochs = check_seed(seed), check_epochs(epochs)
-    return Trainer([treebank.checked_sentences(sentences)], xpos, seed).tagger(epochs, progress)
+    sentences = treebank.checked_sentences(sentences)
+    for sentence in sentences:
+        known_tags(sentence, xpos)
+    return Trainer([sentences], xpos, seed).tagger(epochs, progress)
 
 
 def gold_tags(sentence: Sentence, xpos: bool = False) -> Tags:
@@ -54,8 +57,20 @@ def gold_tags(sentence: Sentence, xpos: bool = False) -> Tags:
     return tags
 
 
+def known_tags(sentence: Sentence, xpos: bool = False) -> Tags:
+    """As `gold_tags`, but it is enough that one word has a tag."""
+    tags = treebank.xpos_of(sentence) if xpos else sentence.tags
+    if set(tags) == {"_"}:
+        cause = f"{'XPOS' if xpos else 'UPOS'} is missing, so there is no tag to learn from"
+        raise treebank.error_at(sentence, cause)
+    return tags
+
+
 class Trainer:
-    """Learns from treebanks of one language, and follows the conventions of the first."""
+    """Learns from treebanks of one language, and follows the conventions of the first.
+
+    Words whose tag is _ are only context for the others.
+    """
 
     def __init__(
         self, treebanks: Sequence[Sequence[Sentence]], xpos: bool = False, seed: int = 0
@@ -63,13 +78,13 @@ class Trainer:
         sentences = [sentence for each in treebanks for sentence in each]
         if not sentences:
             raise InputError("There are no sentences to train on")
-        listed = [tag for sentence in sentences for tag in gold_tags(sentence, xpos)]
-        self._tags, self._xpos, self._seed = tuple(sorted(set(listed))), xpos, seed
+        listed = [tag for s in sentences for tag in (treebank.xpos_of(s) if xpos else s.tags)]
+        self._tags, self._xpos, self._seed = tuple(sorted(set(listed) - {"_"})), xpos, seed
         if len(self._tags) > MAX_TAGS:
             cause = f"There are {len(self._tags):,} different tags, over the limit of {MAX_TAGS}"
             raise InputError(cause)
         numbers = {tag: number for number, tag in enumerate(self._tags)}
-        gold = np.array([numbers[tag] for tag in listed])
+        gold = np.array([numbers.get(tag, perceptron.UNTAGGED) for tag in listed])
         lengths = list(map(len, sentences))
         sources = np.repeat(np.repeat(range(len(treebanks)), list(map(len, treebanks))), lengths)
         # A fold is a run of sentences, since a new text has new names and topics too.
@@ -100,7 +115,7 @@ class Trainer:
         """Each sentence's tags, from a tagger that was trained without its fold."""
         rows, gold, starts = self._examples
         shared = perceptron.Examples(rows[:, : len(features.TEMPLATES)].copy(), gold, starts)
-        numbers = gold.astype(np.int32)
+        numbers = gold.clip(min=0).astype(np.int32)
         for fold in range(_FOLDS):
             inside = self._folds * _FOLDS // _LEXICON_FOLDS == fold
             if inside.any() and not inside.all():
@@ -117,6 +132,9 @@ class Trainer:
         spellings = [spell(sentence.forms) for sentence in sentences]
         words = np.concatenate(list(map(word_keys, spellings)))
         folds = np.repeat(self._folds, list(map(len, sentences)))
+        words, gold, weights, folds = (
+            each[gold != perceptron.UNTAGGED] for each in (words, gold, weights, folds)
+        )
         self._lexicon = lexicon_of(words, gold, weights)
         lexicons = [
             lexicon_of(words[folds != fold], gold[folds != fold], weights[folds != fold])

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+FREE = -1
+"""In an array of heads: one that is not known, or not fixed."""
+
 
 def tree_fault(cells: Sequence[str], partial: bool = False) -> tuple[int, str] | None:
     """The first word at which a HEAD column fails to be a tree, and why.

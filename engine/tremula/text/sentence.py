@@ -11,7 +11,7 @@ import numpy as np
 from tremula.base.errors import InputError
 from tremula.base.limits import MAX_WORDS
 from tremula.text.columns import DEPREL, FEATS, FORM, HEAD, ID, MISC, UPOS, XPOS, Layout
-from tremula.text.heads import tree_fault
+from tremula.text.heads import FREE, tree_fault
 
 UNIVERSAL_TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
@@ -259,6 +259,16 @@ def line_of(sentence: Sentence) -> int:
 def fault_of(sentence: Sentence) -> InputError | None:
     """What is wrong with the sentence's tree; None if it is sound or simply absent."""
     return sentence._origin.fault
+
+
+def known_heads(sentence: Sentence) -> np.ndarray:
+    """As `gold`, but the tree may be partial: FREE stands for each HEAD that is _."""
+    if not fault_of(sentence) or sentence.heads is not None:
+        return sentence.gold()
+    cells = cells_of(sentence, HEAD)
+    if found := tree_fault(cells, partial=True):
+        raise error_at(sentence, f"In sentence {sentence.id}, {found[1]}", found[0] - 1)
+    return np.array([FREE if cell == "_" else int(cell) for cell in cells], np.int32)
 
 
 def _cells(name: str, values: Iterable[Any]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tremula.text.blocks import PlainText
 from tremula.text.columns import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS
-from tremula.text.heads import tree_fault
+from tremula.text.heads import FREE, tree_fault
 from tremula.text.reader import from_conllu, from_lines, read, screened, stream, strictly, usable
 from tremula.text.sentence import (
     CHECKED,
@@ -20,6 +20,7 @@ from tremula.text.sentence import (
     error_at,
     fault_of,
     invalid,
+    known_heads,
     line_of,
     misc_of,
     tags_in,
@@ -35,6 +36,7 @@ __all__ = [
     "DEPS",
     "FEATS",
     "FORM",
+    "FREE",
     "HEAD",
     "ID",
     "LEMMA",
@@ -60,6 +62,7 @@ __all__ = [
     "from_lines",
     "from_words",
     "invalid",
+    "known_heads",
     "line_of",
     "misc_of",
     "preamble",

@@ -39,6 +39,7 @@ class Multilingual(ArcParser):
     learns_sigma = True
     calibration = Calibration((0.7, 0.03, 0.03, 0.15), prior=0.01)
     needs_encoder = True
+    learns_from_partial = True
 
     def __init__(self, encoder: EncoderParser, linear: Mixed, blend: Blend) -> None:
         self.encoder, self.linear, self.blend = encoder, linear, blend

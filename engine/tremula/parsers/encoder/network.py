@@ -12,13 +12,13 @@ from tremula.base.parallel import Progress
 from tremula.parsers.encoder.batching import batches, low_precision
 from tremula.parsers.encoder.head import NO_TAG, REACH, Head, Sizes, length_classes, tag_numbers
 from tremula.parsers.labeller.relations import RELATIONS, universal
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import FREE, UPOS, Sentence, cells_of, known_heads
 
 _DROPOUT = 0.2
 _BLANKED = 0.05  # The share of a tagged sentence's tags that is left out.
 _WARM_UP = 0.04
 _RELATION_NUMBERS = {name: number for number, name in enumerate(RELATIONS)}
-_UNKNOWN = -1
+_UNKNOWN = FREE
 
 
 class Schedule(NamedTuple):
@@ -125,16 +125,18 @@ def _new_network(vectors: Sequence[np.ndarray]) -> Network:
 
 
 def _answers(sentence: Sentence) -> np.ndarray:
-    """(3, n): tags, heads and relations."""
+    """(3, n): tags, heads and relations. A tag that the file lacks was guessed, and is left out."""
+    heads = known_heads(sentence)
+    tags = np.where(np.equal(cells_of(sentence, UPOS), "_"), NO_TAG, tag_numbers(sentence.tags))
     relations = [_RELATION_NUMBERS.get(universal(deprel), _UNKNOWN) for deprel in sentence.deprels]
-    return np.array([tag_numbers(sentence.tags), sentence.gold(), relations], np.int64)
+    return np.array([tags, heads, np.where(heads == FREE, _UNKNOWN, relations)], np.int64)
 
 
 def _loss(network: Network, vectors: Tensor, answers: Tensor, tagged: float) -> Tensor:
     tags, heads, relations = answers.unbind(1)
     shown = (torch.rand(len(tags), 1) < tagged) & (torch.rand(tags.shape) > _BLANKED)
     with low_precision():
-        scores = network(vectors, torch.where(shown, tags, NO_TAG), heads)
+        scores = network(vectors, torch.where(shown, tags, NO_TAG), heads.clamp(min=0))
     targets = ((tags, NO_TAG), (heads, _UNKNOWN), (relations, _UNKNOWN))
     return sum(
         cross_entropy(s.flatten(0, 1).float(), t.flatten(), ignore_index=none, reduction="sum")

@@ -43,6 +43,7 @@ class EncoderParser(ArcParser):
     )
     calibration = Calibration((0.95,), prior=0.01)
     needs_encoder = True
+    learns_from_partial = True
 
     def __init__(self, reader: Reader, temperature: float = 1.0) -> None:
         if not TEMPERATURES[0] <= temperature <= TEMPERATURES[1]:

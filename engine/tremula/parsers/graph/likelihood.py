@@ -1,6 +1,7 @@
 """Learning the weights: AdaGrad on the log-likelihood of the gold trees, with averaging.
 
-Small steps, few epochs and the averaging are the regularisation.
+Small steps, few epochs and the averaging are the regularisation. Where some heads are FREE, the
+likelihood is that of all the trees that have the other heads.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tremula.base.jit import kernel
+from tremula.lists.constraints import Constraints
 from tremula.parsers.graph.features import (
     SPARE,
     Features,
@@ -17,7 +19,9 @@ from tremula.parsers.graph.features import (
     lay_out,
     offsets,
 )
+from tremula.parsers.graph.matrix_tree import marginals
 from tremula.parsers.graph.scoring import fill_scores
+from tremula.text.treebank import FREE
 
 _RATE = 0.02
 _DAMPING = 1.0  # AdaGrad's first sum of squares. It keeps a small error from making a full step.
@@ -60,7 +64,8 @@ def gradient(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
     The marginals come from inverting the single-root Laplacian (Koo et al. 2007). That is many
     times faster than `matrix_tree`, and with a floor under the scores it is exact enough to learn.
     """
-    odds = np.exp(np.maximum(scores[:, 1:] - scores[:, 1:].max(axis=0), _FLOOR))
+    floored = np.maximum(scores[:, 1:] - scores[:, 1:].max(axis=0), _FLOOR)
+    odds = np.exp(floored)
     arcs = odds[1:]
     np.fill_diagonal(arcs, 0)
     laplacian = np.diag(arcs.sum(axis=0)) - arcs
@@ -69,6 +74,9 @@ def gradient(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
     odds[0] *= -inverse[0]
     inverse[0] = 0
     arcs *= inverse - inverse.diagonal()
+    if FREE in gold:
+        allowed = Constraints.of_heads(gold).masked(np.pad(floored, ((0, 0), (1, 0))))
+        return odds + marginals(allowed)[:, 1:]
     odds[gold, np.arange(len(gold))] += 1
     return odds
 

@@ -16,7 +16,7 @@ from tremula.parsers.graph.likelihood import Learner
 from tremula.parsers.graph.scoring import LANES, fill_noise, fill_scores
 from tremula.parsers.graph.templates import BY_SOURCE, DELEXICALISED, FOR_TEXT, LEXICALISED
 from tremula.parsers.parser import TrainingSet
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import Sentence, known_heads
 
 UNIT = 1 / 128
 """Weights are whole multiples of this, and are kept as int8."""
@@ -30,6 +30,7 @@ class Graph(ArcParser):
     noises = (*WEIGHT_NOISES, *ARC_NOISES)
     # An arc sums hundreds of small weights, whose multiplicative noise largely cancels.
     sigmas = MappingProxyType({MULTIPLICATIVE: 1.5, ADDITIVE: 0.06, GUMBEL: 0.7, GAUSSIAN: 1.0})
+    learns_from_partial = True
 
     def __init__(self, templates: Sequence[str], weights: np.ndarray) -> None:
         self.templates, self.weights = tuple(templates), weights
@@ -42,7 +43,7 @@ class Graph(ArcParser):
         if data.for_text:
             templates = (*BY_SOURCE, *FOR_TEXT) if data.borrows else FOR_TEXT
         features, letters = compile_templates(templates, bits)
-        examples = [(words_of(sentence, letters), sentence.gold()) for sentence in data.sentences]
+        examples = [(words_of(s, letters), known_heads(s)) for s in data.sentences]
         learner = Learner(features, examples)
         return data.run_epochs(
             default_epochs(data.size),

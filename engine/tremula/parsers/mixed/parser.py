@@ -49,6 +49,7 @@ class Mixed(Parser):
     )
     learns_sigma = True
     learns_for_text = True
+    learns_from_partial = True
     calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
 
     def __init__(self, forward: ShiftReduce, backward: ShiftReduce, graph: Graph, mix: Mix) -> None:

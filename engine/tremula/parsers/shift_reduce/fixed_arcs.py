@@ -12,8 +12,9 @@ beam runs dry, and none wastes a place. Beyond its view, a state needs two facts
 import numpy as np
 
 from tremula.base.jit import kernel
-from tremula.lists.constraints import FREE, Constraints
+from tremula.lists.constraints import Constraints
 from tremula.parsers.shift_reduce.transitions import HEAD, LEFT, SHIFT, part
+from tremula.text.treebank import FREE
 
 _WORD = np.dtype(
     [

@@ -7,7 +7,7 @@ from uuid import uuid4
 import numpy as np
 
 from tremula.base.archive import Arrays
-from tremula.lists.constraints import FREE, mirrored
+from tremula.lists.constraints import mirrored
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parsers.parser import Parser, TrainingSet
 from tremula.parsers.scored import constraints_of, once, unconstrained
@@ -25,7 +25,7 @@ from tremula.parsers.shift_reduce.weights import table_of
 from tremula.parsers.shift_reduce.workspace import Workspace, for_thread, new_workspace
 from tremula.text.attributes import attributes
 from tremula.text.fixed import named, refusal
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import FREE, Sentence, known_heads
 
 BEAM = 8
 KBEST_BEAM = 64
@@ -41,6 +41,7 @@ class ShiftReduce(Parser):
 
     noises = WEIGHT_NOISES
     has_gradient = True
+    learns_from_partial = True
     delex_reads = "tags"
 
     def __init__(
@@ -67,7 +68,7 @@ class ShiftReduce(Parser):
     ) -> Self:
         features, letters = compile_templates(templates)
         examples = [
-            (_values(sentence, letters, backward), _turned(sentence.gold(), backward))
+            (_values(sentence, letters, backward), _turned(known_heads(sentence), backward))
             for sentence in data.sentences
         ]
         perceptron = Perceptron(features, examples, BEAM, margin)

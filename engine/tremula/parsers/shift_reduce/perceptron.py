@@ -8,7 +8,7 @@ import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.base.limits import MAX_WORDS
-from tremula.lists.constraints import FREE, Constraints
+from tremula.lists.constraints import Constraints
 from tremula.parsers.shift_reduce.chart import advance, begin, trace
 from tremula.parsers.shift_reduce.decode import score, search
 from tremula.parsers.shift_reduce.features import Features, fill_keys, lay_out
@@ -35,6 +35,7 @@ from tremula.parsers.shift_reduce.weights import (
     table_of,
 )
 from tremula.parsers.shift_reduce.workspace import Workspace, new_workspace
+from tremula.text.treebank import FREE
 
 _BATCH = 500  # Sentences between two reports of progress.
 

@@ -49,6 +49,7 @@ def evaluate(
         bool, Option("--text", help="Parse its raw text, for the CoNLL 2018 scores.")
     ] = False,
     lines: origin.Lines = False,
+    keep: Annotated[bool, Option("--keep", hidden=True)] = False,
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
     lists: origin.Lists = None,
@@ -67,11 +68,16 @@ def evaluate(
 ) -> None:
     """Score the lists against gold trees: 1-best, MOM and oracle UAS, and diversity.
 
-    -o and --save-lists write the trees and lists that were scored.
+    -o and --save-lists write the trees and lists that were scored. The parser sees no gold head or
+    relation, not even of a checked word.
     """
     from tremula.models.annotate import Writer
     from tremula.text import treebank
 
+    if keep:
+        raise InputError(
+            "--keep would give the parser the gold trees that it is scored against. Leave it out"
+        )
     source = origin.Origin(gold, model, language, tagger, scores, lists, text, lines)
     console.check_outputs([output, save_lists], [gold, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -15,9 +15,11 @@ from tremula.base.notes import note
 from tremula.cli import options
 
 if TYPE_CHECKING:
+    from tremula.lists.klist import KList
     from tremula.lists.methods import Method
     from tremula.models.given import GivenModel
     from tremula.models.model import Model
+    from tremula.text.fixed import Fixed
     from tremula.text.treebank import Invalid, Sentence
 
 Items = Iterator["Sentence | Invalid"]
@@ -40,6 +42,10 @@ SaveLists = Annotated[
     Path | None, Option("--save-lists", help="Write each sentence's trees as a line of JSON.")
 ]
 Lines = Annotated[bool, Option("--lines", help="With --text: each line is exactly one sentence.")]
+Keep = Annotated[
+    bool,
+    Option("--keep", help="Hold every HEAD, DEPREL and UPOS that is filled in. Choose only _."),
+]
 Noise = Annotated[
     str | None,
     Option(
@@ -64,6 +70,7 @@ class Origin:
     lists: str | None
     text: bool
     lines: bool
+    holds: Literal["nothing", "checked", "filled"] = "nothing"  # Which cells stay as they are.
 
     def __post_init__(self) -> None:
         if sum(source is not None for source in (self.name, self.scores, self.lists)) > 1:
@@ -117,10 +124,46 @@ class Origin:
         else:
             items = treebank.stream(self.file)
         tag = model.retagged if self.text or self.tagger else model.tagged
+        items = treebank.screened(items, self._check_held)
         items = (tag(item) if isinstance(item, treebank.Sentence) else item for item in items)
         if self._given:
             items = self._given.paired(self.scores or self.lists or "", items)
-        return treebank.screened(items, model.check)
+        return treebank.screened(items, lambda s: model.check(s, fixed=self._fixed(s)))
+
+    def klist(self, sentence: "Sentence", method: "Method") -> "KList":
+        """The list for one of `items`, around the cells that are held."""
+        return self.model.klist(sentence, method, fixed=self._fixed(sentence))
+
+    def _fixed(self, sentence: "Sentence") -> "Fixed":
+        """Tags need no fixing: the parser reads the sentence's own, of which some are predicted."""
+        from tremula.text.fixed import NOTHING, Fixed
+
+        if self.holds == "nothing":
+            return NOTHING
+        cells = Fixed.filled(sentence) if self.holds == "filled" else Fixed.checked(sentence)
+        return Fixed(cells.heads, cells.deprels)
+
+    def _check_held(self, sentence: "Sentence") -> None:
+        """This sees the sentence before it is tagged."""
+        from tremula.text import treebank
+        from tremula.text.fixed import Fixed
+
+        if self.holds == "nothing":
+            return
+        cells, count = Fixed.checked(sentence), sum(treebank.checked(sentence))
+        if min(map(len, (cells.heads, cells.deprels, cells.tags))) < count:
+            note(
+                "Some words with Checked=Yes lack a head, relation or tag, so those were predicted."
+            )
+        will_tag = self.model.tagger and (self.tagger or "_" in sentence.tags)
+        known = self.model.training.tags
+        if (
+            self.holds == "filled"
+            and will_tag
+            and (words := treebank.foreign_tags(sentence, known))
+        ):
+            cause = f"The tag {sentence.tags[words[0]]!r:.40} is not UPOS, and --keep would hold it"
+            raise treebank.error_at(sentence, f"{cause}. Tag the file again first", words[0])
 
     @cached_property
     def _given(self) -> "GivenModel | None":

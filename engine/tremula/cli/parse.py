@@ -16,6 +16,7 @@ def parse(
     language: options.Language = None,
     text: Annotated[bool, Option("--text", help="The file is raw text.")] = False,
     lines: origin.Lines = False,
+    keep: origin.Keep = False,
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
     lists: origin.Lists = None,
@@ -39,7 +40,9 @@ def parse(
     from tremula.models.annotate import Texts, Writer
     from tremula.text import treebank
 
-    source = origin.Origin(file, model, language, tagger, scores, lists, text, lines)
+    source = origin.Origin(
+        file, model, language, tagger, scores, lists, text, lines, "filled" if keep else "checked"
+    )
     output_or_stdout = output or Path("-")
     console.check_outputs([output_or_stdout, save_lists], [*source.files, file if text else None])
     console.check_outputs([save_lists], [file])
@@ -53,7 +56,7 @@ def parse(
             widened = treebank.with_columns(item, treebank.PARSED_COLUMNS)
             if isinstance(widened, treebank.Invalid):
                 return widened.error, writer.unchanged(widened)
-            return None, writer.texts(widened, source.model.klist(widened, chosen))
+            return None, writer.texts(widened, source.klist(widened, chosen))
 
         for error, texts in ordered_map(run, source.items(), threads, progress):
             if error:

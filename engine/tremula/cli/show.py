@@ -17,6 +17,7 @@ def show(
     language: options.Language = None,
     text: Annotated[bool, Option("--text", help="The file is raw text.")] = False,
     lines: origin.Lines = False,
+    keep: origin.Keep = False,
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
     lists: origin.Lists = None,
@@ -35,7 +36,9 @@ def show(
     from tremula.text import treebank
     from tremula.viewer import view
 
-    source = origin.Origin(file, model, language, tagger, scores, lists, text, lines)
+    source = origin.Origin(
+        file, model, language, tagger, scores, lists, text, lines, "filled" if keep else "checked"
+    )
     console.check_outputs([output], [file, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)
     sentences = list(islice(skipped.usable(source.items()), MAX_SHOWN + 1))
@@ -43,7 +46,7 @@ def show(
     view.check_count(len(sentences))
 
     def run(sentence: treebank.Sentence) -> view.Shown:
-        return view.shown(source.model.klist(sentence, chosen))
+        return view.shown(source.klist(sentence, chosen))
 
     with console.progress_bar("Parsing") as progress:
         page = view.View(list(ordered_map(run, sentences, threads, progress))).html()

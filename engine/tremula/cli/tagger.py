@@ -86,7 +86,7 @@ def tag(
     """Write the file as CoNLL-U with each list's vote as its tags, and TagProb in MISC."""
     from tremula.base.parallel import ordered_map
     from tremula.models import lookup
-    from tremula.tagger.annotate import annotated
+    from tremula.tagger.annotate import annotated, checked_tags
     from tremula.text import raw, treebank
 
     console.check_outputs([output], [model, file if text else None])
@@ -98,7 +98,8 @@ def tag(
         item = treebank.with_columns(item, (loaded.column, treebank.MISC))
         if isinstance(item, treebank.Invalid):
             return item.error, item.unchanged()
-        given = treebank.tags_in(item, loaded.column) if text else ()
+        held = treebank.tags_in(item, loaded.column) if text else checked_tags(loaded, item)
+        given = loaded.known(held)
         return None, annotated(loaded, item, loaded.taglist(item.forms, chosen, given=given))
 
     if text:

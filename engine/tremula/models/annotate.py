@@ -11,7 +11,7 @@ from tremula.lists.klist import KList
 from tremula.models.model import Model
 from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
-from tremula.text.writer import Misc
+from tremula.text.writer import Misc, unless_checked
 
 CONFIDENCE = "mean_head_prob"
 
@@ -43,12 +43,30 @@ def _annotation(
     confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
     known = _shows_doubt(sentence, trees)
     misc = {"HeadProb": [f"{p:.2f}" if known else None for p in confidence.tolist()]}
-    return (
-        model.tagged(trees.fixed.tagged(sentence)),
-        heads.tolist(),
-        model.label(sentence, heads, fixed=trees.fixed),
-        misc,
+    tagged = model.tagged(trees.fixed.tagged(sentence))
+    deprels = model.label(sentence, heads, fixed=trees.fixed)
+    if any(treebank.checked(sentence)):
+        tagged = _without_false_marks(sentence, tagged, heads, deprels)
+    return tagged, heads.tolist(), deprels, unless_checked(tagged, misc)
+
+
+def _without_false_marks(
+    old: Sentence, tagged: Sentence, heads: np.ndarray, deprels: tuple[str, ...]
+) -> Sentence:
+    """A list that did not hold a checked word must not pass its own answer off as checked."""
+    before = (
+        treebank.cells_of(old, treebank.HEAD),
+        treebank.cells_of(old, treebank.DEPREL),
+        old.tags,
     )
+    cells = np.array(before)
+    changed = ((cells != [heads.astype(str), deprels, tagged.tags]) & (cells != "_")).any(axis=0)
+    if not (lost := changed & treebank.checked(old)).any():
+        return tagged
+    note("Checked=Yes is left off the words where the written tree differs from the file.")
+    marks = zip(treebank.misc_of(old, treebank.CHECKED), lost, strict=True)
+    misc = {treebank.CHECKED: [None if gone else mark for mark, gone in marks]}
+    return treebank.with_tree(tagged, heads.tolist(), deprels, misc)
 
 
 def saved_list(sentence: Sentence, trees: KList) -> str:

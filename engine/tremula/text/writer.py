@@ -6,7 +6,16 @@ from typing import TypeVar
 
 from tremula.base.notes import note
 from tremula.text.columns import DEPREL, DEPS, HEAD, MISC, NAMES, UPOS, Layout
-from tremula.text.sentence import Invalid, Origin, Sentence, cells_of, from_rows
+from tremula.text.sentence import (
+    Invalid,
+    Origin,
+    Sentence,
+    cells_of,
+    checked,
+    from_rows,
+    misc_of,
+    tags_in,
+)
 
 Item = TypeVar("Item", bound=Sentence | Invalid)
 Misc = Mapping[str, Iterable[str | None]]
@@ -61,8 +70,24 @@ def with_tree(
 
 def with_tags(sentence: Sentence, tags: Sequence[str], column: int = UPOS) -> Sentence:
     """The sentence as if its file had these tags, in UPOS or XPOS."""
-    origin = _with_cells(sentence._origin, {column: tags})
+    cells = list(tags)
+    if any(marks := checked(sentence)):  # A checked tag keeps its spelling, such as UD 1's CONJ.
+        old = zip(marks, tags_in(sentence, column), cells_of(sentence, column), tags, strict=True)
+        cells = [cell if mark and tag == new else new for mark, tag, cell, new in old]
+    origin = _with_cells(sentence._origin, {column: cells})
     return replace(sentence, tags=tuple(tags) if column == UPOS else sentence.tags, _origin=origin)
+
+
+def unless_checked(sentence: Sentence, misc: Misc) -> Misc:
+    """New MISC attributes for `write`, except that checked words keep what they have."""
+    marks = checked(sentence)
+    return {
+        key: [
+            old if mark else new
+            for mark, old, new in zip(marks, misc_of(sentence, key), values, strict=True)
+        ]
+        for key, values in misc.items()
+    }
 
 
 def with_columns(item: Item, columns: Iterable[int]) -> Item:
@@ -108,6 +133,8 @@ def _note_stale_deps(sentence: Sentence, heads: Sequence[str], deprels: Sequence
 
 
 def _with_attribute(cell: str, key: str, value: str | None) -> str:
+    if f"{key}={value}" in cell.split("|") and cell.count(f"{key}=") == 1:
+        return cell
     items = [item for item in cell.split("|") if item != "_" and not item.startswith(f"{key}=")]
     return "|".join(items if value is None else [*items, f"{key}={value}"]) or "_"
 

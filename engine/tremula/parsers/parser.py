@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeVar
@@ -50,6 +50,14 @@ class TrainingSet:
     def borrows(self) -> bool:
         """Whether some of the sentences are `Borrowed` from other treebanks."""
         return any(map(source_of, self.sentences))
+
+    def part(self, place: int, count: int) -> Self:
+        """The same set, for one of `count` equal steps of a training, with progress in percent."""
+
+        def progress(done: int, total: int) -> None:
+            self.progress(100 * (place * total + done) // (count * total), 100)
+
+        return replace(self, progress=progress)
 
     def run_epochs(
         self,
@@ -115,6 +123,9 @@ class Parser(ABC):
     has_gradient: ClassVar[bool] = False
     """Whether it has `sample_with_score`, from which the gradient of sigma is estimated."""
 
+    adapts: ClassVar[bool] = False
+    """Whether it can go on learning from its present weights, in `adapted`."""
+
     needs_tags: ClassVar[bool] = True
 
     needs_encoder: ClassVar[bool] = False
@@ -150,6 +161,10 @@ class Parser(ABC):
 
     def check(self, sentence: Sentence) -> None:  # noqa: B027
         """Raise InputError if it cannot parse this sentence. The model has checked the tags."""
+
+    def adapted(self, data: TrainingSet) -> Self:
+        """A copy that has gone on to learn from these sentences, if it `adapts`."""
+        raise InputError("This parser cannot go on learning")
 
     def sources(self, k: int) -> Sequence[str] | None:
         """Which of its `members` gives each of the first k samples, or None if it has none."""

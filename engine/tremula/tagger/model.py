@@ -150,7 +150,7 @@ class Tagger:
     def save(self, path: FilePath) -> None:
         archive.save(path, _KIND, _VERSION, *self.stored())
 
-    def _keys(self, forms: Sequence[str]) -> np.ndarray:
+    def feature_keys(self, forms: Sequence[str]) -> np.ndarray:
         """(n, templates): the features that this tagger was trained with."""
         if self.lexicon:
             return features.keys(spell(forms), self.lexicon)
@@ -165,7 +165,7 @@ class Tagger:
             check_whole("The number of words", len(forms), 1, MAX_WORDS)
         else:
             raise InputError("The tagger takes a Sentence, or a list of words as strings")
-        rows = self.weights.rows(self._keys(forms))
+        rows = self.weights.rows(self.feature_keys(forms))
         if len(given) not in (0, len(forms)):
             raise InputError(f"There are {len(given)} given tags for {len(forms)} words")
         base = np.zeros((len(rows), len(self.tags)), np.float32)

@@ -47,14 +47,14 @@ def _find_rows(index: Index, keys: np.ndarray, rows: np.ndarray) -> None:
             rows[before + i, j] = before + place if place >= 0 else -1
 
 
-def sparse(keys: np.ndarray, dense: np.ndarray) -> Weights:
+def sparse(keys: np.ndarray, dense: np.ndarray, most: int = _MOST) -> Weights:
     """The largest weights, scaled to a root mean square of 1.
 
     On that scale a sigma means about the same for additive as for multiplicative noise.
     """
     before = len(dense) - len(keys)
     sizes = np.sort(np.abs(dense[dense != 0]))
-    rows, tags = np.nonzero(np.abs(dense) > (sizes[-_MOST] if len(sizes) > _MOST else 0))
+    rows, tags = np.nonzero(np.abs(dense) > (sizes[-most] if len(sizes) > most else 0))
     values = dense[rows, tags]
     typical = np.sqrt(np.mean(values**2)) if len(values) else 1
     # Rounded as the file will round them, so that saving changes nothing.

@@ -90,6 +90,16 @@ def unless_checked(sentence: Sentence, misc: Misc) -> Misc:
     }
 
 
+def with_only(sentence: Sentence, kept: Sequence[bool]) -> Sentence:
+    """The sentence as if its file had UPOS, HEAD and DEPREL for the `kept` words alone."""
+    cells = {
+        column: [cell if kept[i] else "_" for i, cell in enumerate(cells_of(sentence, column))]
+        for column in (UPOS, HEAD, DEPREL)
+    }
+    origin = _with_cells(sentence._origin, cells)._replace(fault=None, placeholder=False)
+    return from_rows(origin.rows(), sentence.id, sentence.text, origin)
+
+
 def with_columns(item: Item, columns: Iterable[int]) -> Item:
     """The item, with an empty column added for each of these that its CoNLL-U Plus file lacks.
 

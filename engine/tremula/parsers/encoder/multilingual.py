@@ -16,7 +16,7 @@ from tremula.lists.calibration import Calibration
 from tremula.lists.klist import KList
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parsers.encoder.blend import ADAPTED, Blend, Case, tuned
-from tremula.parsers.encoder.parser import EncoderParser, half
+from tremula.parsers.encoder.parser import EncoderParser
 from tremula.parsers.graph.arc_noise import ARC_NOISES, GAUSSIAN, GUMBEL
 from tremula.parsers.graph.arc_parser import ArcParser
 from tremula.parsers.mixed.mix import interleave, schedule
@@ -39,6 +39,7 @@ class Multilingual(ArcParser):
     learns_sigma = True
     calibration = Calibration((0.7, 0.03, 0.03, 0.15), prior=0.01)
     needs_encoder = True
+    adapts = True
     learns_from_partial = True
 
     def __init__(self, encoder: EncoderParser, linear: Mixed, blend: Blend) -> None:
@@ -54,11 +55,15 @@ class Multilingual(ArcParser):
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
         """Adapt the shipped head, and train linear parsers. Dev sentences choose the blend."""
-        encoder = EncoderParser.train(replace(data, progress=half(data, 0)))
+        encoder = EncoderParser.train(data.part(0, 2))
         bare = partly_bare(data.sentences)  # Typed text has no morphology.
-        linear = Mixed.train(replace(data, sentences=bare, progress=half(data, 1)))
+        linear = Mixed.train(replace(data.part(1, 2), sentences=bare))
         cases = [Case(encoder, linear, sentence) for sentence in data.dev]
         return cls(encoder, linear, tuned(cases) if len(cases) >= 20 else ADAPTED)
+
+    def adapted(self, data: TrainingSet) -> Self:
+        encoder = self.encoder.adapted(data.part(0, 2))
+        return type(self)(encoder, self.linear.adapted(data.part(1, 2)), self.blend)
 
     def scores(self, sentence: Sentence) -> np.ndarray:
         return self.blend.scores(self.encoder.matrix(sentence), self.linear.scores(sentence))

@@ -43,6 +43,7 @@ class EncoderParser(ArcParser):
     )
     calibration = Calibration((0.95,), prior=0.01)
     needs_encoder = True
+    adapts = True
     learns_from_partial = True
 
     def __init__(self, reader: Reader, temperature: float = 1.0) -> None:
@@ -53,12 +54,16 @@ class EncoderParser(ArcParser):
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
         """Train the shipped head further. Dev sentences choose the temperature."""
-        start, forms = reader.shipped().head, [sentence.forms for sentence in data.sentences]
-        vectors = hub.encoder().encode_all(forms, half(data, 0))
-        head = adapted(start, data.sentences, vectors, data.epochs, data.seed, half(data, 1))
-        parser = cls(Reader(head))
+        parser = cls(reader.shipped()).adapted(data)
         scores = [parser.scores(sentence) for sentence in data.dev]
         return cls(parser.reader, best_temperature(scores, data.dev))
+
+    def adapted(self, data: TrainingSet) -> Self:
+        require_torch()
+        encoding, learning = data.part(0, 2).progress, data.part(1, 2).progress
+        vectors = hub.encoder().encode_all([s.forms for s in data.sentences], encoding)
+        head = adapted(self.reader.head, data.sentences, vectors, data.epochs, data.seed, learning)
+        return type(self)(Reader(head), self.temperature)
 
     def scores(self, sentence: Sentence) -> np.ndarray:
         return self.reader.head.arc_scores(self.reader.analysis(sentence)) / self.temperature
@@ -105,11 +110,6 @@ def adapted(
     usual = 6 if words <= 20_000 else 4 if words <= 200_000 else 2
     schedule = network.Schedule(epochs or usual, batch_words=300, rate=1e-3, tagged=0.5)
     return network.train(sentences, vectors, schedule, start, seed, progress)
-
-
-def half(data: TrainingSet, place: int) -> Progress:
-    """The progress of the first or second half of a training, as a percentage of the whole."""
-    return lambda done, total: data.progress(50 * place + 50 * done // total, 100)
 
 
 @lru_cache(8)

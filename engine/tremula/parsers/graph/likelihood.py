@@ -31,10 +31,16 @@ _SNAPSHOT_SENTENCES = 500
 
 
 class Learner:
-    def __init__(self, features: Features, examples: Sequence[tuple[Words, np.ndarray]]) -> None:
-        self._features, self._examples = features, examples
+    def __init__(
+        self,
+        features: Features,
+        examples: Sequence[tuple[Words, np.ndarray]],
+        start: np.ndarray | float = 0.0,
+        rate: float = _RATE,
+    ) -> None:
+        self._features, self._examples, self._rate = features, examples, np.float32(rate)
         size = 2 ** (32 - features.shift) + SPARE
-        self._weights = np.zeros(size, np.float32)
+        self._weights = np.full(size, start, np.float32)
         self._squares = np.full(size, _DAMPING, np.float32)
         self._sum = np.zeros(size, np.float32)
         self._snapshots = self._mass = 0
@@ -47,7 +53,8 @@ class Learner:
                 layout, scores = lay_out(self._features, words), np.empty((len(gold) + 1,) * 2)
                 fill_scores(self._features, words, layout, self._weights, scores)
                 errors = gradient(scores, gold)
-                _update(self._features, words, layout, errors, self._weights, self._squares)
+                state = self._weights, self._squares, self._rate
+                _update(self._features, words, layout, errors, *state)
                 yield 1
             # Later snapshots count for more, since the first are far from the optimum.
             self._snapshots += 1
@@ -89,6 +96,7 @@ def _update(
     errors: np.ndarray,
     weights: np.ndarray,
     squares: np.ndarray,
+    rate: np.float32,
 ) -> None:
     for word in range(1, len(errors)):
         for head in range(len(errors)):
@@ -99,4 +107,4 @@ def _update(
                     for offset in (np.uint32(0), direction, length):
                         slot = layout.slots[i] + offset
                         squares[slot] += error * error
-                        weights[slot] += np.float32(_RATE) * error / np.sqrt(squares[slot])
+                        weights[slot] += rate * error / np.sqrt(squares[slot])

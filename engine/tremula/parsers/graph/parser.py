@@ -22,11 +22,13 @@ UNIT = 1 / 128
 """Weights are whole multiples of this, and are kept as int8."""
 
 _BATCH_ARCS = 1 << 22
+_ADAPTING_EPOCHS, _ADAPTING_RATE = 4, 0.005  # At the usual rate, a few hard words do harm.
 
 
 class Graph(ArcParser):
     """`weights` is the table that features hash into, in UNITs."""
 
+    adapts = True
     noises = (*WEIGHT_NOISES, *ARC_NOISES)
     # An arc sums hundreds of small weights, whose multiplicative noise largely cancels.
     sigmas = MappingProxyType({MULTIPLICATIVE: 1.5, ADDITIVE: 0.06, GUMBEL: 0.7, GAUSSIAN: 1.0})
@@ -49,6 +51,15 @@ class Graph(ArcParser):
             default_epochs(data.size),
             learner.learn,
             lambda: cls(templates, _quantised(learner.averaged())),
+        )
+
+    def adapted(self, data: TrainingSet) -> Self:
+        examples = [(words_of(s, self._letters), known_heads(s)) for s in data.sentences]
+        learner = Learner(self._features, examples, self.weights * UNIT, _ADAPTING_RATE)
+        return data.run_epochs(
+            _ADAPTING_EPOCHS,
+            learner.learn,
+            lambda: type(self)(self.templates, _quantised(learner.averaged())),
         )
 
     def scores(self, sentence: Sentence) -> np.ndarray:

@@ -69,6 +69,18 @@ class Labeller:
         weights = perceptron.learn(keys, examples, features.plain, scheme.columns, settings, random)
         return cls(templates, weights, scheme)
 
+    def adapted(self, sentences: Sequence[Sentence], seed: int = 0) -> "Labeller":
+        """A linear labeller that has gone on to learn those relations that are in its scheme."""
+        features, scheme = self._features, self.scheme
+        examples = _examples(scheme, sentences)
+        if not (self.templates and len(examples.word)):
+            return self
+        keys = np.concatenate([keys_of(features, s, s.gold()) for s in sentences])
+        widths = np.repeat(list(map(self._width, sentences)), list(map(len, sentences)))
+        random = np.random.default_rng(seed)
+        weights = perceptron.adapt(keys, examples, widths, scheme.columns, self.weights, random)
+        return Labeller(self.templates, weights, scheme, features.plain_forms)
+
     def label(
         self, sentence: Sentence, heads: np.ndarray | Sequence[int], fixed: Fixed = NOTHING
     ) -> tuple[str, ...]:
@@ -81,10 +93,9 @@ class Labeller:
     def _chosen(
         self, sentence: Sentence, heads: np.ndarray | Sequence[int], fixed: Mapping[int, str]
     ) -> tuple[str, ...]:
-        n, numbers = len(sentence), checked_heads(sentence, heads)
-        features, scheme = self._features, self.scheme
-        width = features.plain if sentence.feats.count("_") == n else features.templates
-        evidence = keys_of(features, sentence, numbers), width, self.weights, scheme.bounds
+        numbers, scheme = checked_heads(sentence, heads), self.scheme
+        keys = keys_of(self._features, sentence, numbers)
+        evidence = keys, self._width(sentence), self.weights, scheme.bounds
         scores = self._weighed(perceptron.family_scores(*evidence), sentence, numbers)
         if scheme.ud:
             given = {w: (scheme.family_of(d), scheme.family_of("dep")) for w, d in fixed.items()}
@@ -103,6 +114,11 @@ class Labeller:
         loose = copy(self)
         loose.scheme = replace(self.scheme, ud=False)
         return loose
+
+    def _width(self, sentence: Sentence) -> int:
+        """How many of the templates apply to the sentence."""
+        bare = sentence.feats.count("_") == len(sentence)
+        return self._features.plain if bare else self._features.templates
 
     def _weighed(self, scores: np.ndarray, sentence: Sentence, heads: np.ndarray) -> np.ndarray:
         """(n, families): the scores to choose by, given the perceptron's."""

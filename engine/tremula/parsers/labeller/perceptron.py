@@ -16,6 +16,7 @@ LEVELS = 63
 
 _STEPS = 1_000_000
 _EPOCHS = 8
+_ADAPTING_EPOCHS, _ADAPTING_MARGIN = 5, 60
 
 
 class Settings(NamedTuple):
@@ -59,6 +60,23 @@ def learn(
     _learn(keys, examples, order, widths, learner)
     totals = learner.totals
     return np.rint(totals * (LEVELS / np.abs(totals).max(initial=1))).astype(np.int8)
+
+
+def adapt(
+    keys: np.ndarray,
+    examples: Examples,
+    widths: np.ndarray,
+    columns: int,
+    start: np.ndarray,
+    random: np.random.Generator,
+) -> np.ndarray:
+    """The weights `start`, on the same scale, after more learning. Each word has its `widths`."""
+    count = len(examples.word)
+    order = np.concatenate([random.permutation(count) for _ in range(_ADAPTING_EPOCHS)])
+    weights, totals = start.astype(np.int32), start.astype(np.int64) * len(order)
+    learner = _Learner(weights, totals, np.zeros(columns, np.int32), _ADAPTING_MARGIN)
+    _learn(keys, examples, order, widths[examples.word[order]], learner)
+    return np.rint(totals / len(order)).clip(-127, 127).astype(np.int8)
 
 
 def family_scores(

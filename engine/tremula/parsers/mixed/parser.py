@@ -48,6 +48,7 @@ class Mixed(Parser):
         {MULTIPLICATIVE: _START[False].sigma, ADDITIVE: 4.0}
     )
     learns_sigma = True
+    adapts = True
     learns_for_text = True
     learns_from_partial = True
     calibration = Calibration((0.12, 0.13, 0.55), prior=0.01)
@@ -60,16 +61,15 @@ class Mixed(Parser):
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
         """Dev sentences choose the shares and the sigmas."""
-
-        def third(place: int) -> TrainingSet:
-            def progress(done: int, total: int) -> None:
-                data.progress(100 * (place * total + done) // (3 * total), 100)
-
-            return replace(data, dev=(), progress=progress)
-
-        members = train_member(third(0), False), train_member(third(1), True), Graph.train(third(2))
+        first, second, third = (replace(data.part(place, 3), dev=()) for place in range(3))
+        members = train_member(first, False), train_member(second, True), Graph.train(third)
         parser = cls(*members, _START[data.delex])
         return parser.tuned(data) if data.dev else parser
+
+    def adapted(self, data: TrainingSet) -> Self:
+        forward = self.forward.adapted(data.part(0, 3))
+        backward = self.backward.adapted(data.part(1, 3))
+        return type(self)(forward, backward, self.graph.adapted(data.part(2, 3)), self.mix)
 
     def tuned(self, data: TrainingSet) -> Self:
         """The same members, in the mix that suits the dev sentences."""

@@ -31,6 +31,7 @@ BEAM = 8
 KBEST_BEAM = 64
 # Past so many words the samples' beams share few states, and wide vectors are mostly dead lanes.
 _LONG, _NARROW = 150, 32
+_ADAPTING_EPOCHS, _ADAPTING_STEP = 4, 0.04  # The step is a share of the mean weight.
 
 
 class ShiftReduce(Parser):
@@ -41,6 +42,7 @@ class ShiftReduce(Parser):
 
     noises = WEIGHT_NOISES
     has_gradient = True
+    adapts = True
     learns_from_partial = True
     delex_reads = "tags"
 
@@ -76,6 +78,20 @@ class ShiftReduce(Parser):
             default_epochs(data.size),
             perceptron.learn,
             lambda: cls(templates, *perceptron.averaged(), backward),
+        )
+
+    def adapted(self, data: TrainingSet) -> Self:
+        examples = [
+            (_values(s, self._letters, self.backward), _turned(known_heads(s), self.backward))
+            for s in data.sentences
+        ]
+        perceptron = Perceptron(self._features, examples, BEAM)
+        step = _ADAPTING_STEP * np.abs(self.weights).sum() / max(self.weights.size, 1)
+        perceptron.start_from(self.keys, self.weights, max(round(step), 1))
+        return data.run_epochs(
+            _ADAPTING_EPOCHS,
+            perceptron.learn,
+            lambda: type(self)(self.templates, *perceptron.averaged(), self.backward),
         )
 
     @once

@@ -58,7 +58,7 @@ class _Weights(NamedTuple):
     tally: np.ndarray  # One record.
 
 
-_TALLY = np.dtype([("time", np.int64), ("features", np.int64)])
+_TALLY = np.dtype([("time", np.int64), ("features", np.int64), ("step", np.int64)])
 
 
 class Perceptron:
@@ -97,7 +97,13 @@ class Perceptron:
         partial = np.concatenate(rules, dtype=NO_RULES.dtype), np.cumsum([0, *map(len, rules)])
         self._examples = _Examples(values, projective, actions, starts, margin, *partial)
         table = table_of(np.empty(0), np.empty((0, 3)), spare=2**12)
-        self._weights = _Weights(table, np.zeros((len(table), 3), np.int64), np.zeros(1, _TALLY))
+        self._unit = UNIT
+        self._begin(table, 0, 1)
+
+    def start_from(self, keys: np.ndarray, weights: np.ndarray, step: int) -> None:
+        """Go on from a parser's weights. An update then changes one by `step`, in their units."""
+        self._unit = 1
+        self._begin(table_of(keys, weights, spare=2**12), len(keys), step)
 
     def learn(self, order: np.ndarray) -> Iterator[int]:
         """Visit the sentences in this order, yielding now and then how many more are done."""
@@ -115,12 +121,16 @@ class Perceptron:
         table, lags, tally = self._weights
         used = np.flatnonzero(table["lane"][:, KEY])
         keys, current = table["lane"][used, KEY], table["lane"][used, :KEY]
-        mean = UNIT * (current - lags[used] / max(tally["time"][0], 1))
+        mean = self._unit * (current - lags[used] / max(tally["time"][0], 1))
         # A touched weight never rounds to 0, which would exempt it from additive noise.
         weights = (np.sign(mean) * np.clip(np.rint(np.abs(mean)), 1, MAX_WEIGHT)).astype(np.int16)
         order = np.argsort(keys)
         order = order[weights[order].any(axis=1)]
         return keys[order], weights[order]
+
+    def _begin(self, table: np.ndarray, features: int, step: int) -> None:
+        tally = np.array([(0, features, step)], _TALLY)
+        self._weights = _Weights(table, np.zeros((len(table), 3), np.int64), tally)
 
     def _grow(self) -> None:
         old, old_lags, tally = self._weights
@@ -245,5 +255,5 @@ def _update(weights: _Weights, keys: np.ndarray, templates: int, action: int, ch
         row = find(table, key)
         tally.features += table[row].lane[KEY] == 0
         table[row].lane[KEY] = key
-        table[row].lane[action] += change
-        weights.lags[row, action] += change * tally.time
+        table[row].lane[action] += change * tally.step
+        weights.lags[row, action] += change * tally.step * tally.time

@@ -19,6 +19,7 @@ SUITES = {
     "text": "ud-2.16",
     "validity": "ud-2.16",
     "encoder": "ud-2.16",
+    "retraining": "ud-2.16",
 }
 
 

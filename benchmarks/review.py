@@ -14,6 +14,7 @@ from tremula.models.model import DEFAULT_PARSER
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.folds import folds
 from tremula.review.judge import review
+from tremula.review.opinion import contest
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
 
@@ -47,7 +48,9 @@ def measure(original: Sequence[Sentence], kind: str, parser: str, seed: int) -> 
     seconds = time.process_time() - start
     verdicts = [found.verdict(number) for number in range(1, len(changed) + 1)]
     confidence = np.concatenate([verdict.confidence for verdict in verdicts])
-    rival = np.concatenate([verdict.rival_confidence[:, 0] for verdict in verdicts])
+    rival = np.concatenate(
+        [contest(verdict.opinion.head, verdict.sentence.gold())[1] for verdict in verdicts]
+    )
     rankings = {
         "doubt": np.concatenate([verdict.doubt for verdict in verdicts]),
         "low confidence": -confidence,

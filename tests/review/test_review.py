@@ -19,15 +19,14 @@ from benchmarks.planting import KINDS, planted
 from tremula.base.errors import InputError
 from tremula.base.folders import DATA
 from tremula.figures.rivals import QUESTIONED, rivals_diagram
-from tremula.models import shipped
-from tremula.review import doubt, judge
+from tremula.review import judge
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.folds import folds
 from tremula.review.judge import review
 from tremula.text import treebank
 
 DEMO = DATA / "demo" / "en.conllu"
-HIGHLIGHT = re.compile(r"^# highlight deprels = (.*)\n", re.MULTILINE)
+HIGHLIGHT = re.compile(r"^# highlight deprels = (.*)\n(?:# highlighted by .*\n)?", re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +78,7 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
         return model
 
     def spy(model, sentence, **options):
-        asked.append(sentence.forms in next(seen for m, seen in taught if m is model))
+        asked.extend(sentence.forms in seen for m, seen in taught if m is model)
         return sample(model, sentence, **options)
 
     monkeypatch.setattr(judge, "MIN_WORDS", 50)
@@ -94,12 +93,12 @@ def test_no_model_judges_a_sentence_that_it_trained_on(english, monkeypatch):
     assert steps == sorted(steps) and steps[-1] == (500, 500)
 
 
-def test_a_small_file_is_judged_by_a_model_that_never_saw_its_language(english):
+def test_a_small_file_is_judged_by_a_shipped_model(english):
     found = review(english, language="English")
-    assert found.table().equals(review(english, shipped.cross_lingual("English")).table())
-    assert "too small" in found.plan
-    arabic = tremula.read(DEMO.with_stem("ar"))[:1]
-    assert "never saw Arabic" in review(arabic, language="Arabic").plan
+    assert found.table().equals(review(english, tremula.load("english")).table())
+    assert "too small" in found.plan and "may have trained on public UD" in found.plan
+    assert "seems to be in English" in review(english).plan
+    assert "never saw Danish" in review(english[:1], language="Danish").plan
     assert "may have seen them" in review(english[:1]).plan
     assert "too small" in review(english[:1] * 200).plan
 
@@ -128,28 +127,12 @@ def test_habits_equal_naive_counts(english):
     assert np.allclose(ArcPrior(english[1:]).of(sentence), expected)
 
 
-def test_doubt_rises_with_a_surer_rival_and_a_rarer_arc(cases):
-    sentence = tremula.read(cases / "clean.conllu")[0]  # Word 6 has head 2.
-
-    def judged(shares, usual):
-        confidence = np.zeros((8, 8))
-        confidence[list(shares), 6] = list(shares.values())
-        return doubt.of_annotation(sentence, confidence, np.full((8, 8), usual))
-
-    verdicts = [
-        judged({2: 1.0}, 0.3),
-        judged({2: 0.5, 4: 0.5}, 0.3),
-        judged({1: 0.2, 4: 0.5, 0: 0.3}, 0.3),
-        judged({4: 1.0}, 0.3),
-        judged({4: 1.0}, 0.001),
-    ]
-    doubts = [verdict.doubt[5] for verdict in verdicts]
-    assert doubts[0] == 0 and np.all(np.diff(doubts) > 0) and doubts[-1] < 1
-    assert verdicts[0].rivals_of(6) == []
-    assert verdicts[2].rivals_of(6) == [(4, 0.5), (0, 0.3), (1, 0.2)]
-    diagram = rivals_diagram(verdicts[2], 6)
+def test_the_diagram_sets_an_arc_against_its_rivals(cases):
+    verdict = review(tremula.read(cases / "clean.conllu")).verdict(1)  # Word 6 has head 2.
+    diagram = rivals_diagram(verdict, 6)
     assert [(a.head, a.label) for a in diagram.above if a.colour == QUESTIONED] == [(2, "obl ?")]
-    assert [(a.head, a.label) for a in diagram.below] == [(4, "50%"), (0, "30%"), (1, "20%")]
+    assert [arc.head for arc in diagram.below] == [head for head, _ in verdict.rivals_of(6)]
+    assert diagram.below[0].head == 4
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -175,11 +158,11 @@ def test_planted_errors_rise_to_the_top(danish):
 
 
 def test_a_file_without_trees_is_parsed_and_ranked_by_confidence(english):
-    model = shipped.all_languages()
+    model = tremula.load("english")
     found = review(map(bare, english))
     table = found.table(100)
     assert "no trees" in found.plan and set(table["source"]) == {"parser"}
-    assert table["confidence"].is_monotonic_increasing
+    assert (table["doubt"] >= 1 - table["confidence"] - 1e-3).all()
     first = table.iloc[0]
     sentence = english[first["sentence"] - 1]
     confidence = model.confidence(sentence, model.sample(sentence))
@@ -199,7 +182,7 @@ def test_the_export_adds_highlights_for_the_top_arcs_and_nothing_else(english, t
     }
     table = found.table(10)
     assert marked == set(zip(table["sentence"], table["word"], strict=True))
-    assert len(marked) == -(-sum(map(len, english)) // 10)
+    assert len(marked) == -(-sum(len(s) - s.tags.count("PUNCT") for s in english) // 10)
     assert review(from_text(text)).conllu(10) == text
 
     (tmp_path / "out.conllu").write_text(text, encoding="utf-8")
@@ -258,7 +241,9 @@ def test_the_command_writes_both_formats_and_names_what_it_left(cases, tmp_path)
     assert result.returncode == 0 and "line 5" in result.stderr and "cycle" in result.stderr
     (row,) = csv.DictReader(io.StringIO(result.stdout.removeprefix("\ufeff")))
     assert [row[key] for key in ("rank", "form", "head", "rival")] == ["1", "'=1+1", "4", "2"]
-    marked = text.replace("1\t=1+1", "# highlight deprels = 1\n1\t=1+1")
+    marked = text.replace(
+        "1\t=1+1", "# highlight deprels = 1\n# highlighted by tremula = 1\n1\t=1+1"
+    )
     assert path.read_text(encoding="utf-8") == marked
     assert tremula_review("-", input=text).stdout == marked
 

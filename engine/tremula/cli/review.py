@@ -19,15 +19,21 @@ def review(
         str | None,
         Option("--model", "-m", help="Judge with this model.", show_default="cross-validation"),
     ] = None,
+    second: Annotated[
+        str | None, Option("--with", help="Add this model as a second judge, such as multilingual.")
+    ] = None,
+    language: options.Language = None,
+    punctuation: Annotated[bool, Option("--punctuation", help="Rank punctuation too.")] = False,
     parser: Annotated[str | None, Option(help="shift-reduce, graph or mixed.")] = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     download: options.Download = False,
     encoder: options.EncoderFolder = None,
 ) -> None:
-    """Rank a file's arcs by doubt, and write it back with the top ones highlighted.
+    """Rank a file's words by doubt, and write it back with the top ones highlighted.
 
-    The highlights are comments that ConlluEditor reads. With --csv, CoNLL-U is written only to -o.
+    Heads, relations and tags are judged. Words with Checked=Yes are left out. The highlights are
+    comments that ConlluEditor reads. With --csv, CoNLL-U is written only to -o.
     """
     from tremula.figures.csv import safe_csv
     from tremula.models import lookup
@@ -37,12 +43,16 @@ def review(
     from tremula.text import treebank
 
     check_top(top)
-    console.check_outputs([output, csv], [model])
+    console.check_outputs([output, csv], [model, second])
     console.check_outputs([csv], [file])
+    name = _named(language or "")
     with console.progress_bar("Reviewing") as progress:
         found = judge.review(
             treebank.stream(file),
-            lookup.model(model) if model else None,
+            lookup.model(model, name) if model else None,
+            second=lookup.model(second, name) if second else None,
+            language=name,
+            punctuation=punctuation,
             parser=parser or DEFAULT_PARSER,
             seed=seed,
             threads=threads,
@@ -54,8 +64,19 @@ def review(
     if csv:
         with console.output(csv) as stream:
             stream.write(safe_csv(found.table(top)))
+    done = 0
     for verdict in found.verdicts:
         if isinstance(verdict, treebank.Invalid):
             console.note(f"Not judged: {verdict.error}")
+        else:
+            done += verdict.checked.sum()
     console.note(found.plan)
-    console.note(f"Arcs to check: {len(found.top(top)):,} of {len(found.ranking):,}.")
+    left_out = f" Checked already: {done:,}." if done else ""
+    console.note(f"Arcs to check: {len(found.top(top)):,} of {len(found.ranking):,}.{left_out}")
+
+
+def _named(language: str) -> str:
+    from tremula.models.corpora import find_language
+    from tremula.models.lookup import OTHER
+
+    return language.lower() if language.lower() in ("", OTHER) else find_language(language).name

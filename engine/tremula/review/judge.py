@@ -1,102 +1,185 @@
 """Reviewing a file: choosing the models that judge it, and asking them about every sentence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
+from tremula.base import notes
 from tremula.base.errors import InputError
-from tremula.base.limits import check_seed
+from tremula.base.limits import MAX_TAGS, check_seed
 from tremula.base.parallel import Progress, ordered_map
 from tremula.models import shipped
-from tremula.models.annotate import parsed
-from tremula.models.model import DEFAULT_PARSER, Model, check_tagged
+from tremula.models.model import DEFAULT_PARSER, Model, check_tagged, parser_named
 from tremula.models.training import train_parser
-from tremula.review import doubt
+from tremula.review import outside
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.doubt import Verdict
 from tremula.review.folds import MAX_TRAINING_SENTENCES, Fold, folds
+from tremula.review.habits import Habits
+from tremula.review.panel import Judge, Panel, guessed_heads
 from tremula.review.report import Review
+from tremula.tagger.training import train as train_tagger
 from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
 
 MIN_WORDS = 1_000
-"""With fewer annotated words for a fold to train on, a shipped model judges instead."""
+"""With fewer annotated words for a fold to train on, the file is not cross-validated."""
 
-_TRAINING_STEPS, _STEPS = 80, 100  # Of progress, in each fold.
+PROVISIONAL = (
+    "This ranking is provisional: one quick parser made it, and it will change when the other "
+    "judges have finished."
+)
+
+_SECOND_WEIGHT = 2.0
+_QUICK_WORDS = 1_000  # Without training, a smaller file is judged in a second anyway.
+_TRAINING_STEPS, _STEPS = 70, 100  # Of progress, in each fold.
 
 
 def review(
     sentences: Iterable[Sentence | Invalid],
     model: Model | None = None,
     *,
+    second: Model | None = None,
     language: str = "",
     parser: str = DEFAULT_PARSER,
+    punctuation: bool = False,
     seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
+    early: Callable[[Review], object] | None = None,
 ) -> Review:
-    """Rank every arc by doubt. Sentences without a tree are parsed first.
+    """Rank every word by doubt. What a sentence lacks of its tree is parsed first.
 
-    With no `model`, the file is cross-validated with `parser` or, if too little of it is annotated,
-    judged by the shipped model that never saw `language`. What cannot be judged is listed.
+    With no `model`, the judges are a shipped model and, if enough of the file is annotated,
+    `parser` by cross-validation. `second` joins them. What cannot be judged is listed.
+
+    If the judges will take long, `early` first gets a provisional review.
     """
-    seed = check_seed(seed)
-    if model:
-        sentences = [model.tagged(s) if isinstance(s, Sentence) else s for s in sentences]
-    results: list[Sentence | Invalid | Verdict] = list(treebank.screened(sentences, _check))
-    sound = {place: item for place, item in enumerate(results) if isinstance(item, Sentence)}
-    places = list(sound)
-    parts = folds(list(sound.values()), seed)
+    parser_named(parser)
+    file = _File.of(sentences, model, second, check_seed(seed), threads)
+    habits, parts = file.habits, file.parts
+    trains = not model and all(sum(map(len, fold.training_set)) >= MIN_WORDS for fold in parts)
     if model:
         plan = "Judged by the model that you chose, without cross-validation."
-    elif parts and all(sum(map(len, fold.training_set)) >= MIN_WORDS for fold in parts):
-        plan = _cross_validation_plan(parts, parser)
+    elif not trains:
+        model, name = outside.for_file(file.human, language, parser)
+        plan = f"{_too_little(file.human)}, so the judge is {name}"
     else:
-        model = shipped.cross_lingual(language, parser)
-        plan = _shipped_plan(model, language, any(s.heads is not None for s in sound.values()))
+        plan = _cross_validation_plan(parts, parser)
+        if habits.is_ud:
+            model, name = outside.for_file(file.human, language)
+            plan += f" Beside it sits {name}"
+    judges = [Judge(model, habits.inventory)] if model else []
+    if second:
+        judges.append(Judge(second, habits.inventory, _SECOND_WEIGHT))
+        plan += f" {_second_plan(second)}"
 
-    def report(fold: int, first: int, last: int, done: int, total: int) -> None:
-        if progress:
-            step = first + (last - first) * done // max(total, done, 1)
-            progress(fold * _STEPS + step, len(parts) * _STEPS)
+    is_slow = trains or sum(map(len, file.human)) >= _QUICK_WORDS
+    if early and is_slow and (quick := _quick(model, language, habits)):
+        with notes.collected():  # They would be of a judge that the final review does not have.
+            first = file.judged(lambda fold, progress: [quick], PROVISIONAL)
+        if any(isinstance(verdict, Verdict) for verdict in first.verdicts):
+            early(replace(first, punctuation=punctuation, provisional=True))
 
-    trained = 0 if model else _TRAINING_STEPS
-    for i, fold in enumerate(parts):
-        training = partial(report, i, 0, trained)
-        judge = model or train_parser(
-            fold.training_set, parser=parser, seed=seed, progress=training
-        )
-        verdicts = ordered_map(
-            partial(_verdict, judge, ArcPrior(fold.training_set), seed),
-            [sound[places[member]] for member in fold.judged],
-            threads,
-            partial(report, i, trained, _STEPS),
-        )
-        for member, verdict in zip(fold.judged, verdicts, strict=True):
-            results[places[member]] = verdict
+    def seated(fold: Fold, progress: Progress) -> list[Judge]:
+        if not trains:
+            return judges
+        return [Judge(_trained(fold, parser, file.seed, progress), habits.inventory), *judges]
 
-    done = [result for result in results if not isinstance(result, Sentence)]
-    if not done:
+    found = file.judged(seated, plan, progress, _TRAINING_STEPS * trains)
+    _check_any(found.verdicts)
+    return replace(found, punctuation=punctuation)
+
+
+@dataclass(frozen=True)
+class _File:
+    items: list[Sentence | Invalid]
+    sound: dict[int, Sentence]  # By place among the items.
+    human: list[Sentence]  # The same, with a tree only where no parser made any of it.
+    parts: list[Fold]
+    habits: Habits
+    seed: int
+    threads: int | None
+
+    @classmethod
+    def of(
+        cls,
+        sentences: Iterable[Sentence | Invalid],
+        model: Model | None,
+        second: Model | None,
+        seed: int,
+        threads: int | None,
+    ) -> "_File":
+        items = list(treebank.screened(sentences, partial(_check, model)))
+        _check_any(items)
+        sound = {place: item for place, item in enumerate(items) if isinstance(item, Sentence)}
+        human = [_human(sentence, model) for sentence in sound.values()]
+        annotated = [sentence for sentence in human if sentence.heads is not None]
+        habits = Habits(annotated, [each for each in (model, second) if each])
+        return cls(items, sound, human, folds(human, seed), habits, seed, threads)
+
+    def judged(
+        self,
+        seated: Callable[[Fold, Progress], Sequence[Judge]],
+        plan: str,
+        progress: Progress | None = None,
+        training_steps: int = 0,
+    ) -> Review:
+        def report(fold: int, first: int, last: int, done: int, total: int) -> None:
+            if progress:
+                step = first + (last - first) * done // max(total, done, 1)
+                progress(fold * _STEPS + step, len(self.parts) * _STEPS)
+
+        verdicts: dict[int, Verdict | Invalid] = {}
+        verdicts |= {i: item for i, item in enumerate(self.items) if isinstance(item, Invalid)}
+        panels, places = {}, list(self.sound)
+        for i, fold in enumerate(self.parts):
+            judges = seated(fold, partial(report, i, 0, training_steps))
+            panel = Panel(judges, self.habits, ArcPrior(fold.training_set), self.seed)
+            members = [places[member] for member in fold.judged]
+            judging = partial(report, i, training_steps, _STEPS)
+            found = ordered_map(
+                panel.tried, [self.sound[m] for m in members], self.threads, judging
+            )
+            verdicts |= zip(members, found, strict=True)
+            panels |= {place + 1: panel for place in members}
+        return Review([verdicts[i] for i in range(len(self.items))], plan, panels)
+
+
+def _check(model: Model | None, sentence: Sentence) -> None:
+    if not (model and model.tagger):
+        check_tagged(sentence)
+    if treebank.fault_of(sentence):
+        treebank.known_heads(sentence)  # It allows a part of a tree.
+
+
+def _check_any(results: Sequence[object]) -> None:
+    if not results:
         raise InputError("There are no sentences to review")
-    if isinstance(done[0], Invalid) and all(isinstance(result, Invalid) for result in done):
-        raise done[0].error
-    return Review(done, plan)
+    if isinstance(results[0], Invalid) and all(isinstance(each, Invalid) for each in results):
+        raise results[0].error
 
 
-def _check(sentence: Sentence) -> None:
-    check_tagged(sentence)
-    if fault := treebank.fault_of(sentence):
-        raise fault
+def _human(sentence: Sentence, model: Model | None) -> Sentence:
+    if sentence.heads is None or guessed_heads(sentence).any():
+        return replace(sentence, heads=None)
+    return model.tagged(sentence) if model else sentence
 
 
-def _verdict(model: Model, prior: ArcPrior, seed: int, sentence: Sentence) -> Verdict | Invalid:
-    (item,) = treebank.screened([sentence], model.check)
-    if isinstance(item, Invalid):
-        return item
-    trees = model.sample(sentence, seed=seed)
-    confidence = model.confidence(sentence, trees)
-    if sentence.heads is not None:
-        return doubt.of_annotation(sentence, confidence, prior.of(sentence))
-    return doubt.of_parse(parsed(model, sentence, trees), confidence)
+def _trained(fold: Fold, parser: str, seed: int, progress: Progress) -> Model:
+    model = train_parser(fold.training_set, parser=parser, seed=seed, progress=progress)
+    if model.tagger or len(model.training.tags) > MAX_TAGS:
+        return model
+    return replace(model, tagger=train_tagger(fold.training_set, seed=seed))
+
+
+def _quick(model: Model | None, language: str, habits: Habits) -> Judge | None:
+    """A graph parser, which needs no samples."""
+    if model and model.training.parser == DEFAULT_PARSER:
+        return Judge(model.member("graph", "graph"), habits.inventory, exact=True)
+    if habits.is_ud:
+        return Judge(shipped.cross_lingual(language, "graph"), habits.inventory, exact=True)
+    return None
 
 
 def _cross_validation_plan(parts: Sequence[Fold], parser: str) -> str:
@@ -104,23 +187,23 @@ def _cross_validation_plan(parts: Sequence[Fold], parser: str) -> str:
     share = f"{most:,} sentences from" if most == MAX_TRAINING_SENTENCES else "the trees in"
     return (
         f"Cross-validated in {len(parts)} parts: each is judged by a {parser} parser "
-        f"trained on {share} the others. None judges a sentence that it saw."
+        f"trained on {share} the others."
     )
 
 
-def _shipped_plan(model: Model, language: str, has_trees: bool) -> str:
-    reason = (
+def _too_little(human: Sequence[Sentence]) -> str:
+    if all(sentence.heads is None for sentence in human):
+        return "The file has no trees annotated in full"
+    return (
         f"The file is too small to cross-validate, which takes {MIN_WORDS:,} annotated words in "
         "each training set"
-        if has_trees
-        else "The file has no trees"
     )
-    caveat = (
-        f"It never saw {language}."
-        if language and language not in model.training.languages
-        else "If the sentences come from a UD training set, it may have seen them."
-    )
-    return (
-        f"{reason}, so the judge is the shipped {model.training.parser} parser, trained on "
-        f"{len(model.training.languages)} languages without their words. {caveat}"
-    )
+
+
+def _second_plan(second: Model) -> str:
+    if second.parser.needs_encoder:
+        return (
+            "The multilingual model is a second judge. It may have trained on public UD sentences, "
+            "and then misses their errors."
+        )
+    return "The model that you added is a second judge. It misses the errors that it trained on."

@@ -13,6 +13,7 @@ from tremula.base.files import FilePath, Source
 from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_whole
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
 from tremula.lists.noise import MULTIPLICATIVE, check_kind
+from tremula.parsers.labeller.chances import softened
 from tremula.tagger import features, features_v1, viterbi
 from tremula.tagger.index import from_gaps, gaps_of
 from tremula.tagger.lexicon import Lexicon
@@ -86,6 +87,16 @@ class Tagger:
         else:
             raise InputError("The tagger makes 1-best, K-best and perturbed lists, with one sigma")
         return TagList(paths, self.tags, forms, method, _KIND, self.column)
+
+    def probabilities(self, forms: Words) -> np.ndarray:
+        """(n, tags): of each of `tags`, for each word, between its neighbours' best tags."""
+        lattice, start = self._lattice(forms, ()), len(self.tags)
+        [path] = self._decode(lattice, 1, WeightNoise())
+        transitions, scores = np.split(lattice.scores.astype(float), [start + 1])
+        scores += transitions[[start, *path[:-1]]]
+        scores[:-1] += transitions[:start, path[1:]].T
+        # On dev sets, the best temperature falls about so with the size of the training set.
+        return softened(scores, 40 * max(self.sentences, 1) ** -0.18)
 
     def fill(self, sentence: Sentence, known: Collection[str] = ()) -> Sentence:
         """The sentence with a UPOS tag for each word that had none, or one of another tag set.

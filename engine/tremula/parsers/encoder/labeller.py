@@ -10,6 +10,7 @@ from tremula.parsers.labeller.relations import OUTER_SUBJECTS, RELATIONS, univer
 from tremula.text.treebank import Sentence
 
 _POINTS = 1000  # For each nat. The search takes whole numbers.
+_TEMPERATURE = 1.2  # The head is too sure of itself. Chosen on dev sets.
 _OUTER = 0.01  # The share of subjects that are outer ones, which the head does not tell apart.
 
 
@@ -31,6 +32,8 @@ class HeadLabeller(Labeller):
             for name, known in zip(names, self._known, strict=True)
         ]
         self._shares = np.array([_OUTER if name in OUTER_SUBJECTS else 1 for name in names])
+        if self._is_ud:
+            self._temperature = _POINTS * _TEMPERATURE
 
     def probabilities(self, sentence: Sentence, heads: np.ndarray | Sequence[int]) -> np.ndarray:
         """(n, relations): of each of `RELATIONS`, for each word that is not on the root."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.notes import note
 from tremula.parsers.labeller import choice, perceptron
+from tremula.parsers.labeller.chances import softened, temperature
 from tremula.parsers.labeller.features import (
     DELEXICALISED,
     LEXICALISED,
@@ -108,6 +110,21 @@ class Labeller:
         members = perceptron.best_members(*evidence, families)
         pairs = zip(families.tolist(), members.tolist(), strict=True)
         return tuple([scheme.members[family][member] for family, member in pairs])
+
+    def chances(self, sentence: Sentence, heads: np.ndarray | Sequence[int]) -> np.ndarray:
+        """(n, families): the probability of each of the scheme's families, if the heads are right.
+
+        Each word is taken by itself, without UD's rules. Its row means nothing on the root.
+        """
+        numbers, features = checked_heads(sentence, heads), self._features
+        width = features.plain if set(sentence.feats) == {"_"} else features.templates
+        keys = keys_of(features, sentence, numbers)
+        scores = perceptron.family_scores(keys, width, self.weights, self.scheme.bounds)
+        return softened(self._weighed(scores, sentence, numbers), self._temperature)
+
+    @cached_property
+    def _temperature(self) -> float:
+        return temperature(self.weights, self._features.lexical)
 
     def without_rules(self) -> Self:
         """The same labeller, but giving each word its own best relation, valid or not."""

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.explore import corpus, drawings, heatmaps, order, picture, raw_text, scores
+from pages.parts.explore import corpus, drawings, fixing, heatmaps, order, picture, raw_text, scores
 from pages.parts.explore.view import kinds_of, listed, view_of
 from pages.parts.runtime import navigation, session, url
 from pages.parts.sidebar.settings import sidebar
@@ -41,15 +41,16 @@ def show() -> None:
             return
     panel = controls.open_tab("tab", _TABS)
     with waiting:
-        perturbed = listed(settings, sentence, kinds_of(settings)[0]).trees
+        fixed = fixing.held(settings, sentence)
+        perturbed = listed(settings, sentence, kinds_of(settings)[0], fixed).trees
         message = picture.prepared(settings, perturbed, together, tagged)
     with top:
         word = gallery.explain(text, settings.corpus.language, sentence, perturbed)
     word = word or ambiguous_word(sentence, perturbed)
     with drawing:  # The drawing comes first, as it needs none of the other lists.
-        requests = picture.first(settings, sentence, message, word, tagged)
+        requests = picture.first(settings, sentence, fixed, message, word, tagged)
     with waiting:
-        view = view_of(settings, sentence)
+        view = view_of(settings, sentence, fixed)
     with sending:
         picture.rest(view, requests, together)
 
@@ -60,12 +61,17 @@ def show() -> None:
                 scores.show(view)
         elif tab in ("Readings", "Samples"):
             viewer.panel("unshaken", tab.lower())
+            fixing.caption(view, scored=tab == "Samples")
         elif tab == "Trees":
+            fixing.caption(view, scored=True)
             drawings.final_trees(view)
         elif tab == "Heatmaps":
+            fixing.caption(view)
             heatmaps.show(view)
             _heads()
         else:
+            if fixed:
+                st.caption("The corpus is parsed and scored without the fixed arcs.")
             if by == "file":
                 evaluation = corpus.evaluation(settings, kinds_of(settings)[0])
             corpus.show(settings, evaluation)

@@ -6,6 +6,7 @@ from pathlib import Path
 _FOLDER = Path(__file__).with_name("script")
 _FILES = (
     "elements",
+    "fixing",
     "store",
     "frame",
     "drawing",

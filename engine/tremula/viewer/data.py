@@ -13,6 +13,7 @@ from tremula.lists.klist import KList
 from tremula.lists.methods import GIBBS, KBEST, ONE_BEST
 from tremula.lists.readings import Choice, Readings
 from tremula.models.model import Model
+from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Sentence
 from tremula.viewer.terms import TERMS
 
@@ -49,8 +50,9 @@ def of_sentence(
     lists: Sequence[Data],
     best: np.ndarray | None = None,
     gold_name: str = "gold",
+    fixed: Fixed = NOTHING,
 ) -> Data:
-    """`lists` come from `of_list`, and `best` is the 1-best tree."""
+    """`lists` come from `of_list`, and `best` is the 1-best tree. All of them hold `fixed`."""
     plain = layout.column_widths(sentence.forms, sentence.tags)
     roomy = layout.column_widths(sentence.forms, sentence.tags, _ROOM_FOR_RELATIONS)
     return {
@@ -62,6 +64,7 @@ def of_sentence(
         "goldName": gold_name,
         "best": None if best is None else best.tolist(),
         "lists": list(lists),
+        "fixed": list(map(list, fixed.heads.items())),
         "style": STYLE,
         "terms": TERMS,
     }
@@ -137,7 +140,7 @@ def frame(trees: KList, mom: np.ndarray) -> Data:
     scores = trees.diversity()._asdict()
     if trees.sentence and (gold := trees.sentence.heads) is not None:
         scores |= {"mom_uas": metrics.uas(mom, gold), "oracle_uas": trees.oracle_uas()}
-    relations = trees.maker.label(trees.words(), mom) if trees.maker else ()
+    relations = trees.maker.label(trees.words(), mom, fixed=trees.fixed) if trees.maker else ()
     return {
         "k": len(trees),
         "arcs": np.stack([heads, words, trees.counts[heads, words]], axis=1).ravel().tolist(),

@@ -12,10 +12,11 @@ from tremula.figures.csv import safe_csv
 from tremula.figures.svg import to_svg
 from tremula.figures.tikz import to_tikz
 from tremula.lists.klist import KList
-from tremula.models.annotate import annotated
+from tremula.models.annotate import CONFIDENCE, parsed
 from tremula.text import treebank
+from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
-from tremula.viewer import data, view
+from tremula.viewer import data, fixing, view
 from tremula.viewer.data import Data
 
 FORMATS = {
@@ -46,26 +47,44 @@ def saved(suffix: str, lists: Sequence[KList], visible: Data, gold_name: str) ->
         return File("trees.csv", safe_csv(_table(trees, visible["members"])).decode())
     sentence = trees.words(place)
     heads = trees.mom() if place is None else trees[place]
-    relations = data.model_of(trees).label(sentence, heads)
+    model, fixed = data.model_of(trees), trees.fixed
+    relations = model.label(sentence, heads, fixed=fixed)
     if suffix == "conllu" and place is None:
-        return File("tree.conllu", annotated(data.model_of(trees), sentence, trees))
+        return File("tree.conllu", conllu(parsed(model, sentence, trees), fixed))
     if suffix == "conllu":
         written = treebank.with_tree(sentence, heads.tolist(), relations)
-        return File("tree.conllu", treebank.preamble(written) + treebank.write(written))
-    colour, gold = data.look_of(trees).colour, sentence.heads
+        return File("tree.conllu", conllu(written, fixed))
+    colour = data.look_of(trees).colour
     if visible["isSample"]:
-        labels = relations if data.are_telling(relations) else None
-        diagram = tree_diagram(
-            sentence.forms, sentence.tags, heads, colour, gold=gold, labels=labels
-        )
+        diagram = one_tree(sentence, heads, relations, colour, fixed)
     else:
         diagram = _marginals(sentence, part, heads, colour, relations * visible["relations"])
     return File(f"arcs.{suffix}", {"svg": to_svg, "tex": to_tikz}[suffix](diagram))
 
 
+def conllu(sentence: Sentence, fixed: Fixed) -> str:
+    """A file of one parsed sentence, which names the arcs that the parser did not choose."""
+    comments = {CONFIDENCE: None, fixing.COMMENT: fixing.to_link(fixed) or None}
+    return treebank.preamble(sentence) + treebank.write(sentence, comments=comments)
+
+
+def one_tree(
+    sentence: Sentence, heads: np.ndarray, relations: Sequence[str], colour: str, fixed: Fixed
+) -> Diagram:
+    """A picture that has no legend, so its fixed arcs are also named as such."""
+    telling = data.are_telling(relations)
+    labels = [
+        f"{name * (telling and name != '_')} {'fixed' * (word in fixed.heads)}".strip()
+        for word, name in enumerate(relations, 1)
+    ]
+    forms, tags, gold = sentence.forms, sentence.tags, sentence.heads
+    return tree_diagram(forms, tags, heads, colour, gold=gold, labels=labels, fixed=fixed.heads)
+
+
 def _at_step(trees: KList, sigma: float | None, k: int | None) -> KList:
     if sigma is not None and trees.method and trees.method.noise:
-        return data.model_of(trees).klist(trees.words(), replace(trees.method, sigma=sigma))
+        method = replace(trees.method, sigma=sigma)
+        return data.model_of(trees).klist(trees.words(), method, fixed=trees.fixed)
     return trees.first(k) if k else trees
 
 
@@ -73,7 +92,9 @@ def _marginals(
     sentence: Sentence, trees: KList, heads: np.ndarray, colour: str, relations: Sequence[str]
 ) -> Diagram:
     forms, tags, gold = sentence.forms, sentence.tags, sentence.heads
-    diagram = marginal_diagram(forms, tags, trees.marginals, heads, colour, gold=gold)
+    diagram = marginal_diagram(
+        forms, tags, trees.marginals, heads, colour, gold=gold, fixed=trees.fixed.heads
+    )
     if not relations:
         return diagram
     above = [
@@ -93,4 +114,6 @@ def _table(trees: KList, members: Sequence[int] | None) -> pd.DataFrame:
     table["Heads"] = [" ".join(map(str, heads)) for heads in distinct.heads.tolist()]
     if distinct.tags:
         table["Tags"] = list(map(" ".join, distinct.tags))
+    if trees.fixed.heads:
+        table["Fixed arcs"] = fixing.to_link(trees.fixed)
     return table if members is None else table.iloc[sorted(members)]

@@ -45,7 +45,8 @@ def _through_sigma(trees: KList) -> Data:
     """The seed stays, so the draws are the same."""
     model, method = model_of(trees), trees.method or Method()
     values = sigmas(model.sigma(method.noise), sigma_of(trees) or 0)
-    lists = (model.klist(trees.words(), replace(method, sigma=sigma)) for sigma in values)
+    methods = (replace(method, sigma=sigma) for sigma in values)
+    lists = (model.klist(trees.words(), one, fixed=trees.fixed) for one in methods)
     return {"values": values, "frames": [[frame(one, one.mom()) for one in lists]]}
 
 

@@ -12,6 +12,8 @@ TERMS = {
     "It need not be in the list.",
     "reading": "The trees that make the same choices, leaving aside punctuation and any head that "
     "under a tenth of the list has.",
+    "fixed arc": "An arc that every tree must have, drawn as a double line. "
+    "To fix one, click an arc below the words or an answer, or drag a word to its head.",
     "HeadProb": "The calibrated chance that a head is right, which saved CoNLL-U gives. "
     "It is not the marginal, as the samples share the model’s blind spots.",
     "gold": "The tree that the corpus gives, against which the others are scored.",

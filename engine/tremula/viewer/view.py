@@ -1,6 +1,7 @@
 """The viewer on its own, in a notebook or as one HTML file."""
 
 import json
+import os
 import secrets
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
@@ -58,6 +59,8 @@ class View:
         return _PAGE.format(title=title, viewer=self._element("viewer", is_page=True))
 
     def save(self, path: FilePath) -> None:
+        if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+            raise InputError(f'Give a path to save to, such as "lesson.html", not {path!r:.40}')
         with atomic_write(path) as stream:
             stream.write(self.html().encode())
 
@@ -67,7 +70,9 @@ class View:
     def _element(self, name: str, is_page: bool) -> str:
         """The still picture inside is what shows where scripts do not run."""
         trees, sentence = self._first, self._first.words()
-        still = marginal_diagram(sentence.forms, sentence.tags, trees.marginals, trees.mom())
+        still = marginal_diagram(
+            sentence.forms, sentence.tags, trees.marginals, trees.mom(), fixed=trees.fixed.heads
+        )
         content = {"sentences": self._sentences, "isPage": is_page, "version": version("tremula")}
         content["css"] = assets.text("viewer.css")
         # With every "<" and all but ASCII escaped, no word can end the script or begin a tag.
@@ -98,16 +103,16 @@ def check_count(sentences: int) -> None:
 
 def shown(trees: KList, gold_name: str = "gold") -> Shown:
     """A list, with the K-best list and the steps if it still knows its model."""
-    sentence, model, method = trees.words(), trees.maker, trees.method
+    sentence, model, method, fixed = trees.words(), trees.maker, trees.method, trees.fixed
     if fault := fault_of(sentence):
         note(f"{fault}. The sentence is shown without a gold tree.")
     lists, best, about = [trees], None, ""
     if isinstance(model, Model) and method:
-        best, about = model.parse(sentence), _describe(model)
+        best, about = model.parse(sentence, fixed=fixed), _describe(model)
         if method.kind not in (KBEST, ONE_BEST):
-            lists.append(model.klist(sentence, Method(KBEST, len(trees))))
+            lists.append(model.klist(sentence, Method(KBEST, len(trees)), fixed=fixed))
     moves = steps.of_lists(lists)
-    found = data.of_sentence(sentence, list(map(data.of_list, lists)), best, gold_name)
+    found = data.of_sentence(sentence, list(map(data.of_list, lists)), best, gold_name, fixed)
     found |= {"axes": list(moves), "word": ambiguous_word(sentence, trees)}
     return Shown(trees, found | {"steps": moves, "model": about})
 

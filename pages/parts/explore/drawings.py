@@ -9,12 +9,13 @@ from pages.parts.explore.view import View
 from pages.parts.widgets import trees
 from pages.parts.widgets.containers import Container
 from pages.parts.widgets.glossary import TERMS
-from tremula.figures.arcs import Diagram, tree_diagram
+from tremula.figures.arcs import Diagram
 from tremula.figures.layout import lay_out
 from tremula.figures.palette import COLOURS
 from tremula.lists import metrics
 from tremula.text import treebank
-from tremula.viewer.data import are_telling
+from tremula.text.fixed import NOTHING
+from tremula.viewer import files
 
 
 def final_trees(view: View) -> None:
@@ -53,14 +54,11 @@ def _draw(
     menu: Container,
     deprels: Sequence[str] | None = None,
 ) -> None:
-    sentence = view.sentence
-    relations = deprels or view.settings.model.label(sentence, heads)
-    labels = relations if are_telling(relations) else None
-    diagram = tree_diagram(
-        sentence.forms, sentence.tags, heads, colour, gold=view.gold, labels=labels
-    )
+    sentence, fixed = view.sentence, NOTHING if name == "gold" else view.fixed
+    relations = deprels or view.settings.model.label(sentence, heads, fixed=fixed)
+    diagram = files.one_tree(sentence, heads, relations, colour, fixed)
     trees.show(diagram, f"tree-{name}")
     # Written now and not on the click, so that the page can show what the writer has to say.
     written = treebank.with_tree(sentence, heads.tolist(), relations)
     with menu:
-        trees.downloads(diagram, name, lambda: treebank.preamble(written) + treebank.write(written))
+        trees.downloads(diagram, name, lambda: files.conllu(written, fixed))

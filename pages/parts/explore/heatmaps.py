@@ -20,6 +20,8 @@ def show(view: View) -> None:
         for kind, marginals, mom in session.kept("heatmaps", key, lambda: distributions(view)):
             name = f"{kind.label.lower()}-marginals"
             table = arc_table(forms, marginals, mom, view.gold)
+            if view.fixed:
+                table["fixed"] = table["word"].map(dict(view.fixed.heads)) == table["head"]
             with st.card(kind.label, help=explain("marginal", kind.term)):
                 if len(forms) > _LONGEST:
                     st.caption(f"Above {_LONGEST} words, the marginals are shown as a table.")

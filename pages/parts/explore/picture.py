@@ -1,7 +1,8 @@
 """Explore's viewer: what the browser is sent, and the little that it asks for.
 
 The visitor's choices in it stay in the browser, which writes them into the URL. The server only
-gives orders: those of a link, or the word to start on in a new sentence.
+gives orders: those of a link, or the word to start on in a new sentence. Fixed arcs are the
+exception, and are kept by `fixing`.
 """
 
 import secrets
@@ -11,7 +12,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.explore import raw_text
+from pages.parts.explore import fixing, raw_text
 from pages.parts.explore.view import View, exact_marginals
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import counted, plain
@@ -20,11 +21,12 @@ from pages.parts.widgets import viewer
 from tremula.base.parallel import Progress, ordered_map
 from tremula.lists.klist import KList
 from tremula.text import treebank
+from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
 from tremula.viewer import data, files, steps, view
 from tremula.viewer.data import Data
 
-_ABOUT_THE_LIST = ("sample", "reading", "answers")
+_ABOUT_THE_LIST = ("sample", "reading")
 _PARAMETERS = ("list", "relations", "shake", *_ABOUT_THE_LIST)
 _ALL = "all"
 _ORDER = "viewer's order"
@@ -47,7 +49,9 @@ def prepared(
         formats = dict(files.FORMATS)
         if len(together) > 1:
             formats[_ALL] = f"Interactive page of {counted(len(together))}"
-        about = data.of_sentence(trees.words(), [], gold_name=_gold_name(settings))
+        about = data.of_sentence(
+            trees.words(), [], gold_name=_gold_name(settings), fixed=trees.fixed
+        )
         about |= {"axes": steps.axes(trees), "formats": formats, "tagging": tagging}
         return {"id": secrets.token_hex(8), "sentence": about, "list": data.of_list(trees)}
 
@@ -56,7 +60,12 @@ def prepared(
 
 
 def first(
-    settings: Settings, sentence: Sentence, message: Data, word: int, tagged: raw_text.Tagged | None
+    settings: Settings,
+    sentence: Sentence,
+    fixed: Fixed,
+    message: Data,
+    word: int,
+    tagged: raw_text.Tagged | None,
 ) -> Any:
     """Draw the perturbed list, with `word` chosen if the sentence is new.
 
@@ -69,10 +78,12 @@ def first(
         _order(given | chosen, from_link=True)
     elif fresh or _ORDER not in st.session_state:
         _order(dict.fromkeys(_ABOUT_THE_LIST, "") | chosen)
+    news = {"order": st.session_state[_ORDER], "answer": fixing.answer()}
     requests = viewer.show(
         "first",
         "arcs",
-        message | {"basis": _basis(settings, sentence), "order": st.session_state[_ORDER]},
+        message | news | {"basis": _basis(settings, sentence, fixed)},
+        on_fix_change=lambda: fixing.grant(settings, sentence, st.session_state["arcs"].get("fix")),
         on_steps_change=lambda: None,
         on_save_change=lambda: None,
         on_tag_change=lambda: raw_text.correct(tagged, st.session_state["arcs"].get("tag")),
@@ -84,7 +95,8 @@ def first(
 
 def rest(shown: View, requests: Any, together: Sequence[Sentence]) -> None:
     """Send the other lists, and the steps and the file if they were asked for."""
-    basis, lists = _basis(shown.settings, shown.sentence), [one.trees for one in shown.lists]
+    basis = _basis(shown.settings, shown.sentence, shown.fixed)
+    lists = [one.trees for one in shown.lists]
 
     def others() -> Data:
         extras: Data = {"best": shown.best.tolist()}
@@ -110,7 +122,10 @@ def _file(shown: View, wish: Data, together: Sequence[Sentence], progress: Progr
         return files.saved(wish["format"], lists, wish, _gold_name(settings))
 
     def one(sentence: Sentence) -> view.Shown:
-        return view.shown(settings.model.klist(sentence, settings.perturbed), _gold_name(settings))
+        is_shown = (sentence.id, sentence.forms) == (shown.sentence.id, shown.sentence.forms)
+        fixed = shown.fixed if is_shown else None
+        trees = settings.model.klist(sentence, settings.perturbed, fixed=fixed)
+        return view.shown(trees, _gold_name(settings))
 
     made = ordered_map(one, together, background.THREADS, progress)
     return files.File("lesson.html", view.View(list(made)).html())
@@ -121,9 +136,9 @@ def _order(parameters: dict[str, str], from_link: bool = False) -> None:
     st.session_state[_ORDER] = order
 
 
-def _basis(settings: Settings, sentence: Sentence) -> str:
+def _basis(settings: Settings, sentence: Sentence, fixed: Fixed) -> str:
     """A name for all that the lists without noise depend on."""
-    key = settings.key, sentence, settings.k, settings.seed
+    key = settings.key, sentence, fixed, settings.k, settings.seed
     return session.quick("viewer's basis", key, lambda: secrets.token_hex(8))
 
 

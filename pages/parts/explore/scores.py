@@ -1,5 +1,8 @@
 """The scores of the sentence's lists, side by side."""
 
+import numpy as np
+
+from pages.parts.explore import fixing
 from pages.parts.explore.view import View
 from pages.parts.widgets import kinds
 from pages.parts.widgets.glossary import term
@@ -9,6 +12,7 @@ from tremula.lists import metrics
 SCORES = {
     "best_uas": (f"{term('1-best')} {term('UAS')}", 1),
     "mom_uas": (f"{term('MOM')} UAS", 1),
+    "free_mom_uas": ("MOM UAS of the words not fixed", 1),
     "oracle_uas": (f"{term('oracle', 'Oracle')} UAS", 1),
     "distinct_trees": (term("distinct trees", "Distinct trees"), 1),
     "distinct_arcs": (term("distinct arcs", "Distinct arcs"), 1),
@@ -29,6 +33,18 @@ def show(view: View) -> None:
                 "oracle_uas": klist.oracle_uas(gold),
                 **summaries[kind],
             }
+    if view.fixed:
+        for kind, _, mom in view.lists:
+            summaries[kind] |= _around_fixed(view, mom)
     kinds.scores(card, "sentence-scores", summaries, SCORES)
     with card:
+        fixing.caption(view, scored=True)
         kinds.explain_one_tree(view.settings.k, view.settings.model.parser)
+
+
+def _around_fixed(view: View, mom: np.ndarray) -> dict[str, float]:
+    figures: dict[str, float] = {"fixed_arcs": len(view.fixed.heads)}
+    free = [i for i in range(len(mom)) if i + 1 not in view.fixed.heads]
+    if free and view.gold is not None:
+        figures["free_mom_uas"] = metrics.uas(mom[free], view.gold[free])
+    return figures

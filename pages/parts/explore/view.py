@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pages.parts.runtime import compiling, session
+from pages.parts.runtime import session
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets.kinds import Kind, pair
 from tremula.figures.palette import COLOURS
@@ -14,6 +14,7 @@ from tremula.lists.methods import GIBBS, Method
 from tremula.lists.mom import max_over_marginals
 from tremula.models.tag_doubt import with_tag_doubt
 from tremula.parsers.parser import NO_NOISE
+from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
 
 
@@ -38,6 +39,10 @@ class View:
     def gold(self) -> np.ndarray | None:
         return self.sentence.heads
 
+    @property
+    def fixed(self) -> Fixed:
+        return self.perturbed.trees.fixed
+
 
 def kinds_of(settings: Settings) -> list[Kind]:
     found = pair(settings.perturbed)
@@ -49,11 +54,11 @@ def kinds_of(settings: Settings) -> list[Kind]:
     return found
 
 
-def view_of(settings: Settings, sentence: Sentence) -> View:
-    best = compiling.watch(lambda: settings.model.parse(sentence))
-    return View(
-        settings, sentence, best, [listed(settings, sentence, kind) for kind in kinds_of(settings)]
-    )
+def view_of(settings: Settings, sentence: Sentence, fixed: Fixed) -> View:
+    key = settings.key, sentence, fixed
+    best = session.kept("1-best tree", key, lambda: settings.model.parse(sentence, fixed=fixed))
+    lists = [listed(settings, sentence, kind, fixed) for kind in kinds_of(settings)]
+    return View(settings, sentence, best, lists)
 
 
 def distributions(view: View) -> list[tuple[Kind, np.ndarray, np.ndarray]]:
@@ -68,18 +73,19 @@ def distributions(view: View) -> list[tuple[Kind, np.ndarray, np.ndarray]]:
 
 def exact_marginals(view: View) -> np.ndarray | None:
     model = view.settings.model
-    return model.marginals(view.sentence) if model.parser.has_gibbs else None
+    return model.marginals(view.sentence, fixed=view.fixed) if model.parser.has_gibbs else None
 
 
-def listed(settings: Settings, sentence: Sentence, kind: Kind) -> Listed:
+def listed(settings: Settings, sentence: Sentence, kind: Kind, fixed: Fixed) -> Listed:
     """The visitor's last list of each kind is kept: sigma, for one, leaves K-best as it is."""
     tags = settings.sampled_tags if kind.method == settings.perturbed else None
 
     def make() -> Listed:
         if tags is None:
-            trees = settings.model.klist(sentence, kind.method)
+            trees = settings.model.klist(sentence, kind.method, fixed=fixed)
         else:
-            trees = with_tag_doubt(settings.model, sentence, tags, kind.method)
+            trees = with_tag_doubt(settings.model, sentence, tags, kind.method, fixed=fixed)
         return Listed(kind, trees, trees.mom())
 
-    return session.kept(f"{kind.label} list", (settings.key, sentence, kind, tags is None), make)
+    key = settings.key, sentence, kind, tags is None, fixed
+    return session.kept(f"{kind.label} list", key, make)

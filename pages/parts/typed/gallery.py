@@ -29,8 +29,9 @@ def explain(text: str, language: str, sentence: Sentence, trees: KList) -> int |
     if contest := example.contest(sentence):
         shares = trees.marginals[contest.heads, contest.word]
         readings = [f"{r} ({percent(share)})" for r, share in zip(readings, shares, strict=True)]
+    given = " The shares are given what is fixed." * bool(contest and trees.fixed)
     st.markdown(
-        f"**{plain(example.kind)}.** {_either(*readings)}",
+        f"**{plain(example.kind)}.** {_either(*readings)}{given}",
         text_alignment="center",
         help=f"A percentage is the share of samples in which {isolate(plain(example.word))} has "
         "the head that the reading needs. It is the parser’s doubt, not a reader’s.",

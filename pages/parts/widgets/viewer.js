@@ -1,7 +1,8 @@
 // The viewer's home in the app. This follows the engine's script, and is loaded once for each tab.
 //
 // The server sends a sentence in two messages: `first` has all that the picture needs, and `rest`
-// follows with the other lists and with whatever was asked for. The visitor's choices live here.
+// follows with the other lists and with whatever was asked for. The visitor's choices live here,
+// but for the fixed arcs, which the server must parse around.
 
 const WAIT_FOR_REST_MS = 120; // If it comes soon, a new sentence is drawn once and not twice.
 
@@ -11,13 +12,17 @@ const store = new Store({
     fromLink = false;
     follow();
   },
+  onFix(arcs) {
+    fixing = crypto.getRandomValues(new Uint32Array(2)).join();
+    server?.setTriggerValue("fix", { token: fixing, arcs: linkOf(arcs), text: store.data.text });
+  },
   onSave(format) {
     awaited = `${first.id} ${Date.now()}`;
     server.setStateValue("save", { token: awaited, format, ...store.visible() });
   },
 });
 const style = new CSSStyleSheet();
-let server, first, rest, order, timer, awaited, stepsAsked, path;
+let server, first, rest, order, timer, awaited, fixing, stepsAsked, path;
 let [wanted, fromLink] = [{}, false];
 
 function load() {
@@ -25,6 +30,8 @@ function load() {
   const lists = [first.list, ...(whole ? rest.lists : [])];
   const data = { ...first.sentence, ...(whole && rest.extras), lists };
   store.steps = rest?.stepsOf === first.id ? rest.steps : {};
+  if (linkOf(data.fixed) !== linkOf(store.data?.fixed ?? [])) store.refusal = "";
+  if (store.asked && first.answer?.token === fixing) [store.asked, store.refusal] = [null, first.answer.refusal];
   store.load(data, wanted, whole && fromLink);
   follow();
 }
@@ -75,6 +82,7 @@ const ROLES = {
     const [before, arrived] = [first, !server];
     [server, first, path] = [component, data, location.pathname];
     if (arrived) stepsAsked = null;
+    if (arrived || data.sentence.text !== before.sentence.text) store.asked = null;
     if (data.id !== before?.id) {
       [fromLink, wanted] = [false, { ...wanted, sample: "", reading: "" }];
       if (data.basis === before?.basis) store.state.step = null;

@@ -18,12 +18,12 @@ function start(name, content) {
 }
 
 function build(root, { sentences, isPage, version }) {
-  const linked = Object.fromEntries(new URLSearchParams(isPage ? location.hash.slice(1) : ""));
   const names = Object.keys(TABS);
-  let tab = names.includes(linked.tab) ? linked.tab : names[0];
-  const follow = () => {
+  let tab;
+  // Back undoes a change to the fixed arcs. Other choices take no place in the history.
+  const follow = (changes = {}) => {
     const parameters = { sentence: String(picker.selectedIndex + 1), tab, ...store.parameters() };
-    if (isPage) history.replaceState(null, "", `#${merged("", parameters)}`);
+    if (isPage) history[changes.filter ? "pushState" : "replaceState"](null, "", `#${merged("", parameters)}`);
   };
   const store = new Store({ onChange: follow });
 
@@ -66,6 +66,11 @@ function build(root, { sentences, isPage, version }) {
   if (sentences.length > 1) root.append(html("div", { class: "row picker" }, previous, next, picker));
   mount(root, store, MAIN);
   root.append(html("div", { role: "tablist", onkeydown }, tabs), panel, footer);
-  open(sentences[linked.sentence - 1] ? linked.sentence - 1 : 0, linked, true);
-  showTab(tab);
+  const arrive = () => {
+    const linked = Object.fromEntries(new URLSearchParams(isPage ? location.hash.slice(1) : ""));
+    open(sentences[linked.sentence - 1] ? linked.sentence - 1 : 0, linked, true);
+    showTab(names.includes(linked.tab) ? linked.tab : names[0]);
+  };
+  if (isPage) addEventListener("popstate", arrive);
+  arrive();
 }

@@ -4,7 +4,7 @@ const term = (data, name, shown = name) => html("abbr", { title: data.terms[name
 
 function legend(element, store) {
   set(element, { role: "status" });
-  const depends = () => [store.data, store.list, store.shown.title, store.narrowed && store.shown.k, store.refused.length];
+  const depends = () => [store.data, store.list, store.shown.title, store.narrowed && store.shown.k, store.state.reading, store.refused.length];
   return rebuilt(depends, () => {
     const { data, list, shown, state } = store;
     const { colours, mostRivals } = data.style;
@@ -13,16 +13,17 @@ function legend(element, store) {
     const rarest = list.arcs.length / 3 - data.forms.length - mostRivals;
     const leftOut = rarest > 0 && `, less the ${rarest} rarest`;
     const refused = store.refused.map(([name]) => name).join(" and ");
+    const all = store.filtered ? "Show all that agree" : "Show the whole list";
     const keys = [
       refused && html("b", {}, `The link’s ${refused} could not be found here.`),
-      store.narrowed && html("b", {}, `${shown.k} of ${counted(list.k, "tree")} agree`),
+      store.narrowed && html("b", {}, `${shown.k || "None"} of ${counted(list.k, "tree")} agree${shown.k > 1 ? "" : "s"}`),
       chosen && `Above: ${shown.title}`,
       [swatch(colours.MOM), chosen ? "In the " : "Above: the ", term(data, "MOM"), " tree"],
       [swatch(list.colour), chosen ? "Other arcs" : "Below: other arcs", leftOut],
       !chosen && ["Weight and %: the ", term(data, "marginal")],
       data.gold && [mark("✕", colours.wrong), " wrong"],
       data.gold && [mark("★", colours.gold), " ", term(data, "gold", data.goldName)],
-      chosen && button("Show the whole list", () => store.narrow({}), { class: "link" }),
+      (state.reading ?? state.sample) !== null && button(all, () => store.narrow({}), { class: "link" }),
     ];
     fill(element, keys.filter(Boolean).map((key) => html("span", {}, key)));
   });
@@ -36,7 +37,10 @@ function toolbar(element, store) {
       button([swatch(colour), name], switchTo(i)),
     );
     const relations = button("Relations", () => store.choose({ relations: !store.state.relations }));
+    const about = "Choose the head of the marked word. Or click an arc below the words, or drag a word to its head.";
+    const fix = button("Fix an arc", () => store.pickUp(), { title: about });
     const shake = button("Shake it", () => {
+      if (store.filtered) return store.refuse("The steps cannot be filtered. Undo the fixed arcs to shake the list.");
       store.playing = !store.state.shake && !matchMedia("(prefers-reduced-motion)").matches;
       const shake = store.state.shake ? null : store.data.axes[0];
       store.narrow({ shake, step: store.playing ? 0 : null });
@@ -45,6 +49,7 @@ function toolbar(element, store) {
       lists.length > 1 && html("div", { class: "segments", role: "group", "aria-label": "List" }, lists),
       relations,
       shake,
+      fix,
       html("span", { class: "gap" }),
       menu("Terms", () =>
         html("dl", {}, Object.entries(store.data.terms).map(([name, meaning]) => [
@@ -63,6 +68,7 @@ function toolbar(element, store) {
       set(shake, { "aria-pressed": Boolean(store.state.shake) });
       relations.hidden = !store.list.mom.relations;
       shake.hidden = !store.data.axes.length;
+      fix.hidden = store.data.forms.length < 2;
     };
   });
 }
@@ -90,8 +96,8 @@ function menu(label, content) {
 
 // The choice that the chosen word is part of, or else the closest one.
 function oneChoice(element, store) {
-  const relevant = ({ choices } = store.list) =>
-    choices.find(({ words }) => words.includes(store.state.word)) ?? choices[0];
+  const relevant = (choices = choicesOf(store)) =>
+    choices.find(({ words }) => words.includes(store.state.word)) ?? store.list.choices[0] ?? choices[0];
   const update = choices(element, store, () => [relevant()].filter(Boolean));
   return () => {
     element.hidden = Boolean(store.state.shake); // It is the list's own, and not the step's.
@@ -99,40 +105,47 @@ function oneChoice(element, store) {
   };
 }
 
-// "with a red umbrella goes with [chased obl 56%] or [goat nmod 44%]". An answer narrows the list.
-function choices(element, store, listed = () => store.list.choices) {
+// Parsed around an answer, a list no longer has that choice. It stays, so that the other can be tried.
+function choicesOf({ list, answered, fixed, wanted }) {
+  const gone = (word) => arcOf([...fixed, ...wanted], word) && !list.choices.some(({ words }) => words[0] === word);
+  return [...[...answered.keys()].filter(gone).map((word) => answered.get(word)), ...list.choices];
+}
+
+// "with a red umbrella goes with [chased obl 56%] or [goat nmod 44%]". An answer fixes its arc.
+function choices(element, store, listed = () => choicesOf(store)) {
   return rebuilt(
-    () => [store.list, listed()[0]],
+    () => [store.list, listed()[0], linkOf(store.state.filter), store.filtered && store.shown.k],
     () => {
       const buttons = [];
-      const line = ({ phrase, words: [word], answers, remainder }) => {
-        const options = answers.map(({ head, form, relation, share }, i) => {
+      const line = (choice) => {
+        const { phrase, words: [word], answers } = choice;
+        const shares = percentagesOf(store, choice);
+        const options = answers.map(({ head, form, relation }, i) => {
           const label = [
             head ? bdi(form) : "the root",
             answers.some((other) => other.form === form && other.head !== head) &&
               [" ", html("small", {}, `(word ${head})`)],
             head > 0 && relation && [" ", html("small", {}, relation)],
-            " ",
-            html("b", {}, `${share}%`),
+            shares && [" ", html("b", {}, shares[i])],
           ];
-          const others = () => store.state.answers.filter((arc) => arc[0] !== word);
-          const held = () => store.state.answers.some(([w, h]) => w === word && h === head);
-          const answer = button(label, () => {
-            // An answer that no tree combines with the earlier ones takes their place.
-            const all = [...others(), [word, head]];
-            const answers = store.agreeing(all, null).length ? all : all.slice(-1);
-            store.narrow({ word, answers: held() ? others() : answers });
-          });
-          answer.disabled = store.list.members.length < store.list.distinct;
-          buttons.push(() => set(answer, { "aria-pressed": held() }));
+          const answer = button(label, () => store.toggle(word, head), { "data-arc": `${word}:${head}` });
+          buttons.push(() => set(answer, { "aria-pressed": holds(store.wanted, word, head) }));
           const sameVerb = i > 0 && head > 0 && answers[i - 1].head > 0;
           return [i ? " or " : " ", sameVerb ? "with " : head ? "goes with " : "is ", answer];
         });
-        const rest = remainder > 0 && html("span", { class: "faint" }, ` · elsewhere ${remainder}%`);
+        const rest = shares && shares.at(-1) !== "0%" && html("span", { class: "faint" }, ` · elsewhere ${shares.at(-1)}`);
         return html("p", { class: "choice" }, html("em", {}, bdi(phrase)), options, rest);
       };
-      fill(element, listed().map(line));
+      refill(element, listed().map(line));
       return () => buttons.forEach((refresh) => refresh());
     },
   );
+}
+
+// For a choice's answers and then the remainder, or null if there is nothing left to share out.
+function percentagesOf({ fixed, filtered, shown }, { words: [word], answers, remainder }) {
+  if (arcOf(fixed, word) || !shown.k) return null;
+  if (!filtered) return [...answers.map(({ share }) => share), remainder].map((share) => `${share}%`);
+  const counts = answers.map(({ head }) => Math.round(shown.k * (shown.shares[word - 1].get(head) ?? 0)));
+  return [...counts, counts.reduce((rest, count) => rest - count, shown.k)].map((count) => percent(count / shown.k));
 }

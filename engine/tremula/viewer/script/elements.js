@@ -16,6 +16,13 @@ function fill(element, ...children) {
   return element;
 }
 
+// As `fill`, but if an arc's button had the focus, its successor gets it.
+function refill(element, ...children) {
+  const focused = element.querySelector("[data-arc]:focus")?.dataset.arc;
+  fill(element, ...children);
+  if (focused) element.querySelector(`[data-arc="${focused}"]`)?.focus({ preventScroll: true });
+}
+
 const html = (tag, attributes = {}, ...children) =>
   fill(set(document.createElement(tag), attributes), ...children);
 const svg = (tag, attributes = {}, ...children) =>

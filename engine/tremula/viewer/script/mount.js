@@ -1,7 +1,7 @@
 // Putting parts of the viewer into a page. All the parts on one store follow each other.
 
-const PARTS = { picture, legend, unshaken, oneChoice, toolbar, shake, heads, readings, samples, scores };
-const MAIN = ["picture", "legend", "oneChoice", "toolbar", "shake"];
+const PARTS = { picture, legend, unshaken, oneChoice, fixedArcs, toolbar, shake, heads, readings, samples, scores };
+const MAIN = ["picture", "legend", "oneChoice", "fixedArcs", "toolbar", "shake"];
 
 // Returns what takes the parts away again.
 function mount(parent, store, names) {

@@ -27,7 +27,7 @@ function heads(element, store) {
       fill(picker, store.data.forms.map((form, i) => html("option", {}, `${i + 1} · ${form}`)));
       return () => {
         picker.selectedIndex = store.state.word - 1;
-        fill(body, headTable(store), chance(store));
+        refill(body, headTable(store), chance(store));
       };
     },
   );
@@ -38,12 +38,14 @@ function headTable(store) {
   const i = state.word - 1;
   const lists = [...data.lists, ...(data.exact ? [data.exact] : [])];
   const columns = lists.map((list, n) => {
-    const frame = list === data.exact ? list : store.frame(n);
-    return (n === state.list ? shown.shares : sharesOf(frame, data.forms.length))[i];
+    if (n === state.list) return shown.shares[i];
+    const whole = list === data.exact ? list : store.frame(n);
+    return sharesOf(store.filtered ? frameOf(list, store.agreeing(list, null)) : whole, data.forms.length)[i];
   });
   const trees = { MOM: store.frame(state.list).mom.heads, "1-best": data.best, gold: data.gold };
-  const marks = Object.entries(trees).filter(([, tree]) => tree);
-  const marked = marks.map(([, tree]) => tree[i]);
+  // The MOM and 1-best trees know nothing of a filter.
+  const marks = Object.entries(trees).filter(([name, tree]) => tree && (name === "gold" || !store.filtered));
+  const marked = [...(arcOf(store.fixed, state.word)?.slice(1) ?? []), ...marks.map(([, tree]) => tree[i])];
   const share = (column, heads) => heads.reduce((sum, head) => sum + (column.get(head) ?? 0), 0);
   const ranked = [...new Set([...marked, ...columns.flatMap((column) => [...column.keys()])])].sort(
     (a, b) => columns.map((c) => share(c, [b]) - share(c, [a])).find(Boolean) ?? a - b,
@@ -54,15 +56,22 @@ function headTable(store) {
 
   const tag = ([name]) =>
     html("span", { class: "mark", style: `color:${legible(data.style.colours[name])}` }, name);
+  const fixing = (head, label) =>
+    button(label, () => store.toggle(state.word, head), {
+      class: "head",
+      title: holds(store.wanted, state.word, head) ? "Fixed" : "Fix this head",
+      "data-arc": `${state.word}:${head}`,
+      "aria-pressed": holds(store.wanted, state.word, head),
+    });
   const name = (head) => [
-    head ? [bdi(data.forms[head - 1]), " ", html("small", {}, head)] : html("em", {}, "root"),
+    fixing(head, head ? [bdi(data.forms[head - 1]), " ", html("small", {}, head)] : html("em", {}, "root")),
     marks.filter(([, tree]) => tree[i] === head).map((mark) => [" ", tag(mark)]),
   ];
   const bars = (heads) =>
     columns.map((column, n) => {
       const value = share(column, heads);
       const style = `width:${60 * value}%;background:${lists[n].colour}`;
-      return html("span", { class: "bar" }, html("i", { style }), percent(value));
+      return html("span", { class: "bar" }, html("i", { style }), column.size ? percent(value) : "–");
     });
   const rows = ranked.filter((head) => kept.includes(head)).map((h) => [name(h), ...bars([h])]);
   if (rest.length) rows.push([html("em", {}, `${rest.length} others`), ...bars(rest)]);
@@ -70,11 +79,13 @@ function headTable(store) {
 }
 
 // Saved CoNLL-U has another number than the screen, so say which is which.
-function chance({ data, list, state }) {
+function chance({ data, list, state, fixed, filtered }) {
+  if (arcOf(fixed, state.word)) return html("p", { class: "faint" }, "This head is fixed, so its share says nothing of the parser.");
+  if (filtered) return html("p", { class: "faint" }, "These are shares of the trees that have the fixed arcs.");
   if (!list.headProb || state.shake) return null;
   const head = list.mom.heads[state.word - 1];
   return html("p", { class: "faint" }, [
-    "These are shares of the list. The calibrated chance that ",
+    `These are shares of the list. ${fixed.length ? "Given what is fixed, the" : "The"} calibrated chance that `,
     head ? html("em", {}, bdi(data.forms[head - 1])) : "the root",
     " is right is ",
     html("b", {}, list.headProb[state.word - 1]),
@@ -93,7 +104,8 @@ function unshaken(element, store) {
 function readings(element, store) {
   const [questions, cards] = [html("div", { class: "choices" }), html("div", { class: "cards" })];
   const rest = html("p", { class: "faint" });
-  fill(element, cards, rest, questions);
+  const unfiltered = html("p", { class: "faint" }, "The readings are those of the whole list, with or without the arcs that you fixed.");
+  fill(element, cards, rest, unfiltered, questions);
   const updateChoices = choices(questions, store);
   const update = rebuilt(
     () => [store.list],
@@ -103,7 +115,7 @@ function readings(element, store) {
         const choose = () => store.narrow(store.state.reading === reading ? {} : { reading });
         const words = html("span", { dir: store.data.rtl ? "rtl" : "ltr" }, text);
         const one = button([html("b", {}, `${share}%`), " ", words], choose, { class: "reading" });
-        one.disabled = list.members.length < list.distinct;
+        one.disabled = !isWhole(list);
         return one;
       });
       const drawn = list.readings.map(({ tree }) => readingPicture(store, tree));
@@ -120,7 +132,11 @@ function readings(element, store) {
       return () => buttons.forEach((b, i) => set(b, { "aria-pressed": i === store.state.reading }));
     },
   );
-  return () => (update(), updateChoices());
+  return () => {
+    unfiltered.hidden = !store.filtered;
+    update();
+    updateChoices();
+  };
 }
 
 // A reading's tree, in which only the arcs that tell the readings apart have colour and a relation.
@@ -134,6 +150,7 @@ function readingPicture({ data, list }, tree) {
     colour: differs(arc) ? list.colour : "color-mix(in srgb, var(--ink) 48%, var(--paper))",
     label: differs(arc) ? arc.relation : "",
     weight: differs(arc) ? 3.4 : 1.1,
+    fixed: holds(data.fixed, arc.word, arc.head),
   }));
   const { forms, rtl, tags } = data;
   const word = arcs.find(differs)?.word;
@@ -143,7 +160,7 @@ function readingPicture({ data, list }, tree) {
 }
 
 function samples(element, store) {
-  const depends = () => [store.list, store.state.reading, store.state.answers.join()];
+  const depends = () => [store.list, store.state.reading, linkOf(store.state.filter)];
   return rebuilt(depends, () => {
     const { data, list, state } = store;
     const listed = store.agreeing().sort((a, b) => a - b);
@@ -212,6 +229,10 @@ function scores(element, store) {
         ...all.map((one) => one[key].toFixed(digits)),
       ]);
     const title = data.gold ? `Against the ${data.goldName} tree` : "The lists";
-    fill(element, table([title, ...data.lists.map(named)], rows, { class: "scores" }));
+    const caveats = [
+      data.gold && data.fixed.length > 0 && "The UAS counts arcs that were fixed, so it is not the parser’s own. ",
+      store.filtered && "These are of the whole lists, with or without the arcs that you fixed.",
+    ];
+    fill(element, table([title, ...data.lists.map(named)], rows, { class: "scores" }), html("p", { class: "faint" }, caveats));
   };
 }

@@ -1,14 +1,21 @@
 // What the visitor has chosen, and which of the engine's trees and numbers that points to.
+//
+// Arcs are fixed in one of two ways. Those of `data.fixed` were held by the engine, which parsed the
+// rest around them. Where there is no engine to ask, the visitor's go into `state.filter`.
 
-const WHOLE_LIST = { sample: null, reading: null, answers: [] };
+const WHOLE_LIST = { sample: null, reading: null };
 const DEFAULTS = { list: "perturbed", relations: "off" }; // A URL leaves them out.
 
 class Store {
   listeners = new Set();
-  state = { word: 1, list: 0, relations: false, shake: null, step: null, ...WHOLE_LIST };
+  state = { word: 1, list: 0, relations: false, shake: null, step: null, filter: [], ...WHOLE_LIST };
   steps = {};
+  asked = null; // The arcs that the engine has yet to answer for.
+  refusal = "";
+  answered = new Map(); // For a fixed word, the choice that it was part of.
 
-  // `onChange` hears of the visitor's own choices, and `onSave` is there if the home can save.
+  // `onChange` hears of the visitor's own choices. `onSave` is there if the home can save, and
+  // `onFix` if it has an engine.
   constructor(home = {}) {
     this.home = home;
   }
@@ -16,14 +23,11 @@ class Store {
   // Show a sentence. `parameters` are as in a URL, and what they name that is not there is left out.
   // If they are a link's, the visitor is told so.
   load(data, parameters, fromLink = false) {
+    if (data.text !== this.data?.text) [this.refusal, this.answered] = ["", new Map()];
     this.data = data;
     const within = (name, items) => (items[parameters[name] - 1] ? parameters[name] - 1 : null);
     const list = Math.max(0, data.lists.findIndex((list) => slug(list) === parameters.list));
-    const { members, readings, choices, distinct } = data.lists[list];
-    const narrows = members.length === distinct;
-    const arcs = (parameters.answers ?? "").split(",").map((arc) => arc.split(":").map(Number));
-    const offered = ([word, head]) =>
-      choices.some((c) => c.words[0] === word && c.answers.some((a) => a.head === head));
+    const { members, readings } = data.lists[list];
     const { shake } = parameters;
     this.state = {
       word: within("word", data.forms) + 1,
@@ -32,27 +36,36 @@ class Store {
       shake,
       step: shake && shake === this.state.shake ? this.state.step : null,
       sample: within("sample", members),
-      reading: narrows ? within("reading", readings) : null,
-      answers: narrows ? arcs.filter(offered) : [],
+      reading: isWhole(data.lists[list]) ? within("reading", readings) : null,
+      filter: [],
     };
-    if (!this.agreeing().length) Object.assign(this.state, WHOLE_LIST);
-    if (!data.axes.includes(shake)) this.state.shake = null;
-    const taken = Object.entries(this.parameters());
+    if (!this.home.onFix) this.loadFilter(parameters.fixed ?? "");
+    if (this.narrowed && !this.agreeing().includes(this.state.sample)) this.state.sample = null;
+    if (!data.axes.includes(shake) || this.filtered) this.state.shake = null;
+    const { fixed, ...taken } = this.parameters();
     const asked = (name) => fromLink && parameters[name] !== DEFAULTS[name] && parameters[name];
-    this.refused = taken.filter(([name, value]) => asked(name) && asked(name) !== value);
+    this.refused = Object.entries(taken).filter(([name, value]) => asked(name) && asked(name) !== value);
     this.tell();
   }
 
+  loadFilter(link) {
+    const arcs = arcsOf(link)?.filter((arc) => !holds(this.data.fixed, ...arc));
+    const fault = arcs ? this.faultOf(arcs) : "they are not words’ numbers with their heads, such as 7:2,9:7";
+    this.refusal = fault ? `The link’s fixed arcs were left out: ${fault}.` : "";
+    this.state.filter = fault ? [] : arcs;
+  }
+
+  // With an engine, it is the engine's home that keeps `fixed`.
   parameters() {
-    const { word, list, relations, shake, sample, reading, answers } = this.state;
+    const { word, list, relations, shake, sample, reading, filter } = this.state;
     return {
       word: String(word),
       list: list ? slug(this.list) : "",
       sample: sample === null ? "" : String(sample + 1),
       reading: reading === null ? "" : String(reading + 1),
-      answers: answers.map((arc) => arc.join(":")).join(","),
       relations: relations ? "on" : "",
       shake: shake ?? "",
+      ...(!this.home.onFix && { fixed: linkOf(filter) }),
     };
   }
 
@@ -66,7 +79,7 @@ class Store {
   }
 
   choose(changes) {
-    this.refused = [];
+    [this.refused, this.refusal] = [[], ""];
     Object.assign(this.state, changes);
     this.tell();
     if (Object.keys(changes).join() !== "step") this.home.onChange?.(changes);
@@ -75,6 +88,64 @@ class Store {
   // Choose a part of the list. Shaking shows other lists, so it stops.
   narrow(changes) {
     this.choose({ ...WHOLE_LIST, shake: null, step: null, ...changes });
+  }
+
+  fix(word, head) {
+    const choice = this.list.choices.find(({ words }) => words[0] === word);
+    if (choice && !arcOf(this.wanted, word)) this.answered.set(word, choice);
+    this.choose({ word });
+    if (!holds(this.wanted, word, head)) this.refix([...this.ownBut(word), [word, head]]);
+  }
+
+  free(word) {
+    if (arcOf(this.wanted, word) && !this.isSettled(word)) this.refix(this.ownBut(word));
+  }
+
+  toggle(word, head) {
+    if (holds(this.wanted, word, head)) this.free(word);
+    else this.fix(word, head);
+  }
+
+  // Put `arcs` in the place of all the visitor's own. If they are refused, nothing changes.
+  refix(arcs) {
+    const fault = this.faultOf(arcs);
+    if (fault) return this.refuse(`That arc was not fixed: ${fault}.`);
+    arcs.sort(([a], [b]) => a - b);
+    if (!this.home.onFix) return this.narrow({ filter: arcs });
+    this.home.onFix((this.asked = arcs));
+    this.choose(WHOLE_LIST);
+  }
+
+  faultOf(arcs) {
+    const { forms, fixed, lists } = this.data;
+    if (this.home.onFix) return faultOf(arcs, forms);
+    if (arcs.length && !lists.every(isWhole)) return "the list is too long for this page to hold all its trees";
+    const [settled] = arcs.find(([word]) => this.isSettled(word)) ?? [];
+    if (settled) return `the list was made with the head of “\u2068${forms[settled - 1]}\u2069” fixed`;
+    return faultOf([...fixed, ...arcs], forms);
+  }
+
+  refuse(refusal) {
+    this.refusal = refusal;
+    this.tell();
+  }
+
+  // The fixed arcs that the picture shows, and those that it will show once the engine has answered.
+  get fixed() {
+    return [...this.data.fixed, ...this.state.filter];
+  }
+
+  get wanted() {
+    return this.asked ?? this.fixed;
+  }
+
+  ownBut(word) {
+    return this.wanted.filter(([other]) => other !== word && !this.isSettled(other));
+  }
+
+  // Without an engine, what it once held cannot be undone.
+  isSettled(word) {
+    return !this.home.onFix && Boolean(arcOf(this.data.fixed, word));
   }
 
   tell() {
@@ -87,7 +158,11 @@ class Store {
   }
 
   get narrowed() {
-    return this.state.reading !== null || this.state.answers.length > 0;
+    return this.state.reading !== null || this.filtered;
+  }
+
+  get filtered() {
+    return this.state.filter.length > 0;
   }
 
   // The steps that are being played through, once the engine has sent them.
@@ -108,32 +183,35 @@ class Store {
     return this.axis?.frames[list]?.[step ?? this.step] ?? this.data.lists[list];
   }
 
-  // The list's distinct trees that have the chosen reading and these arcs, the most typical first.
-  agreeing(answers = this.state.answers, reading = this.state.reading) {
-    const { members, typical, readings } = this.list;
+  // A list's distinct trees that pass the filter and have the reading, the most typical first.
+  agreeing({ members, typical, readings } = this.list, reading = this.state.reading) {
     const allowed = reading === null ? null : new Set(readings[reading].members);
-    const has = (i) => answers.every(([word, head]) => members[i].heads[word - 1] === head);
-    return typical.filter((i) => (allowed?.has(i) ?? true) && has(i));
+    const passes = (i) => this.state.filter.every(([word, head]) => members[i].heads[word - 1] === head);
+    return typical.filter((i) => (allowed?.has(i) ?? true) && passes(i));
   }
 
-  // The tree above the words, and each word's heads with their shares.
+  // The tree above the words, and each word's heads with their shares. If no tree agrees, it is null.
   look() {
     const { list, state } = this;
     let { mom: tree, ...frame } = this.frame(state.list);
     let title = "the MOM tree";
     if (this.narrowed) {
       const agreeing = this.agreeing();
-      const k = agreeing.reduce((sum, i) => sum + list.counts[i], 0);
-      const arcs = agreeing.flatMap((i) =>
-        list.members[i].heads.flatMap((head, word) => [head, word + 1, list.counts[i]]),
-      );
-      [frame, tree] = [{ k, arcs }, list.members[agreeing[0]]];
-      title = "the most typical";
+      [frame, tree] = [frameOf(list, agreeing), list.members[agreeing[0]] ?? null];
+      title = tree ? "the most typical" : "only what is fixed";
     }
     if (state.sample !== null) [tree, title] = [list.members[state.sample], `tree ${state.sample + 1}`];
     return { tree, title, k: frame.k, shares: sharesOf(frame, this.data.forms.length) };
   }
 }
+
+const isWhole = (list) => list.members.length === list.distinct;
+
+// Some of a list's distinct trees, counted as in `data.frame`.
+const frameOf = ({ members, counts }, chosen) => ({
+  k: chosen.reduce((sum, i) => sum + counts[i], 0),
+  arcs: chosen.flatMap((i) => members[i].heads.flatMap((head, word) => [head, word + 1, counts[i]])),
+});
 
 const slug = (list) => list.name.toLowerCase();
 

@@ -77,3 +77,22 @@ def visit(context, request):
             faults += page.get_by_test_id("stException").all_inner_texts()
         page.close()
     assert not faults
+
+
+@pytest.fixture
+def open_file(browser):
+    """A test fails if the file throws, shows a dialog or asks for anything."""
+    faults = []
+    with ExitStack() as stack:
+
+        def open_file(path, link="", **options):
+            options = {"reduced_motion": "reduce", "offline": True} | options
+            page = stack.enter_context(browser.new_context(**options)).new_page()
+            page.on("pageerror", lambda error: faults.append(error.message))
+            page.on("dialog", lambda dialog: faults.append(dialog.message))
+            page.on("request", lambda sent: sent.is_navigation_request() or faults.append(sent.url))
+            page.goto(path.as_uri() + link)
+            return page
+
+        yield open_file
+    assert not faults

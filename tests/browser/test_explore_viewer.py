@@ -26,7 +26,6 @@ def test_choices_take_no_trip_to_the_server_and_the_link_holds_them(visit, model
     page, kbest = visit(**LINK, tab="Samples"), model.kbest(demo[0], 50)
     picture, before = page.locator(".picture"), page.evaluate("window.requests")
     picture.locator('.word[data-word="5"]').click()
-    page.locator(".choice button").first.click()
     click(page, "K-best")
     click(page, "Relations")
     page.locator(".members tbody tr").nth(2).click()

@@ -1,7 +1,5 @@
 """The viewer with no server: as a saved file, and in a notebook."""
 
-from contextlib import ExitStack
-
 import nbformat
 import numpy as np
 import pytest
@@ -33,25 +31,6 @@ def lesson(lists, tmp_path_factory):
     path = tmp_path_factory.mktemp("viewer") / "lesson.html"
     tremula.show(lists).save(path)
     return path
-
-
-@pytest.fixture
-def open_file(browser):
-    """A test fails if the file throws, shows a dialog or asks for anything."""
-    faults = []
-    with ExitStack() as stack:
-
-        def open_file(path, link="", **options):
-            options = {"reduced_motion": "reduce", "offline": True} | options
-            page = stack.enter_context(browser.new_context(**options)).new_page()
-            page.on("pageerror", lambda error: faults.append(error.message))
-            page.on("dialog", lambda dialog: faults.append(dialog.message))
-            page.on("request", lambda sent: sent.is_navigation_request() or faults.append(sent.url))
-            page.goto(path.as_uri() + link)
-            return page
-
-        yield open_file
-    assert not faults
 
 
 def click(page, name, role="button"):
@@ -103,6 +82,7 @@ def test_answers_readings_and_samples_narrow_the_list_and_the_link_follows(
         assert_shows(picture, trees.take(reading.places))
     assert number > 0
 
+    click(page, "Show the whole list")
     choice = readings.choices[0]
     word, head = choice.words[0], choice.answers[1].head
     page.locator(".readings .choice").first.get_by_role("button").nth(1).click()
@@ -119,7 +99,8 @@ def test_answers_readings_and_samples_narrow_the_list_and_the_link_follows(
 
     again = open_file(lesson, "#" + page.url.partition("#")[2]).locator(".picture")
     assert (tree(again), shares(again)) == (tree(picture), shares(picture))
-    click(page, "Show the whole list")
+    click(page, "Show all that agree")
+    page.locator(".chip").click()
     assert_shows(picture, trees)
     expect(open_file(lesson, "#sample=999").get_by_text("The link’s sample could")).to_be_visible()
 

@@ -1,7 +1,7 @@
 """Reading the viewer off the screen, in any of its homes."""
 
 import pytest
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import Locator, Page, expect
 
 from tremula.lists.klist import KList
 
@@ -22,6 +22,26 @@ def tree(picture: Locator) -> list[int]:
     """The heads that are drawn above the words."""
     above = {word: head for head, word, below, _ in _arcs(picture) if not below}
     return [above[word] for word in sorted(above)]
+
+
+def fixed(picture: Locator) -> dict[int, int]:
+    """The heads that are drawn as double lines, by word."""
+    return {word: head for head, word, *_ in picture.locator(".arc.fixed").evaluate_all(_ARCS)}
+
+
+def word(page: Page, number: int) -> Locator:
+    return page.locator(f'.picture .word[data-word="{number}"]')
+
+
+def middle(element: Locator) -> tuple[float, float]:
+    box = element.bounding_box()
+    assert box
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def keys(page: Page, names: str) -> None:
+    for name in names.split():
+        page.keyboard.press(name)
 
 
 def assert_shows(picture: Locator, trees: KList) -> None:

@@ -59,6 +59,18 @@ def test_the_picture_is_narrowed_and_shaken_as_on_the_screen(lists):
     assert "nsubj" in text("svg", lists, relations=True) and "nsubj" not in text("svg", lists)
 
 
+def test_files_say_which_arcs_were_fixed(lists):
+    model, sentence = lists[0].maker, lists[0].sentence
+    held = [model.sample(sentence, 10, fixed={1: 4})]
+    for visible in ({}, {"sigma": 0.1}, {"tree": 0, "isSample": True}):
+        svg, tex, conllu = (text(suffix, held, **visible) for suffix in ("svg", "tex", "conllu"))
+        assert svg.count('class="core"') == tex.count("double distance") == 1
+        assert "fixed</text>" in svg and "fixed};" in tex
+        assert heads(conllu)[0] == 4 and "# fixed_arcs = 1:4\n" in conllu
+    assert set(pd.read_csv(io.StringIO(text("csv", held)))["Fixed arcs"]) == {"1:4"}
+    assert not any("ixed" in text(suffix, lists) for suffix in ("svg", "tex", "conllu", "csv"))
+
+
 def test_the_table_numbers_trees_as_the_viewer_does(lists):
     distinct, counts = lists[0].distinct()
     table = pd.read_csv(io.StringIO(text("csv", lists, members=[2, 0], tree=2)))

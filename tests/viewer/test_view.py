@@ -1,3 +1,4 @@
+import io
 import json
 import re
 
@@ -76,6 +77,23 @@ def test_too_many_sentences_or_none_are_refused_and_nothing_is_written(run, tmp_
 def test_what_is_no_list_is_refused(wrong):
     with pytest.raises(tremula.InputError, match="Show a KList"):
         tremula.show(wrong)
+
+
+@pytest.mark.parametrize("wrong", [None, 3, "", io.BytesIO()])
+def test_saving_needs_a_path(wrong):
+    with pytest.raises(tremula.InputError, match="Give a path"):
+        tremula.show(tremula.KList([[2, 0]])).save(wrong)
+
+
+def test_all_that_is_shown_of_a_list_holds_its_fixed_arcs(model, demo):
+    assert model.parse(demo[0])[0] != 4
+    view = tremula.show(trees := model.sample(demo[0], 10, fixed={1: 4}))
+    found = shown(trees).data
+    assert found["fixed"] == [[1, 4]] and found["best"][0] == 4
+    frames = [frame for axis in found["steps"].values() for row in axis["frames"] for frame in row]
+    for frame in found["lists"] + frames:
+        assert counts(frame, len(demo[0]))[4, 1] == frame["k"]
+    assert view.html().count('<g class="arc wrong fixed"') == 1  # In the still picture.
 
 
 def test_a_list_with_no_model_or_words_is_shown_as_far_as_it_goes():

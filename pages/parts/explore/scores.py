@@ -36,9 +36,10 @@ def show(view: View) -> None:
     if view.fixed:
         for kind, _, mom in view.lists:
             summaries[kind] |= _around_fixed(view, mom)
+        with card:
+            fixing.caption(view, scored=True)
     kinds.scores(card, "sentence-scores", summaries, SCORES)
     with card:
-        fixing.caption(view, scored=True)
         kinds.explain_one_tree(view.settings.k, view.settings.model.parser)
 
 

@@ -31,7 +31,7 @@ function load() {
   const data = { ...first.sentence, ...(whole && rest.extras), lists };
   store.steps = rest?.stepsOf === first.id ? rest.steps : {};
   if (linkOf(data.fixed) !== linkOf(store.data?.fixed ?? [])) store.refusal = "";
-  if (store.asked && first.answer?.token === fixing) [store.asked, store.refusal] = [null, first.answer.refusal];
+  if (fixing && first.answer?.token === fixing) [fixing, store.asked, store.refusal] = [null, null, first.answer.refusal];
   store.load(data, wanted, whole && fromLink);
   follow();
 }
@@ -82,7 +82,7 @@ const ROLES = {
     const [before, arrived] = [first, !server];
     [server, first, path] = [component, data, location.pathname];
     if (arrived) stepsAsked = null;
-    if (arrived || data.sentence.text !== before.sentence.text) store.asked = null;
+    if (arrived || data.order.stamp !== order) store.asked = null; // As after Back, or on a new sentence.
     if (data.id !== before?.id) {
       [fromLink, wanted] = [false, { ...wanted, sample: "", reading: "" }];
       if (data.basis === before?.basis) store.state.step = null;

@@ -24,14 +24,16 @@ function faultOf(arcs, forms) {
   for (const word of heads.keys()) {
     const path = new Set([word]);
     for (const one of path) if (heads.has(heads.get(one))) path.add(heads.get(one));
-    if (heads.get([...path].at(-1)) === word) return `the fixed arcs of ${words([...path])} would make a cycle`;
+    if (heads.get([...path].at(-1)) === word) return `the arcs of ${words([...path])} would make a cycle`;
   }
   const roots = [...heads.keys()].filter((word) => heads.get(word) === 0);
   return roots.length > 1 ? `${words(roots)} would be roots, but a tree has one root` : null;
 }
 
-const arcInWords = ({ forms }, [word, head]) =>
-  head ? [bdi(forms[word - 1]), " on ", bdi(forms[head - 1])] : [bdi(forms[word - 1]), " as the root"];
+function arcInWords({ forms }, [word, head]) {
+  const name = (number) => html("em", {}, bdi(forms[number - 1]));
+  return html("span", {}, name(word), head ? [" on ", name(head)] : " as the root");
+}
 
 function fixedArcs(element, store) {
   const [arcs, news] = [html("p", { class: "row" }), html("p", { class: "faint", role: "status" })];
@@ -64,7 +66,7 @@ function fixedArcs(element, store) {
 function meaningOf({ data, state, asked, filtered }) {
   if (asked) return "Parsing again…";
   const them = (arcs) => (arcs.length > 1 ? "these arcs" : "this arc");
-  const inferred = filtered ? data.fixed.map((arc, i) => [i > 0 && ", ", arcInWords(data, arc)]).flat(2) : them(data.fixed);
+  const inferred = filtered ? data.fixed.map((arc, i) => [i > 0 && ", ", arcInWords(data, arc)]).flat() : them(data.fixed);
   return [
     data.fixed.length > 0 && ["The rest was parsed around ", inferred, ", so all shares and scores are conditional. "],
     filtered && `There is no parser here, so this only keeps the trees that already have ${them(state.filter)}.`,

@@ -48,8 +48,9 @@ def assert_filtered(page, arcs):
 def test_an_arc_an_answer_a_head_and_a_drag_are_one_act(open_file, lesson):
     page = open_file(lesson, "#word=5")
     answer = page.locator('.oneChoice [data-arc="5:2"]')
+    rival = page.locator('.picture .label[data-word="5"][data-head="2"]')
     for act in (
-        lambda: page.mouse.click(*middle(page.locator('.label[data-word="5"][data-head="2"]'))),
+        lambda: page.mouse.click(*middle(rival)),
         answer.click,
         page.locator('.heads [data-arc="5:2"]').click,
         lambda: word(page, 5).drag_to(word(page, 2)),
@@ -101,7 +102,7 @@ def test_when_no_tree_is_left_the_page_says_so(open_file, lesson):
     word(page, 1).drag_to(word(page, 3))
     assert "None of 7 trees agrees" in page.locator(".legend").inner_text()
     assert set(shares(page.locator(".picture"))) == {(3, 1), (2, 5)}
-    click(page, "hats on saw Undo")
+    click(page, "Undo hats on saw")
     assert_filtered(page, {1: 3})
     click(page, "Next sentence")
     assert not fixed(page.locator(".picture")) and "fixed" not in page.url
@@ -193,7 +194,7 @@ def test_all_of_explore_is_conditional_and_says_so(visit, model, demo):
         expect(page.get_by_text("Given the fixed arc: “")).to_be_visible()
     best = page.locator(".st-key-tree-1-best")
     assert tree(best) == model.parse(sentence, fixed=arcs).tolist() and fixed(best) == arcs
-    click(page, "Save")
+    page.locator(".toolbar").get_by_role("button", name="Save").click()
     lesson = save(page, "Interactive page of 20 sentences").read_text("utf-8")
     assert (lesson.count('"fixed":[[1,3]]'), lesson.count('"fixed":[]')) == (1, 19)
 

@@ -93,7 +93,7 @@ def test_all_that_is_shown_of_a_list_holds_its_fixed_arcs(model, demo):
     frames = [frame for axis in found["steps"].values() for row in axis["frames"] for frame in row]
     for frame in found["lists"] + frames:
         assert counts(frame, len(demo[0]))[4, 1] == frame["k"]
-    assert view.html().count('<g class="arc wrong fixed"') == 1  # In the still picture.
+    assert view.html().count('<g class="arc fixed"') == 1  # In the still picture.
 
 
 def test_a_list_with_no_model_or_words_is_shown_as_far_as_it_goes():

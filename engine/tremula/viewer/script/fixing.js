@@ -51,8 +51,9 @@ function fixedArcs(element, store) {
     const chip = (arc) => {
       const label = arcInWords(data, arc);
       if (store.isSettled(arc[0])) return html("span", { class: "chip" }, label);
-      const cross = html("span", { class: "cross", role: "img", "aria-label": "Undo" }, "×");
-      return button([label, cross], freeing(() => store.free(arc[0])), { class: "chip" });
+      const undo = freeing(() => store.free(arc[0]));
+      const cross = html("span", { class: "cross" }, "×");
+      return button([label, cross], undo, { class: "chip", "aria-label": `Undo ${label.textContent}` });
     };
     const loose = wanted.filter(([word]) => !store.isSettled(word));
     const all = loose.length > 1 && button("Undo all", freeing(() => store.refix([])), { class: "link" });

@@ -28,6 +28,7 @@ TEMPERATURES = (0.2, 10.0)
 
 _EXACT_VOTES = 10_000  # An exact marginal counts as if it came from a list of this length.
 _BATCH = 25  # Samples of the last layer that are drawn and used together.
+_RATE, _GENTLE_RATE = 1e-3, 1e-4  # At the first, a few hard words undo what the head knows.
 _ADAPTED_TEMPERATURE = 1.4  # Typical of the light corpora's dev sets.
 
 
@@ -54,15 +55,19 @@ class EncoderParser(ArcParser):
     @classmethod
     def train(cls, data: TrainingSet) -> Self:
         """Train the shipped head further. Dev sentences choose the temperature."""
-        parser = cls(reader.shipped()).adapted(data)
+        parser = cls(reader.shipped())._trained(data, _RATE)
         scores = [parser.scores(sentence) for sentence in data.dev]
         return cls(parser.reader, best_temperature(scores, data.dev))
 
     def adapted(self, data: TrainingSet) -> Self:
         require_torch()
+        return self._trained(data, _GENTLE_RATE)
+
+    def _trained(self, data: TrainingSet, rate: float) -> Self:
         encoding, learning = data.part(0, 2).progress, data.part(1, 2).progress
         vectors = hub.encoder().encode_all([s.forms for s in data.sentences], encoding)
-        head = adapted(self.reader.head, data.sentences, vectors, data.epochs, data.seed, learning)
+        start = self.reader.head
+        head = adapted(start, data.sentences, vectors, data.epochs, data.seed, learning, rate)
         return type(self)(Reader(head), self.temperature)
 
     def scores(self, sentence: Sentence) -> np.ndarray:
@@ -102,13 +107,14 @@ def adapted(
     epochs: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
+    rate: float = _RATE,
 ) -> Head:
     """A head trained further, on one treebank and its `vectors`."""
     from tremula.parsers.encoder import network
 
     words = sum(map(len, sentences))
     usual = 6 if words <= 20_000 else 4 if words <= 200_000 else 2
-    schedule = network.Schedule(epochs or usual, batch_words=300, rate=1e-3, tagged=0.5)
+    schedule = network.Schedule(epochs or usual, batch_words=300, rate=rate, tagged=0.5)
     return network.train(sentences, vectors, schedule, start, seed, progress)
 
 

@@ -20,6 +20,7 @@ SUITES = {
     "validity": "ud-2.16",
     "encoder": "ud-2.16",
     "retraining": "ud-2.16",
+    "fixed": "ud-2.16",
 }
 
 

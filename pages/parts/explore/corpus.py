@@ -12,11 +12,14 @@ from pages.parts.typed import text_box
 from pages.parts.widgets import charts, kinds
 from pages.parts.widgets.glossary import TERMS
 from pages.parts.widgets.kinds import Kind
+from tremula.base.errors import InputError
+from tremula.base.notes import note
 from tremula.base.parallel import ordered_map
 from tremula.figures.oracle_curves import oracle_curves
 from tremula.measure.evaluation import Evaluation, evaluate
 from tremula.models.annotate import annotated
-from tremula.text.treebank import PARSED_COLUMNS, Invalid, Sentence, with_columns
+from tremula.text.fixed import Fixed
+from tremula.text.treebank import PARSED_COLUMNS, Invalid, Sentence, with_columns, write
 
 # The label, glossary term and number format for each column of the evaluation's table.
 _COLUMNS = {
@@ -75,7 +78,12 @@ def _offer_parsed(settings: Settings) -> None:
         item = with_columns(item, PARSED_COLUMNS)
         if isinstance(item, Invalid):
             return item.unchanged()
-        return annotated(model, item, model.klist(item, method))
+        try:
+            trees = model.klist(item, method, fixed=Fixed.checked(item))
+        except InputError as error:
+            note(f"{error}. The sentence is written back as it was.")
+            return write(item)
+        return annotated(model, item, trees)
 
     if parsed := background.run(
         "parsed corpus",

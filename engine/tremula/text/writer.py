@@ -96,6 +96,11 @@ def with_only(sentence: Sentence, kept: Sequence[bool]) -> Sentence:
         column: [cell if kept[i] else "_" for i, cell in enumerate(cells_of(sentence, column))]
         for column in (UPOS, HEAD, DEPREL)
     }
+    return with_cells(sentence, cells)
+
+
+def with_cells(sentence: Sentence, cells: Mapping[int, Sequence[str]]) -> Sentence:
+    """The sentence as if its file had these cells, by column. Its tree may then be partial."""
     origin = _with_cells(sentence._origin, cells)._replace(fault=None, placeholder=False)
     return from_rows(origin.rows(), sentence.id, sentence.text, origin)
 

@@ -1,0 +1,121 @@
+"""A file that is being corrected. Only what is decided changes when it is written back."""
+
+import hashlib
+import io
+from collections.abc import Mapping, Set
+from typing import Self
+
+from tremula.base.file_kinds import CONLLU
+from tremula.base.files import raw_lines
+from tremula.base.limits import MAX_UPLOAD_BYTES
+from tremula.models.corpora import Corpus
+from tremula.review import decisions
+from tremula.review.decisions import Decided, Decisions
+from tremula.review.enhanced import mirrored
+from tremula.text import patching, treebank
+from tremula.text.columns import DEPREL, DEPS, HEAD, MISC, NAMES, UPOS, XPOS
+from tremula.text.treebank import CHECKED, PARSED_COLUMNS, Invalid, Sentence, cells_of
+from tremula.text.writer import with_cells
+
+Items = list[Sentence | Invalid]
+
+_PROBABILITIES = ("HeadProb", "RelProb", "TagProb")  # Of the three `Cells`.
+
+
+class Draft:
+    """`items` are the file's sentences, which must have been read from its `lines`."""
+
+    def __init__(self, lines: list[str], items: Items, name: str) -> None:
+        self.key = hashlib.sha256("".join(lines).encode()).hexdigest()
+        needed = [NAMES[column] for column in PARSED_COLUMNS]
+        if not all(patching.has_columns(s, needed) for s in items if isinstance(s, Sentence)):
+            wide = (treebank.with_columns(item, PARSED_COLUMNS) for item in items)
+            lines = _lines("".join(map(_text, wide)))
+            items = list(treebank.from_lines(lines, name))
+        self.lines, self.items, self.name = lines, items, name
+
+    @classmethod
+    def of_text(cls, text: str, name: str = "input") -> Self:
+        lines = _lines(text)
+        return cls(lines, list(treebank.from_lines(lines, name)), name)
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, items: Items) -> Self:
+        """`items` are the corpus's own, which saves reading them again."""
+        if corpus.upload is not None:
+            lines = list(raw_lines(corpus.opened(), MAX_UPLOAD_BYTES, CONLLU))
+            return cls(lines, items, corpus.label)
+        paths = [path for split, path in corpus.files if split == corpus.shown_split]
+        lines = [line for path in paths for line in raw_lines(path, None, CONLLU)]
+        if len(paths) > 1:
+            return cls.of_text("".join(lines), paths[0].name)
+        return cls(lines, items, paths[0].name)
+
+    def sentence(self, number: int) -> Sentence:
+        item = self.items[number - 1]
+        if isinstance(item, Invalid):
+            raise item.error
+        return item
+
+    def corrected(self, number: int, tree: Sentence, decided: Decided) -> Sentence:
+        """One sentence as `text` writes it."""
+        own = self.sentence(number)
+        return with_cells(own, _columns(own, tree, decided))
+
+    def opened(self, number: int, tree: Sentence, decided: Decided, kept: Set[int]) -> Sentence:
+        """The same, for a parser: with no arcs but those of checked words and of those `kept`."""
+        own, whole = self.sentence(number), self.corrected(number, tree, decided)
+        held = kept | decided.keys() | decisions.checked_words(own, {})
+        blanked = {
+            column: [c if w in held else "_" for w, c in enumerate(cells_of(whole, column), 1)]
+            for column in (HEAD, DEPREL)
+        }
+        return with_cells(whole, blanked)
+
+    def text(self, decided: Decisions, trees: Mapping[int, Sentence] | None = None) -> str:
+        """The file with the decisions. `trees` are a parser's, to stand in for the file's own."""
+        trees = trees or {}
+        changes = []
+        for number in {*decided, *trees}:
+            own = self.sentence(number)
+            changes.append((own, _columns(own, trees.get(number, own), decided.get(number, {}))))
+        return patching.patched(self.lines, changes)
+
+
+def _columns(own: Sentence, tree: Sentence, decided: Decided) -> patching.Columns:
+    checked, before = decisions.checked_words(own, decided), decisions.cells_of(tree)
+    decisions.check(own, before, decided)
+    after = decisions.settled(before, decided, checked)
+    misc = []
+    marks = zip(cells_of(tree, MISC), before, after, strict=True)
+    for word, (cell, was, now) in enumerate(marks, 1):
+        stale = [name for name, a, b in zip(_PROBABILITIES, was, now, strict=True) if a != b]
+        misc.append(_misc(cell, stale, word in checked))
+    old = list(zip(cells_of(own, HEAD), cells_of(own, DEPREL), strict=True))
+    # The reader's tags are in upper case, and by their present names. The file's stay as they are.
+    tags = zip(cells_of(own, UPOS), own.tags, after, strict=True)
+    columns = {
+        HEAD: [str(cells.head) for cells in after],
+        DEPREL: [cells.deprel.strip() for cells in after],
+        UPOS: [cell if tag == now.tag else now.tag for cell, tag, now in tags],
+        XPOS: cells_of(tree, XPOS),
+        DEPS: mirrored(cells_of(own, DEPS), old, after),
+        MISC: misc,
+    }
+    return {c: cells for c, cells in columns.items() if patching.has_columns(own, [NAMES[c]])}
+
+
+def _misc(cell: str, stale: list[str], checked: bool) -> str:
+    mark = f"{CHECKED}=Yes"
+    items = [] if cell == "_" else cell.split("|")
+    if checked != (mark in items):
+        items = [item for item in items if not item.startswith(f"{CHECKED}=")] + [mark] * checked
+    return "|".join(item for item in items if item.partition("=")[0] not in stale) or "_"
+
+
+def _text(item: Sentence | Invalid) -> str:
+    return item.unchanged() if isinstance(item, Invalid) else treebank.write(item)
+
+
+def _lines(text: str) -> list[str]:
+    return list(raw_lines(io.BytesIO(text.encode()), None, CONLLU))

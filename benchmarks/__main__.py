@@ -15,6 +15,7 @@ SUITES = {
     "constituency": "",
     "app": "ud",
     "viewer": "ud",
+    "correcting": "ud",
     "classroom": "ud",
     "text": "ud-2.16",
     "validity": "ud-2.16",

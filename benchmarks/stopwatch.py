@@ -1,9 +1,9 @@
-"""Timing the Explore page from inside the browser."""
+"""Timing a page's picture from inside the browser."""
 
 from playwright.sync_api import Page
 
-_START = """(event) => {
-    const arcs = [...document.querySelectorAll(".st-key-arcs *")]
+_START = """([event, key]) => {
+    const arcs = [...document.querySelectorAll(`.st-key-${key} *`)]
         .find((part) => part.shadowRoot).shadowRoot.querySelector(".scroller");
     const app = document.querySelector("[data-test-script-state]");
     const idle = () => app.dataset.testScriptState === "notRunning";
@@ -46,8 +46,9 @@ _SCRUB = """async (slider, frames) => {
 }"""
 
 
-def start(page: Page, event: str = "keydown") -> None:
-    page.evaluate(_START, event)
+def start(page: Page, event: str = "keydown", within: str = "arcs") -> None:
+    """`within` is the key of the component that holds the picture."""
+    page.evaluate(_START, [event, within])
 
 
 def read(page: Page) -> list[float]:

@@ -51,6 +51,13 @@ def serve(folder: Path, *options: str | Path, **environment: str) -> Iterator[Se
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
+    with serve_on(port, folder, *options, **environment) as server:
+        yield server
+
+
+@contextmanager
+def serve_on(port: int, folder: Path, *options: str | Path, **environment: str) -> Iterator[Server]:
+    """As `serve`, on the port of a server that has stopped. To a browser it is the same site."""
     url = f"http://127.0.0.1:{port}"
     isolated = {
         "STREAMLIT_SERVER_HEADLESS": "true",

@@ -77,6 +77,12 @@ def open_text(text: str, language: str) -> None:
     url.amend(corpus=_UPLOAD.id, language=language)
 
 
+def protect(corpus: Corpus, unsaved: bool) -> None:
+    """While an upload has `unsaved` decisions, the visitor is asked before it is replaced."""
+    if corpus.upload is not None:
+        uploads.protect(_FILE, unsaved)
+
+
 def items(corpus: Corpus) -> list[Sentence | Invalid]:
     """The sentences that the pages show, with those that cannot be read."""
     return _read_shared(corpus).get() if corpus.upload is None else uploads.items(corpus)

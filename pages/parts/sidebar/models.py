@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar import given, multilingual, own_model, treebanks
+from pages.parts.sidebar import given, multilingual, own_model, saved, treebanks
 from pages.parts.widgets import skipped, uploads
 from pages.parts.widgets.glossary import TERMS
 from tremula.base.errors import InputError
@@ -66,6 +66,8 @@ def pick(language: str) -> Choice:
     upload = source.uploader(name) if source.uploader else None
     if name == lookup.MULTILINGUAL:
         return Choice(name, multilingual.pick_member(), upload)
+    if name == saved.NAME:
+        return Choice(name, saved.parser_of(upload), upload)
     if not source.parsers:
         return Choice(name, name, upload)
     parser = url.choice("parser", source.parsers, source.parsers[0])
@@ -142,6 +144,12 @@ def _given(choice: Choice, corpus: Corpus) -> Obtained | None:
     return Obtained(model, (source, file.id), given.note(source, file))
 
 
+def _saved(choice: Choice, corpus: Corpus) -> Obtained | None:
+    if not ((model := saved.obtain(choice.upload)) and choice.upload):
+        return None
+    return Obtained(model, choice.upload.id, saved.note(choice.upload, model))
+
+
 def _light(choice: Choice, corpus: Corpus) -> Obtained | None:
     treebank = corpus
     if not corpus.has("train") and corpus.id in protocols.TRAINED_ON:
@@ -207,5 +215,6 @@ _SOURCES = {
         _TRAINABLE,
         lambda _: uploads.uploader("file to train on", "File to train on"),
     ),
+    saved.NAME: _Source(saved.LABEL, _saved, (), lambda _: saved.uploader()),
     **{name: _Source(label, _given, (), given.uploader) for name, label in given.SOURCES.items()},
 }

@@ -45,7 +45,10 @@ def measure(treebanks: Path) -> Iterator[Figure]:
                         "×",
                     )
             with visit(browser, server, link(WORDS)) as page:
-                yield "Sigma to redrawn arcs, in the release's time", _sigma(page) / old_sigma, "×"
+                sigma = _sigma(page)
+                yield "Sigma to redrawn arcs, in the release's time", sigma / old_sigma, "×"
+                fixing = _clicks(page, page.locator(".oneChoice button"))
+                yield "Fixing an arc, in the time of a move of sigma", fixing / sigma, "×"
             for words in (WORDS, _LONG):
                 with visit(browser, server, link(words) + "&shake=sigma") as page:
                     for axis in ("Sigma", "K"):

@@ -41,7 +41,7 @@ def show() -> None:
             return
     panel = controls.open_tab("tab", _TABS)
     with waiting:
-        fixed = fixing.held(settings, sentence)
+        fixed = fixing.held(settings, sentence, top)
         perturbed = listed(settings, sentence, kinds_of(settings)[0], fixed).trees
         message = picture.prepared(settings, perturbed, together, tagged)
     with top:

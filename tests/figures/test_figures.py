@@ -163,3 +163,9 @@ def test_the_heatmap_has_heads_as_rows_and_words_as_text():
     assert cells.z[4][2] == 0.75
     assert (list(mom.y), list(gold.y)) == ([2, 0, 4, 2], [2, 0, 2, 2])
     assert figure.layout.xaxis.ticktext == ("&lt;script&gt;", "=1+1", "&#36;x&#36;", "**a**")
+
+
+def test_the_heatmap_marks_fixed_arcs():
+    figure = marginal_heatmap(FORMS, TREES.marginals, COLOURS["K-best"], TREES.mom(), fixed={1, 2})
+    marks = figure.data[-1]
+    assert marks.name == "fixed" and dict(zip(marks.x, marks.y, strict=True)) == {1: 2, 2: 0}

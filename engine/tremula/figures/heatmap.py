@@ -1,6 +1,6 @@
 """Arc marginals as a table and as a Plotly heatmap, whose parts serve for tags too."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 from tremula.figures.arcs import Heads
 from tremula.figures.palette import COLOURS, translucent
 from tremula.figures.text import escape_plotly, right_to_left, shorten
+
+_RIM = {"width": 1, "color": "white"}
 
 
 def arc_table(
@@ -42,10 +44,12 @@ def marginal_heatmap(
     colour: str,
     mom: np.ndarray,
     gold: np.ndarray | None = None,
+    fixed: Collection[int] = (),
 ) -> go.Figure:
     """A column a word and a row a head, with the arcs of MOM dotted and those of gold framed.
 
-    Each marker's x is its word's number, which is what a click on it reports.
+    The words in `fixed` have a cross on their dot. Each marker's x is its word's number, which is what
+    a click on it reports.
     """
     n = len(forms)
     names = ["root", *map(label, forms)]
@@ -66,6 +70,9 @@ def marginal_heatmap(
     )
     traces = [cells(marginals[:, 1:], colour, hoverinfo="skip"), targets]
     traces += marks("MOM", mom, gold, cell)
+    if fixed:
+        cross = {"size": 0.55 * cell, "symbol": "cross", "color": COLOURS["MOM"], "line": _RIM}
+        traces.append(_marked("fixed", list(fixed), [mom[word - 1] for word in fixed], cross))
     figure = framed(traces, forms, names, int(min(150 + cell * (n + 1), 1400)))
     return figure.update_layout(xaxis_title_text="word", yaxis_title_text="head")
 
@@ -92,22 +99,26 @@ def cells(shares: np.ndarray, colour: str, **options: Any) -> go.Heatmap:
 
 def marks(name: str, chosen: Heads, gold: Heads | None, cell: float) -> list[go.Scatter]:
     """A dot in each word's `chosen` row, and a frame around its gold one."""
-    dot = {"size": 0.4 * cell, "color": COLOURS["MOM"], "line": {"width": 1, "color": "white"}}
+    dot = {"size": 0.4 * cell, "color": COLOURS["MOM"], "line": _RIM}
     frame = {"size": 0.8 * cell, "symbol": "square-open", "color": COLOURS["gold"]}
     frame["line"] = {"width": 2}
     return [
-        go.Scatter(
-            x=np.arange(1, len(rows) + 1),
-            y=rows,
-            name=title,
-            mode="markers",
-            marker=marker,
-            unselected={"marker": {"opacity": 1}},
-            hoverinfo="skip",
-        )
+        _marked(title, np.arange(1, len(rows) + 1), rows, marker)
         for title, rows, marker in ((name, chosen, dot), ("gold", gold, frame))
         if rows is not None
     ]
+
+
+def _marked(name: str, words: Heads, rows: Heads, marker: dict[str, Any]) -> go.Scatter:
+    return go.Scatter(
+        x=words,
+        y=rows,
+        name=name,
+        mode="markers",
+        marker=marker,
+        unselected={"marker": {"opacity": 1}},
+        hoverinfo="skip",
+    )
 
 
 def framed(

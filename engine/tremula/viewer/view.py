@@ -111,6 +111,8 @@ def shown(trees: KList, gold_name: str = "gold") -> Shown:
         best, about = model.parse(sentence, fixed=fixed), _describe(model)
         if method.kind not in (KBEST, ONE_BEST):
             lists.append(model.klist(sentence, Method(KBEST, len(trees)), fixed=fixed))
+    if count := len(fixed.deprels) + len(fixed.tags):
+        about = ". ".join(filter(None, [about, f"Fixed relations and tags: {count}"]))
     moves = steps.of_lists(lists)
     found = data.of_sentence(sentence, list(map(data.of_list, lists)), best, gold_name, fixed)
     found |= {"axes": list(moves), "word": ambiguous_word(sentence, trees)}

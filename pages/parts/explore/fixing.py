@@ -8,6 +8,7 @@ from pages.parts.explore.view import View
 from pages.parts.runtime import session, url
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar.settings import Settings
+from pages.parts.widgets.containers import Container
 from tremula.base.errors import InputError
 from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Sentence
@@ -18,7 +19,7 @@ _NAME = "fixed"
 _ANSWER = "answer on fixing"
 
 
-def held(settings: Settings, sentence: Sentence) -> Fixed:
+def held(settings: Settings, sentence: Sentence, notices: Container) -> Fixed:
     """What this sentence is parsed around. Arcs that the parser cannot hold stay in the URL."""
     moved = session.changed("fixed sentence", (settings.corpus.id, sentence.id, sentence.forms))
     # Each URL that Explore writes has a word, so Back to one without fixed arcs undoes them.
@@ -33,7 +34,7 @@ def held(settings: Settings, sentence: Sentence) -> Fixed:
         refusal := session.kept("fixed arcs", key, lambda: _refusal(settings, sentence, fixed))
     ):
         return fixed
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with notices, st.container(horizontal=True, vertical_alignment="center"):
         st.warning(plain(f"{refusal} The sentence is shown with nothing fixed."))
         st.button("Drop the fixed arcs", on_click=url.forget, args=(_NAME,))
     return NOTHING

@@ -16,8 +16,9 @@ _LONGEST = 150  # words
 
 def show(view: View) -> None:
     forms, key = view.sentence.forms, [one.trees for one in view.lists]
+    found = session.kept("heatmaps", key, lambda: distributions(view))
     with st.grid(2, min_column_width=max(420, 13 * len(forms))):
-        for kind, marginals, mom in session.kept("heatmaps", key, lambda: distributions(view)):
+        for kind, marginals, mom in found:
             name = f"{kind.label.lower()}-marginals"
             table = arc_table(forms, marginals, mom, view.gold)
             if view.fixed:
@@ -28,7 +29,9 @@ def show(view: View) -> None:
                     charts.table(table, f"{name}-table")
                     continue
                 charts.chart(
-                    marginal_heatmap(forms, marginals, kind.colour, mom, view.gold),
+                    marginal_heatmap(
+                        forms, marginals, kind.colour, mom, view.gold, view.fixed.heads
+                    ),
                     table,
                     name,
                     on_select=partial(_choose_word, name),

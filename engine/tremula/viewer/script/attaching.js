@@ -72,8 +72,9 @@ class Attaching {
     if (head === this.drag.head) return;
     const { forms } = this.drawing.scene;
     const name = (word) => html("b", {}, word ? bdi(forms[word - 1]) : "the root");
-    const keys = html("span", { class: "keys" }, " Click a word, or use the arrow keys and Enter. Esc cancels.");
-    fill(this.hint, html("p", {}, "Choose the head of ", name(this.drag.word), ": ", name(head), "?", keys));
+    const how = "? Click a word, or use the arrow keys and Enter. Esc cancels.";
+    const keys = html("span", { class: "keys" }, ": ", name(head), how);
+    fill(this.hint, html("p", {}, "Choose the head of ", name(this.drag.word), keys));
     this.stretch(head);
   }
 

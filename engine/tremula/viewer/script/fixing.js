@@ -31,7 +31,10 @@ function faultOf(arcs, forms) {
 }
 
 function arcInWords({ forms }, [word, head]) {
-  const name = (number) => html("em", {}, bdi(forms[number - 1]));
+  const name = (number, form = forms[number - 1]) => [
+    html("em", {}, bdi(form)),
+    forms.indexOf(form) !== forms.lastIndexOf(form) && html("small", {}, ` ${number}`),
+  ];
   return html("span", {}, name(word), head ? [" on ", name(head)] : " as the root");
 }
 
@@ -45,7 +48,7 @@ function fixedArcs(element, store) {
     if (!event.detail) word?.focus();
     act();
   };
-  const depends = () => [store.data, linkOf(store.wanted), store.asked, store.refusal];
+  const depends = () => [store.data, linkOf(store.wanted), store.asked, store.refusal, store.filtered && store.shown.k];
   return rebuilt(depends, () => {
     const { data, wanted } = store;
     const chip = (arc) => {
@@ -64,12 +67,14 @@ function fixedArcs(element, store) {
 }
 
 // What the fixed arcs have done to the numbers.
-function meaningOf({ data, state, asked, filtered }) {
+function meaningOf({ data, home, state, asked, filtered, shown }) {
   if (asked) return "Parsing again…";
-  const them = (arcs) => (arcs.length > 1 ? "these arcs" : "this arc");
-  const inferred = filtered ? data.fixed.map((arc, i) => [i > 0 && ", ", arcInWords(data, arc)]).flat() : them(data.fixed);
+  const held = data.fixed.length;
+  const how = home.onFix ? "The rest was parsed around" : "The list was made around";
+  const what = home.onFix ? (held > 1 ? "these arcs" : "this arc") : counted(held, "fixed arc");
   return [
-    data.fixed.length > 0 && ["The rest was parsed around ", inferred, ", so all shares and scores are conditional. "],
-    filtered && `There is no parser here, so this only keeps the trees that already have ${them(state.filter)}.`,
+    held > 0 && `${how} ${what}, so all shares and scores are conditional. `,
+    filtered && "There is no parser here, so fixing an arc only keeps the trees that already have it. ",
+    filtered && !shown.k && state.reading === null && "None is left, but the app could parse around it.",
   ];
 }

@@ -105,7 +105,7 @@ function readings(element, store) {
   const [questions, cards] = [html("div", { class: "choices" }), html("div", { class: "cards" })];
   const rest = html("p", { class: "faint" });
   const unfiltered = html("p", { class: "faint" }, "The readings are those of the whole list, with or without the arcs that you fixed.");
-  fill(element, cards, rest, unfiltered, questions);
+  fill(element, unfiltered, cards, rest, questions);
   const updateChoices = choices(questions, store);
   const update = rebuilt(
     () => [store.list],

@@ -8,6 +8,7 @@ import tremula
 from tests.conftest import STORED
 from tremula.figures.arcs import marginal_diagram
 from tremula.figures.svg import to_svg
+from tremula.text import treebank
 from tremula.viewer.data import look_of
 from tremula.viewer.files import FORMATS, saved
 
@@ -69,6 +70,23 @@ def test_files_say_which_arcs_were_fixed(lists):
         assert heads(conllu)[0] == 4 and "# fixed_arcs = 1:4\n" in conllu
     assert set(pd.read_csv(io.StringIO(text("csv", held)))["Fixed arcs"]) == {"1:4"}
     assert not any("ixed" in text(suffix, lists) for suffix in ("svg", "tex", "conllu", "csv"))
+
+
+def test_a_root_is_named_once(lists):
+    held = [lists[0].maker.sample(lists[0].sentence, 5, fixed={3: 0})]
+    for visible in ({"relations": True}, {"tree": 0, "isSample": True}):
+        assert ">root fixed<" in text("svg", held, **visible)
+
+
+@pytest.mark.filterwarnings("ignore:Checked=Yes is left off")
+def test_a_supposed_arc_is_not_saved_as_checked(lists):
+    model, plain = lists[0].maker, lists[0].sentence
+    marks = {treebank.CHECKED: ["Yes"] * len(plain)}
+    sentence = treebank.with_tree(plain, plain.heads, plain.deprels, marks)
+    held = [model.sample(sentence, 5, fixed={1: 4})]
+    for visible in ({}, {"tree": 0, "isSample": True}):
+        [written] = tremula.read(io.BytesIO(text("conllu", held, **visible).encode()))
+        assert not treebank.checked(written)[0] and any(treebank.checked(written))
 
 
 def test_the_table_numbers_trees_as_the_viewer_does(lists):

@@ -48,8 +48,8 @@ def marginal_heatmap(
 ) -> go.Figure:
     """A column a word and a row a head, with the arcs of MOM dotted and those of gold framed.
 
-    The words in `fixed` have a cross on their dot. Each marker's x is its word's number, which is what
-    a click on it reports.
+    The words in `fixed` have a cross on their dot. Each marker's x is its word's number, which
+    is what a click on it reports.
     """
     n = len(forms)
     names = ["root", *map(label, forms)]

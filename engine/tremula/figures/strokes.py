@@ -55,7 +55,7 @@ def labels(routes: Sequence[Route], above: bool) -> list[Label]:
     placed: list[Label] = []
     for route in sorted(routes, key=lambda route: (not route.arc.gold, -(route.arc.share or 0))):
         arc, text = route.arc, caption(route.arc)
-        if not arc.head and arc.label.lower() != "root" and (text or above):
+        if not arc.head and arc.label.lower().partition(" ")[0] != "root" and (text or above):
             text = f"root {text}".strip()
         if text:
             width = text_width(text, LABEL_SIZE) + 6

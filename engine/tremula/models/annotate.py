@@ -46,11 +46,11 @@ def _annotation(
     tagged = model.tagged(trees.fixed.tagged(sentence))
     deprels = model.label(sentence, heads, fixed=trees.fixed)
     if any(treebank.checked(sentence)):
-        tagged = _without_false_marks(sentence, tagged, heads, deprels)
+        tagged = without_false_marks(sentence, tagged, heads, deprels)
     return tagged, heads.tolist(), deprels, unless_checked(tagged, misc)
 
 
-def _without_false_marks(
+def without_false_marks(
     old: Sentence, tagged: Sentence, heads: np.ndarray, deprels: tuple[str, ...]
 ) -> Sentence:
     """A list that did not hold a checked word must not pass its own answer off as checked."""

@@ -12,7 +12,7 @@ from tremula.figures.csv import safe_csv
 from tremula.figures.svg import to_svg
 from tremula.figures.tikz import to_tikz
 from tremula.lists.klist import KList
-from tremula.models.annotate import CONFIDENCE, parsed
+from tremula.models.annotate import CONFIDENCE, parsed, without_false_marks
 from tremula.text import treebank
 from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
@@ -52,14 +52,23 @@ def saved(suffix: str, lists: Sequence[KList], visible: Data, gold_name: str) ->
     if suffix == "conllu" and place is None:
         return File("tree.conllu", conllu(parsed(model, sentence, trees), fixed))
     if suffix == "conllu":
-        written = treebank.with_tree(sentence, heads.tolist(), relations)
-        return File("tree.conllu", conllu(written, fixed))
+        return File(
+            "tree.conllu", conllu(with_tree(trees.words(), sentence, heads, relations), fixed)
+        )
     colour = data.look_of(trees).colour
     if visible["isSample"]:
         diagram = one_tree(sentence, heads, relations, colour, fixed)
     else:
         diagram = _marginals(sentence, part, heads, colour, relations * visible["relations"])
     return File(f"arcs.{suffix}", {"svg": to_svg, "tex": to_tikz}[suffix](diagram))
+
+
+def with_tree(
+    original: Sentence, tagged: Sentence, heads: np.ndarray, relations: tuple[str, ...]
+) -> Sentence:
+    """Any tree for the `original` sentence, with `Checked=Yes` only where that is still true."""
+    marked = without_false_marks(original, tagged, heads, relations)
+    return treebank.with_tree(marked, heads.tolist(), relations)
 
 
 def conllu(sentence: Sentence, fixed: Fixed) -> str:

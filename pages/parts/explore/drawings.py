@@ -13,7 +13,6 @@ from tremula.figures.arcs import Diagram
 from tremula.figures.layout import lay_out
 from tremula.figures.palette import COLOURS
 from tremula.lists import metrics
-from tremula.text import treebank
 from tremula.text.fixed import NOTHING
 from tremula.viewer import files
 
@@ -59,6 +58,6 @@ def _draw(
     diagram = files.one_tree(sentence, heads, relations, colour, fixed)
     trees.show(diagram, f"tree-{name}")
     # Written now and not on the click, so that the page can show what the writer has to say.
-    written = treebank.with_tree(sentence, heads.tolist(), relations)
+    written = files.with_tree(sentence, sentence, heads, tuple(relations))
     with menu:
         trees.downloads(diagram, name, lambda: files.conllu(written, fixed))

@@ -202,7 +202,7 @@ class Drawing extends Frame {
   // The weightiest first. Below the words, one that finds no free place is left out.
   drawLabels(arcs) {
     const textOf = ({ wrong, gold, head, below, label }) => {
-      const root = !head && label !== "root" && (label || !below) && "root";
+      const root = !head && !/^root\b/.test(label) && (label || !below) && "root";
       return [root, wrong ? "✕" : gold && "★", label].filter(Boolean).join(" ");
     };
     const ranked = arcs.filter(textOf).sort((a, b) => b.gold - a.gold || b.share - a.share);

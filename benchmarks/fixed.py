@@ -20,7 +20,7 @@ from tremula.models.training import train_parser
 from tremula.text import treebank
 
 TREEBANKS = {"English": "English-EWT", "German": "German-GSD", "Finnish": "Finnish-TDT"}
-DEV, WHOLE, PARTIAL = 300, 30, 470
+WHOLE, PARTIAL = 30, 470
 KNOWN = 0.25  # The share of the words whose gold head is fixed, or annotated.
 
 
@@ -28,9 +28,9 @@ def measure(treebanks: Path) -> Iterator[Figure]:
     with collected():
         for language, name in TREEBANKS.items():
             train, dev = (_sample(treebanks / f"UD_{name}", split) for split in ("train", "dev"))
-            for what, figure, unit in _around(tremula.load(language), dev[:DEV]):
+            for what, figure, unit in _around(tremula.load(language), dev):
                 yield f"{name}: {what}", figure, unit
-            for what, figure, unit in _learned(train[: WHOLE + PARTIAL], dev[:DEV]):
+            for what, figure, unit in _learned(train[: WHOLE + PARTIAL], dev):
                 yield f"{name}: {what}", figure, unit
 
 
@@ -44,7 +44,7 @@ def _around(model: Model, dev: Sequence[Sentence]) -> Iterator[Figure]:
     random = np.random.default_rng(0)
     known = [random.random(len(sentence)) < KNOWN for sentence in dev]
     heads = [
-        {place + 1: sentence.gold()[place] for place in np.flatnonzero(chosen)}
+        {place + 1: sentence.gold()[place] for place in np.flatnonzero(chosen).tolist()}
         for sentence, chosen in zip(dev, known, strict=True)
     ]
 

@@ -106,6 +106,16 @@ def test_evaluate_never_sees_gold_heads(run, file, tmp_path):
     assert refused.status == 1 and "scored against" in refused.err and not refused.out
 
 
+def test_show_holds_what_parse_holds(run, file, tmp_path):
+    def page(*options, misc="_"):
+        path = file({7: f"NOUN 1 obl {misc}"}, blank=True)
+        ran = run("show", path, *ENGLISH, "-o", tmp_path / "out.html", *options)
+        assert "some words have no head" in ran.err
+        return (tmp_path / "out.html").read_text("utf-8")
+
+    assert page("--keep") == page(misc="Checked=Yes") != page()
+
+
 def test_train_uses_partial_sentences_and_says_so(run, file, tmp_path):
     path = file({7: "NOUN _ _ _"})
     ran = run("train", path, "--parser", "graph", "-o", tmp_path / "model.npz")

@@ -25,7 +25,7 @@ from tremula.parsers.labeller.labeller import Labeller
 from tremula.parsers.mixed.parser import Mixed
 from tremula.parsers.parser import NO_NOISE, Parser
 from tremula.parsers.scored import RecentSentences, ScoredSentence, constrained, constraints_of
-from tremula.parsers.selection import selected
+from tremula.parsers.selection import pool_size, selected
 from tremula.parsers.shift_reduce.parser import ShiftReduce
 from tremula.tagger import Tagger
 from tremula.tagger.head_tagger import HeadTagger, any_tagger
@@ -155,16 +155,21 @@ class Model:
         heads = self._trees(scored, method)
         sources = self.parser.sources_for(scored, method.k) if method.kind == PERTURB else None
         if (constraints := constraints_of(scored)) and not constraints.held_by(heads).all():
-            longer = replace(
-                method, k=MAX_K, kind=KBEST if method.kind == ONE_BEST else method.kind
-            )
-            pool = self._trees(scored, longer)
-            heads, places = selected(pool, method.k, constraints, ranked=longer.kind == KBEST)
-            sources = sources and self.parser.sources(MAX_K)
-            sources = [sources[place] for place in places] if sources and places else None
+            heads, sources = self._selected(scored, method, constraints)
         return KList.parsed(
             heads, scored.plain, method, sources or self.training.parser, self, fixed
         )
+
+    def _selected(
+        self, scored: ScoredSentence, method: Method, constraints: Constraints
+    ) -> tuple[np.ndarray, Sequence[str] | None]:
+        """Trees and their sources out of a longer list, for a parser that ignores fixed arcs."""
+        length = pool_size(method.k) if self.parser.parses_new_sentences else MAX_K
+        kind = KBEST if method.kind == ONE_BEST else method.kind
+        pool = self._trees(scored, replace(method, kind=kind, k=length))
+        heads, places = selected(pool, method.k, constraints, ranked=kind == KBEST)
+        sources = self.parser.sources(length) if kind == PERTURB else None
+        return heads, sources and [sources[place] for place in places]
 
     def _trees(self, scored: ScoredSentence, method: Method) -> np.ndarray:
         if method.kind == ONE_BEST:

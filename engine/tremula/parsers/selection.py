@@ -2,11 +2,17 @@
 
 import numpy as np
 
+from tremula.base.limits import MAX_K
 from tremula.base.notes import note
 from tremula.lists.constraints import Constraints
 from tremula.lists.klist import arc_counts
 from tremula.lists.spanning import best_tree
 from tremula.parsers.graph.kbest import best_trees
+
+
+def pool_size(k: int) -> int:
+    """How many trees to ask a parser for, in the hope that k of them hold the arcs."""
+    return min(max(10 * k, 1000), MAX_K)
 
 
 def selected(

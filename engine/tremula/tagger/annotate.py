@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tremula.base.notes import note
 from tremula.base.parallel import Progress, ordered_map
 from tremula.tagger.model import Tagger
 from tremula.tagger.taglist import TagList, Tags
@@ -23,6 +24,8 @@ def annotated(tagger: Tagger, sentence: Sentence, sequences: TagList) -> str:
     """
     pairs = zip(checked_tags(tagger, sentence), sequences.vote(), strict=True)
     tags = [voted if tag == "_" else tag for tag, voted in pairs]
+    if ("_", True) in zip(sentence.tags, treebank.checked(sentence), strict=True):
+        note("Some words with Checked=Yes lack UPOS, so nothing held their tags.")
     tagged = treebank.with_tags(sentence, tags, tagger.column)
     # A single sequence says nothing about doubt.
     shares = [f"{p:.2f}" if len(sequences) > 1 else None for p in sequences.support().tolist()]

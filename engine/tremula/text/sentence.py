@@ -261,6 +261,11 @@ def fault_of(sentence: Sentence) -> InputError | None:
     return sentence._origin.fault
 
 
+def is_partial(sentence: Sentence) -> bool:
+    """Whether some words have no head, and nothing else is wrong with the tree."""
+    return bool(fault_of(sentence)) and not tree_fault(cells_of(sentence, HEAD), partial=True)
+
+
 def known_heads(sentence: Sentence) -> np.ndarray:
     """As `gold`, but the tree may be partial: FREE stands for each HEAD that is _."""
     if not fault_of(sentence) or sentence.heads is not None:

@@ -19,7 +19,7 @@ from tremula.figures.text import escape_xml, shorten
 from tremula.lists.klist import KList
 from tremula.lists.methods import KBEST, ONE_BEST, Method
 from tremula.models.model import Model
-from tremula.text.treebank import fault_of
+from tremula.text.treebank import fault_of, is_partial
 from tremula.viewer import assets, data, steps
 from tremula.viewer.data import Data
 
@@ -104,7 +104,9 @@ def check_count(sentences: int) -> None:
 def shown(trees: KList, gold_name: str = "gold") -> Shown:
     """A list, with the K-best list and the steps if it still knows its model."""
     sentence, model, method, fixed = trees.words(), trees.maker, trees.method, trees.fixed
-    if fault := fault_of(sentence):
+    if is_partial(sentence):
+        note("Sentences in which some words have no head are shown without a gold tree.")
+    elif fault := fault_of(sentence):
         note(f"{fault}. The sentence is shown without a gold tree.")
     lists, best, about = [trees], None, ""
     if isinstance(model, Model) and method:

@@ -40,3 +40,7 @@ def test_the_measures_agree_with_their_definitions():
     for threshold, covered, accuracy in calibration.coverage(sure, right).to_numpy():
         kept = sure >= threshold
         assert (covered, accuracy) == pytest.approx((kept.mean(), right[kept].mean()))
+
+
+def test_confidences_that_differ_by_rounding_error_are_tied():
+    assert calibration.auroc(np.array([0.1 + 0.2, 0.3]), np.array([True, False])) == 0.5

@@ -13,6 +13,9 @@ from tests.release import observe
 from tremula import corpora
 
 RELEASE = json.loads((observe.RECORDED / "answers.json").read_text("utf-8"))
+# The release broke ties by rounding error, and gave 0.529 on one processor and 0.549 on another.
+TIED = "evaluate trees.conllu -m shift-reduce-v1.npz --method kbest -k 5 --json"
+RELEASE["commands"][TIED]["json"]["auroc"] = 162 / 297
 
 dependencies = cache(observe.dependencies)
 

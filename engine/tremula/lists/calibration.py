@@ -80,7 +80,8 @@ def auroc(confidence: np.ndarray, right: np.ndarray) -> float:
     good, bad = int(right.sum()), int((~right).sum())
     if not good or not bad:
         return np.nan
-    ranks = pd.Series(confidence).rank().to_numpy()
+    # Equal confidences differ in their last bits, and not in the same way on every processor.
+    ranks = pd.Series(confidence.round(12)).rank().to_numpy()
     return float((ranks[right].sum() - good * (good + 1) / 2) / (good * bad))
 
 

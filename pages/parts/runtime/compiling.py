@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from numba.core import event
-from streamlit.delta_generator import DeltaGenerator
 
 from tremula.base import notes
 
@@ -38,7 +37,7 @@ def steps() -> int:
     return _counter.started
 
 
-def watch(work: Callable[[], Result], place: DeltaGenerator | None = None) -> Result:
+def watch(work: Callable[[], Result]) -> Result:
     """Call `work` and wait for it, saying so on the page if it compiles or is slow.
 
     `work` must not call Streamlit.
@@ -53,7 +52,7 @@ def watch(work: Callable[[], Result], place: DeltaGenerator | None = None) -> Re
 
     before = steps()
     threading.Thread(target=notes.carried(run), daemon=True).start()
-    place = place or st.empty()
+    place = st.empty()
     began = time.monotonic()
     while not wait([future], 0.25).done:
         if count := steps() - before:

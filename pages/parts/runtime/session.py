@@ -17,8 +17,8 @@ def kept(name: str, key: object, make: Callable[[], Result]) -> Result:
     Its progress has a place on the page even when nothing is made. Otherwise all below it would
     shift by one place, and Streamlit would build that anew, closing what the visitor had opened.
     """
-    place = st.empty()
-    return quick(name, key, lambda: compiling.watch(lambda: notes.noted(make), place)).get()
+    with st.empty():
+        return quick(name, key, lambda: compiling.watch(lambda: notes.noted(make))).get()
 
 
 def quick(name: str, key: object, make: Callable[[], Result]) -> Result:

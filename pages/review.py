@@ -43,13 +43,15 @@ def show() -> None:
         if not (judges := judging.pick(picker, corpus, items)):
             return
         draft = session.kept("draft", corpus, lambda: Draft.of_corpus(corpus, items))
-        heading = st.container()
-        retrained = retraining.latest(corpus, judges, seed)
-        if not (ranked := judging.ranked(corpus, items, judges, retrained, seed, punctuation)):
+        title, jobs, buttons = panels.top_row()
+        with jobs:
+            retrained = retraining.latest(corpus, judges, seed)
+            ranked = judging.ranked(corpus, items, judges, retrained, seed, punctuation)
+        if not ranked:
             return
         desk = editor.desk_for(draft, ranked.found, reparsed=ranked.retrained is not None)
-        with heading:
-            panels.heading(corpus, desk, top, ranked.retrained)
+        panels.heading(title, buttons, desk, top)
+        panels.account(corpus, desk.found, ranked.retrained)
     editor.show(desk, corpus, top)
 
 

@@ -78,7 +78,7 @@ class Desk:
 
     def highlighted(self, percent: float) -> str:
         """As `Review.conllu`, with the decisions, and with no highlight on a word that has one."""
-        if not self.decisions:
+        if not (self.decisions or self.reparsed):
             return self.found.conllu(percent)
         words = self._left(self.found.top(percent)).groupby("sentence")["word"].agg(sorted)
         return "".join(

@@ -70,6 +70,8 @@ class Draft:
             column: [c if w in held else "_" for w, c in enumerate(cells_of(whole, column), 1)]
             for column in (HEAD, DEPREL)
         }
+        if patching.has_columns(own, [NAMES[DEPS]]):  # `text` takes it from the file.
+            blanked[DEPS] = ["_"] * len(own)
         return with_cells(whole, blanked)
 
     def text(self, decided: Decisions, trees: Mapping[int, Sentence] | None = None) -> str:

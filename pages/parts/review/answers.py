@@ -13,7 +13,7 @@ from tremula.review.doubt import Verdict
 from tremula.viewer.data import Data
 
 
-def answer(desk: Desk, request: Request, top: float) -> Data:
+def answer(desk: Desk, request: Request) -> Data:
     """The desk takes the request's decisions."""
     refused = desk.decide(request.decisions)
     offers, objections = [], []
@@ -24,16 +24,13 @@ def answer(desk: Desk, request: Request, top: float) -> Data:
     if request.touched and _exists(desk, (request.touched, 1)):
         objections = desk.objections(request.touched)
     numbers = {*request.wanted, *(offer.sentence for offer in offers)}
-    listed = desk.found.top(top)
     return {
         "token": request.token,
         "refused": {number: error.cause for number, error in refused.items()},
         "objections": objections,
         "offers": [{"place": offer[:2], "cells": offer.cells} for offer in offers],
         "sentences": [
-            sheets.of_sentence(
-                desk, n, desk.verdict(n), listed["word"][listed["sentence"] == n].tolist()
-            )
+            sheets.of_sentence(desk, n, desk.verdict(n), findings=n in request.wanted)
             for n in numbers
             if _exists(desk, (n, 1))
         ],

@@ -75,13 +75,13 @@ def show(desk: Desk, corpus: Corpus, top: float) -> None:
         return _json(data | facts | {"linked": corpus.upload is None, "saves": saves})
 
     _component("editor", "editor", {"queue": session.quick("queue", (desk, top, start), queue)})
-    _line(desk, corpus, top, basis)
+    _line(desk, corpus, basis)
     if listed < len(desk.found.top(top)):
         st.caption(f"These are the first {listed:,}. The downloads hold them all.")
 
 
 @st.fragment
-def _line(desk: Desk, corpus: Corpus, top: float, basis: str) -> None:
+def _line(desk: Desk, corpus: Corpus, basis: str) -> None:
     data: Data = {"heard": None}
     if request := _request(desk):
         languages.protect(corpus, request.unsaved)
@@ -90,7 +90,7 @@ def _line(desk: Desk, corpus: Corpus, top: float, basis: str) -> None:
         answer = session.quick(
             "answer",
             (desk, request.token),
-            lambda: _json(answers.answer(desk, request, top) | {"basis": basis}),
+            lambda: _json(answers.answer(desk, request) | {"basis": basis}),
         )
         data = {"heard": request.token, "answer": answer}
     _component(_LINE, _LINE, data, on_request_change=lambda: None)

@@ -1,6 +1,6 @@
 """Who judges the file, and the best ranking that there is so far."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -41,6 +41,7 @@ class Retrained(NamedTuple):
     model: Model
     items: Items  # The file with no arcs but the checked ones.
     round: int
+    notes: Sequence[str]  # What retraining had to say.
 
 
 class Ranked(NamedTuple):

@@ -8,17 +8,26 @@ from pages.parts.review import retraining
 from pages.parts.review.judging import Retrained
 from pages.parts.runtime.text import counted, plain
 from pages.parts.widgets import charts
+from pages.parts.widgets.containers import Container
 from tremula.figures.csv import safe_csv
 from tremula.models.corpora import Corpus
 from tremula.review.desk import Desk
+from tremula.review.report import Review
 
 
-def heading(corpus: Corpus, desk: Desk, top: float, retrained: Retrained | None) -> None:
-    """What was judged and how, the downloads, and the sentences that were left out."""
+def top_row() -> tuple[Container, Container, Container]:
+    """Places for the title, a job's progress and the buttons. No job then moves what is below."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    title, jobs = row.container(width="content"), row.container()
+    return title, jobs, row.container(horizontal=True, width="content")
+
+
+def heading(title: Container, buttons: Container, desk: Desk, top: float) -> None:
     found = desk.found
-    counts = found.summary()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"{len(found.top(top)):,} of {counts['arcs']:,} arcs to check", anchor=False)
+    title.subheader(
+        f"{len(found.top(top)):,} of {len(found.ranking):,} arcs to check", anchor=False
+    )
+    with buttons:
         for label, file, make, about in (
             (
                 "CoNLL-U",
@@ -32,7 +41,11 @@ def heading(corpus: Corpus, desk: Desk, top: float, retrained: Retrained | None)
                 label, make, file, help=about, on_click="ignore", icon=":material/download:"
             )
         retraining.button(desk)
-    name = corpus.label
+
+
+def account(corpus: Corpus, found: Review, retrained: Retrained | None) -> None:
+    """What was judged and how, and the sentences that were left out."""
+    counts, name = found.summary(), corpus.label
     if corpus.upload is None:
         name += ", model-labelled" if corpus.model_labelled else f", {corpus.shown_split} set"
     kinds = [counted(counts[k], f"{k} sentence") for k in ("annotated", "parsed") if counts[k]]

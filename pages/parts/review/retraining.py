@@ -8,7 +8,8 @@ import streamlit as st
 
 from pages.parts.review.judging import Judges, Retrained
 from pages.parts.runtime import background, session
-from pages.parts.runtime.text import counted
+from pages.parts.runtime.text import counted, plain
+from tremula.base import notes
 from tremula.models.corpora import Corpus
 from tremula.models.model import Model
 from tremula.review.desk import Desk
@@ -33,17 +34,19 @@ def latest(corpus: Corpus, judges: Judges, seed: int) -> Retrained | None:
         st.session_state["retraining"] = _State()
     state, turn = _state(), st.session_state.get("retrainings", 0)
     if (items := state.asked) and (
-        model := background.run(
+        made := background.run(
             "retraining",
             turn,
-            lambda progress: retrain(
-                items, judges.model, language=corpus.language, seed=seed, progress=progress
+            lambda progress: notes.noted(
+                lambda: retrain(
+                    items, judges.model, language=corpus.language, seed=seed, progress=progress
+                )
             ),
             "Retraining",
             kept=1,
         )
     ):
-        state.asked, state.done = None, Retrained(model, items, turn)
+        state.asked, state.done = None, Retrained(made.result, items, turn, made.texts)
     return state.done
 
 
@@ -71,9 +74,9 @@ def outcome(retrained: Retrained) -> None:
         lambda: sum(sum(treebank.checked(s)) for s in retrained.items if isinstance(s, Sentence)),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
+        st.caption(
             f"Retrained on {counted(checked, 'checked word')}. All the other arcs are the new "
-            "model’s, and are saved with the file."
+            f"model’s, and are saved with the file. {plain(' '.join(retrained.notes))}"
         )
         st.download_button(
             "Save the model",

@@ -47,6 +47,7 @@ def of_queue(desk: Desk, top: float, start: int | None) -> Data:
         "sentences": [of_sentence(desk, number, found.verdict(number)) for number in queue],
         "checked": [(n, word) for n, s in own for word in decisions.checked_words(s, {})],
         "more": len(listed) < len(found.top(100)),
+        "reparsed": desk.reparsed,
         "provisional": found.provisional,
         "relations": sorted({*RELATIONS, *used} - {"root", "_"}),
         "tags": UNIVERSAL_TAGS,
@@ -55,7 +56,7 @@ def of_queue(desk: Desk, top: float, start: int | None) -> Data:
     }
 
 
-def of_sentence(desk: Desk, number: int, verdict: Verdict, doubted: Iterable[int] = ()) -> Data:
+def of_sentence(desk: Desk, number: int, verdict: Verdict, findings: bool = False) -> Data:
     """`heads` has each word's own head and its rivals, each with its confidence."""
     sentence, first = verdict.sentence, desk.found.verdict(number)
     tree = decisions.cells_of(sentence)
@@ -78,7 +79,9 @@ def of_sentence(desk: Desk, number: int, verdict: Verdict, doubted: Iterable[int
     }
     if verdict is not first:
         data["first"] = decisions.cells_of(first.sentence)
-        data["findings"] = {word: finding(verdict, word) for word in doubted}
+    if findings:
+        words = (word for word, checked in enumerate(verdict.checked, 1) if not checked)
+        data["findings"] = {word: finding(verdict, word) for word in words}
     return data
 
 

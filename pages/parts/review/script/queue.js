@@ -39,7 +39,7 @@ class QueueList {
       const group = this.groups.get(number);
       const look = JSON.stringify(view.decided);
       if (group.sentence !== view.sentence || group.look !== look || group.doubts !== doubts) {
-        const rows = work.wordsOf(number).map((word) => this.row(view, word, work.doubtAt([number, word])));
+        const rows = work.wordsOf(number).map((word) => this.row(view, word, work.doubtAt([number, word]), work.data.reparsed));
         Object.assign(group, { sentence: view.sentence, look, doubts });
         set(fill(group.element, rows), { "aria-label": `Sentence ${view.sentence.id}`, style: `contain-intrinsic-height:${2 * rows.length}em` });
       }
@@ -51,7 +51,7 @@ class QueueList {
     this.select(work.place);
   }
 
-  row({ sentence, tree, checked, moved }, word, doubt) {
+  row({ sentence, tree, checked, moved }, word, doubt, reparsed) {
     const [cells, done] = [tree[word - 1], checked.has(word)];
     const changed = !sameCells(cells, (sentence.first ?? sentence.tree)[word - 1]);
     const likelier = doubt && !sameCells(doubt.cells, cells) && difference(sentence, doubt.cells, cells);
@@ -61,7 +61,7 @@ class QueueList {
       html("span", {}, moved.includes(word) ? "moved" : doubt?.kind),
       html("b", {}, formOf(sentence, word)),
       difference(sentence, cells),
-      done ? html("i", {}, changed ? "changed" : "accepted") : likelier || html("span"),
+      done ? html("i", {}, changed ? "changed" : reparsed ? "checked" : "accepted") : likelier || html("span"),
       context(sentence, word),
     ]);
   }

@@ -31,8 +31,9 @@ class Work {
       if (number !== here && !this.ledger.decisions[number]) continue;
       const news = incoming.get(number) ?? [];
       const stays = (doubt) => (number === here && doubt.word === word) || this.view(number).checked.has(doubt.word);
-      const kept = doubts.filter((doubt) => stays(doubt) && !news.some((other) => other.word === doubt.word));
-      this.queue.set(number, [...kept.map((doubt) => ({ ...doubt, rank: null })), ...news]);
+      const kept = doubts.filter(stays).map((doubt) => ({ ...doubt, rank: null }));
+      this.queue.set(number, [...new Map([...kept, ...news].map((doubt) => [doubt.word, doubt])).values()]);
+      if (number === here) this.fresh.delete(number); // Its word may need a new reason.
     }
     for (const [number, doubts] of incoming) if (!this.queue.has(number)) this.queue.set(number, doubts);
     if (follows) {

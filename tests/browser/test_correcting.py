@@ -74,14 +74,14 @@ def test_decisions_outlast_a_reload_and_a_restart_and_are_all_that_changes(
     draft, made = Draft.of_text(text), {}
     assert not errors(text, 3)
 
-    def decide(page, change):
+    def decide(page, change, accept=None):
         """By keyboard alone. Each change is one that UD allows anywhere."""
         number, at = place(page)
         cells = decisions.cells_of(draft.sentence(number))[at - 1]
         if change and cells.head and cells.deprel not in ("dep", "fixed", "goeswith"):
             typed(page, "r", "dep")
             cells = cells._replace(deprel="dep")
-        page.keyboard.press("Enter")
+        accept() if accept else page.keyboard.press("Enter")
         made[number, at] = cells
         checked(page, len(made))
 
@@ -99,7 +99,8 @@ def test_decisions_outlast_a_reload_and_a_restart_and_are_all_that_changes(
             other = stranger.new_page()
             other.goto(page.url)
             checked(opened(other, text.encode()), 0)
-    decide(page, False)  # With no server at all.
+    # With no server at all. Streamlit soon covers the page with a notice, which takes the keys.
+    decide(page, False, lambda: page.locator(".accept").dispatch_event("click"))
     with serve_on(urlsplit(first.url).port, tmp_path):
         page.reload()
         checked(opened(page, text.encode()), 8)
@@ -153,6 +154,25 @@ def test_heads_and_tags_change_by_mouse_and_key_and_the_same_words_are_offered(v
     first, second, third, _ = decisions.cells_of(saved[number - 1])
     assert (first, second, third) == ((0, "root", "PRON"), (1, "dep", "VERB"), (2, "obj", "VERB"))
     assert save(page, "CoNLL-U").read_text("utf-8").count("Checked=Yes") == 5
+
+
+def test_two_tabs_on_one_file_share_their_decisions(visit, request):
+    one, other = (opened(visit("review", corpus="upload"), own(request)) for _ in range(2))
+    one.keyboard.press("Enter")
+    checked(other, 1)
+    other.keyboard.press("j")
+    other.keyboard.press("Enter")
+    checked(one, 2)
+    assert save(one, "Save the file").read_bytes().count(b"Checked=Yes") == 2
+
+
+def test_the_list_scrolls_to_the_chosen_row(visit):
+    page = visit("review", top=50, arc=90)
+    reviewed(page)
+    expect(page.locator(".sheet .title")).to_contain_text("90 · ")
+    page.locator(".queue").evaluate("list => list.scrollIntoView()")
+    expect(page.locator(".entry[aria-selected]")).to_be_in_viewport(ratio=0.9)
+    assert page.locator(".rows").evaluate("rows => rows.scrollTop") > 0
 
 
 def test_unsaved_work_is_not_replaced_unasked_and_an_upload_can_be_removed(visit, request):
@@ -213,6 +233,10 @@ def test_a_parsed_text_is_retrained_and_its_model_is_loaded_again(visit, demo):
     assert list(map(tremula.Fixed.checked, after)) == list(map(tremula.Fixed.checked, before))
 
     model = save(page, "Save the model").read_bytes()
+    press(page, "button", "Take it back")
+    expect(page.get_by_text("Retrained on")).to_have_count(0)
+    reviewed(page)
+    assert save(page, "Save the file").read_text("utf-8") == "".join(map(treebank.write, before))
     choose(page, "Model", "A model that you saved")
     upload(page, "Saved model", "mine.npz", model)
     expect(page.get_by_text("parser in mine.npz")).to_be_visible()

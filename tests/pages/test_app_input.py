@@ -159,6 +159,7 @@ def test_free_text_in_a_link_gives_a_result_or_one_message(open_page, name, link
             for name in ("explore", "review", "tagging")
         ),
         ("explore", {"model": "upload"}, "File to train on"),
+        ("explore", {"model": "saved"}, "Saved model"),
         ("explore", {"model": "scores"}, "File of scores"),
         ("explore", {"model": "lists"}, "File of lists"),
         ("constituency", {"phrases": "upload"}, "File to parse"),

@@ -100,3 +100,17 @@ def test_a_text_file_needs_no_model_of_its_language(open_page):
 def test_every_page_takes_it(open_page, page, link):
     app = open_page(page, **LINK | link)
     assert not app.error and "has seen English trees" in said(app)
+
+
+def test_review_says_what_a_second_judge_may_have_seen(open_page):
+    app = open_page("review")
+    assert "multilingual" not in said(app)
+    rested(app.toggle("second toggle").set_value(True).run())
+    [plan] = (each.value for each in app.caption if "multilingual" in each.value)
+    assert "public UD" in plan and not app.error
+
+
+def test_review_goes_on_while_the_second_judge_is_missing(open_page, no_encoder):
+    app = open_page("review", second="on")
+    assert "Download the encoder" in [button.label for button in app.button]
+    assert "arcs to check" in app.subheader[0].value

@@ -65,3 +65,12 @@ def test_tag_the_file_takes_the_tagger_of_the_files_language(open_page, page):
         assert "Tag the file" not in [b.label for b in choose(app, "language", language).button]
     press(choose(app, "language", "German"), "Tag the file")
     assert result(app, "tags").read()[0].tags == sentence.tags
+
+
+@pytest.mark.parametrize("name", ["mine.txt", "mine.conllu.gz", "upload"])
+def test_tag_the_file_is_offered_whatever_the_file_is_called(open_page, cases, name):
+    app = open_page("review", corpus="upload", language="English")
+    press(
+        upload(app, "File to parse", name, (cases / "no-tags.conllu").read_bytes()), "Tag the file"
+    )
+    assert not app.error and result(app, "review").summary()["arcs"]

@@ -45,6 +45,15 @@ class Desk:
         self.decisions = held
         return refused
 
+    def checked(self) -> list[tuple[int, int]]:
+        """The sentence and the number of each checked word."""
+        return [
+            (number, word)
+            for number, item in enumerate(self.draft.items, 1)
+            if isinstance(item, Sentence)
+            for word in sorted(decisions.checked_words(item, self.decisions.get(number, {})))
+        ]
+
     def open_words(self, number: int) -> set[int]:
         """Those whose heads are for the parser to choose, and not the file's."""
         heads = treebank.cells_of(self.draft.sentence(number), treebank.HEAD)

@@ -1,7 +1,7 @@
 """Who judges the file, and the best ranking that there is so far."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import streamlit as st
@@ -10,6 +10,7 @@ from pages.parts.runtime import background, session, url
 from pages.parts.sidebar import given, models, multilingual, saved
 from pages.parts.widgets import controls
 from pages.parts.widgets.containers import Container
+from tremula.base.parallel import Progress
 from tremula.models import lookup
 from tremula.models.corpora import Corpus
 from tremula.models.model import Model
@@ -40,6 +41,7 @@ class Judges(NamedTuple):
 class Retrained(NamedTuple):
     model: Model
     items: Items  # The file with no arcs but the checked ones.
+    checked: int  # How many those are.
     round: int
     notes: Sequence[str]  # What retraining had to say.
 
@@ -49,13 +51,26 @@ class Ranked(NamedTuple):
     retrained: Retrained | None
 
 
+@dataclass
+class _Early:
+    """Where the working thread leaves a provisional ranking."""
+
+    found: Review | None = None
+    may_come: bool = True
+
+    def take(self, found: Review) -> None:
+        self.found = found
+
+
 def pick(sidebar: Container, corpus: Corpus, items: Items) -> Judges | None:
     """While a model is missing, the page says why."""
     with sidebar:
         choice = models.pick(corpus.language) if _lacks_trees(corpus, items) else _judge()
         note = st.empty()
         is_alone = choice is not None and choice.source == lookup.MULTILINGUAL
-        wants_second = not is_alone and controls.toggle("second", "Add a second judge", _SECOND)
+        wants_second = not is_alone and controls.toggle(
+            "second", "Multilingual second judge", _SECOND
+        )
     chosen = None
     if choice:
         if not (chosen := models.obtain(choice, corpus)):
@@ -75,32 +90,39 @@ def ranked(
 ) -> Ranked | None:
     """Until the full ranking is there, the last one of this corpus, or else an early one."""
     key = (corpus, judges.key, judges.second is not None, seed, retrained and retrained.round)
-    early: list[Review] = session.quick("early review", key, list)
+    early = session.quick("early review", key, _Early)
+
+    def work(progress: Progress) -> Review:
+        try:
+            return judge.review(
+                retrained.items if retrained else items,
+                retrained.model if retrained else judges.model,
+                language=corpus.language,
+                seed=seed,
+                threads=background.THREADS,
+                progress=progress,
+                second=judges.second,
+                early=early.take,
+            )
+        finally:
+            early.may_come = False
+
     found = background.run(
         "review",
         key,
-        lambda progress: judge.review(
-            retrained.items if retrained else items,
-            retrained.model if retrained else judges.model,
-            language=corpus.language,
-            seed=seed,
-            threads=background.THREADS,
-            progress=progress,
-            second=judges.second,
-            early=early.append,
-        ),
+        work,
         "Parsing the rest again" if retrained else "Judging every arc",
         kept=2 if retrained else 1,  # Each holds a copy of the file.
     )
     shown: list[Ranked] = session.quick("shown review", corpus, list)
     if found:
         shown[:] = [Ranked(found, retrained)]
-        early.clear()
-    elif not shown and early:
-        shown.append(Ranked(early[0], retrained))
+        early.found = None
+    elif not shown and early.found:
+        shown.append(Ranked(early.found, retrained))
     elif not shown:
-        if background.started("review"):
-            st.fragment(lambda: early and st.rerun(), run_every=_LOOK_EVERY)()
+        if early.may_come:
+            st.fragment(lambda: early.found and st.rerun(), run_every=_LOOK_EVERY)()
         return None
     [best] = shown
     same = session.quick(

@@ -17,8 +17,10 @@ from tremula.review.report import Review
 
 def top_row() -> tuple[Container, Container, Container]:
     """Places for the title, a job's progress and the buttons. No job then moves what is below."""
-    row = st.container(horizontal=True, vertical_alignment="center")
-    title, jobs = row.container(width="content"), row.container()
+    row = st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    )
+    title, jobs = row.container(horizontal=True, width="content"), row.container()
     return title, jobs, row.container(horizontal=True, width="content")
 
 

@@ -1,6 +1,7 @@
 """Retraining on what is checked, saving that model, and taking the new trees back."""
 
 import tempfile
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,21 +11,19 @@ from pages.parts.review.judging import Judges, Retrained
 from pages.parts.runtime import background, session
 from pages.parts.runtime.text import counted, plain
 from tremula.base import notes
+from tremula.base.parallel import Progress
 from tremula.models.corpora import Corpus
 from tremula.models.model import Model
 from tremula.review.desk import Desk
 from tremula.review.doubt import Verdict
-from tremula.review.draft import Items
 from tremula.review.retraining import retrain
-from tremula.text import treebank
-from tremula.text.treebank import Sentence
 
 _ABOUT = "Learn from the checked words, and parse all the others again."
 
 
 @dataclass
 class _State:
-    asked: Items | None = None  # What to train on, until that is done.
+    asked: Desk | None = None  # What to train on, until that is done.
     done: Retrained | None = None
 
 
@@ -33,20 +32,18 @@ def latest(corpus: Corpus, judges: Judges, seed: int) -> Retrained | None:
     if session.changed("retrained for", (corpus, judges.key)):
         st.session_state["retraining"] = _State()
     state, turn = _state(), st.session_state.get("retrainings", 0)
-    if (items := state.asked) and (
-        made := background.run(
-            "retraining",
-            turn,
-            lambda progress: notes.noted(
-                lambda: retrain(
+    if desk := state.asked:
+
+        def work(progress: Progress) -> Retrained:
+            items = desk.opened()
+            with notes.collected() as said:
+                model = retrain(
                     items, judges.model, language=corpus.language, seed=seed, progress=progress
                 )
-            ),
-            "Retraining",
-            kept=1,
-        )
-    ):
-        state.asked, state.done = None, Retrained(made.result, items, turn, made.texts)
+            return Retrained(model, items, len(desk.checked()), turn, said)
+
+        if made := background.run("retraining", turn, work, "Retraining", kept=1):
+            state.asked, state.done = None, made
     return state.done
 
 
@@ -68,15 +65,10 @@ def button(desk: Desk) -> None:
 
 def outcome(retrained: Retrained) -> None:
     """What the trees now are, and what can be done with the model."""
-    checked = session.quick(
-        "checked words",
-        retrained.round,
-        lambda: sum(sum(treebank.checked(s)) for s in retrained.items if isinstance(s, Sentence)),
-    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            f"Retrained on {counted(checked, 'checked word')}. All the other arcs are the new "
-            f"model’s, and are saved with the file. {plain(' '.join(retrained.notes))}"
+            f"Retrained on {counted(retrained.checked, 'checked word')}. All the other arcs are "
+            f"the new model’s, and are saved with the file. {plain(' '.join(retrained.notes))}"
         )
         st.download_button(
             "Save the model",
@@ -92,11 +84,10 @@ def outcome(retrained: Retrained) -> None:
 
 def _start() -> None:
     desk: Desk = st.session_state["desk"]
-    items = desk.opened()
-    if not any(any(treebank.checked(item)) for item in items if isinstance(item, Sentence)):
+    if not desk.checked():
         st.toast("Check some words first: the model learns from those alone.")
         return
-    _state().asked = items
+    _state().asked = copy(desk)  # Later decisions are not part of it.
     st.session_state["retrainings"] = st.session_state.get("retrainings", 0) + 1
 
 

@@ -1,5 +1,7 @@
 """A visitor's own files. They stay in that visitor's session, and never reach a shared cache."""
 
+import uuid
+
 import streamlit as st
 
 from pages.parts.runtime.text import plain
@@ -18,8 +20,8 @@ def uploader(
         file = st.session_state[box]
         hold(name, corpora.uploaded(file.name, file.getvalue()) if file else None)
 
-    # Only a new key empties a box.
-    box = f"{name} box{st.session_state.get(f'{name} emptied', '')}"
+    # Only a new key empties a box, which must not go on showing a file that a restart has lost.
+    box = st.session_state.setdefault(f"{name} box", uuid.uuid4().hex)
     shown = st.file_uploader(
         label, key=box, on_change=keep, help=f"{contents} No other visitor can see it."
     )
@@ -62,7 +64,7 @@ def _ask(name: str, old: Corpus) -> None:
 
     def stay() -> None:
         del st.session_state[f"{name} waiting"]
-        st.session_state[f"{name} emptied"] = st.session_state.get(f"{name} emptied", 0) + 1
+        del st.session_state[f"{name} box"]
 
     new = st.session_state[f"{name} waiting"]
     st.warning(

@@ -26,9 +26,10 @@ def top_row() -> tuple[Container, Container, Container]:
 
 def heading(title: Container, buttons: Container, desk: Desk, top: float) -> None:
     found = desk.found
-    title.subheader(
-        f"{len(found.top(top)):,} of {len(found.ranking):,} arcs to check", anchor=False
-    )
+    with title:
+        st.subheader(
+            f"{len(found.top(top)):,} of {len(found.ranking):,} arcs to check", anchor=False
+        )
     with buttons:
         for label, file, make, about in (
             (

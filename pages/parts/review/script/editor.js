@@ -1,6 +1,8 @@
 // The editor: the chosen word with what can be done to it, its tree, and the list.
 
 const NEW_SUBTYPE = /^([a-z]+):[a-z]+$/;
+const TAKES_ALL_KEYS = "input:not([type=checkbox], [type=range]), textarea, select, [role=dialog], [role=listbox]:not(.rows)";
+const TAKES_ENTER_OR_ARROWS = "button, a, summary, input, [role=slider], [role=button]";
 
 class Editor {
   menu = new Menu(() => this.focus());
@@ -63,12 +65,11 @@ class Editor {
   // For every key on the page, unless it is meant for something else.
   key(event) {
     const [target] = event.composedPath();
-    const elsewhere = "input, textarea, select, [contenteditable], [role=slider], [role=dialog], [role=listbox]:not(.rows)";
-    if (event.altKey || target.closest?.(elsewhere) || this.drawing.attaching.drag) return;
+    if (event.altKey || target.closest?.(TAKES_ALL_KEYS) || this.drawing.attaching.drag) return;
     const isLatin = /^[\0-\x7f]+$/.test(event.key);
     const key = isLatin ? event.key.toLowerCase() : event.code.replace("Key", "").toLowerCase();
     const letters = { a: "accept", s: "suggestion", h: "head", r: "relation", t: "tag", x: "uncheck", u: "undo", e: "everywhere", j: "next", k: "previous" };
-    const unclaimed = !target.closest?.("button, a, summary") && { enter: "accept", arrowdown: "next", arrowup: "previous" };
+    const unclaimed = !target.closest?.(TAKES_ENTER_OR_ARROWS) && { enter: "accept", arrowdown: "next", arrowup: "previous" };
     const name = (event.ctrlKey || event.metaKey ? !event.shiftKey && { z: "undo", s: "save" } : { ...letters, ...unclaimed })[key];
     if (!name) {
       if (unclaimed && /^arrow(left|right)$/.test(key) && !target.matches?.(".word") && this.work.place) this.stepAside(key);

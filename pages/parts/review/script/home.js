@@ -35,7 +35,8 @@ const REVIEW_ROLES = {
     if (arrived) root.append(editor.element);
     if (component.data.queue !== shown) {
       const data = JSON.parse((shown = component.data.queue));
-      if (data.key !== work?.ledger.key) {
+      const isNew = data.key !== work?.ledger.key;
+      if (isNew) {
         const kept = works.get(data.key)?.ledger;
         if (work && !work.ledger.fault) works.delete(work.ledger.key);
         const own = new Work(data, { send: (latest) => own === work && send(latest), onChange: () => own === work && editor.show(own) });
@@ -43,6 +44,8 @@ const REVIEW_ROLES = {
         works.set(data.key, (work = own));
       }
       work.load(data);
+      // Or Enter would ask for another upload.
+      if (isNew && !data.linked && work.place && !document.activeElement.closest(TAKES_ALL_KEYS)) editor.focus();
     } else if (arrived) work.tell();
   },
 

@@ -58,7 +58,11 @@ class Ledger {
       localStorage.setItem(LEDGER_PREFIX + this.key, text);
       [this.text, this.fault] = [text, ""];
     } catch {
-      this.fault = "unwritten";
+      // Room can be made at the cost of a file whose decisions have all been saved.
+      const spare = Ledger.all().find((other) => other.key !== this.key && !other.fault && !other.unsaved);
+      if (!spare) return void (this.fault = "unwritten");
+      spare.forget();
+      this.write();
     }
   }
 

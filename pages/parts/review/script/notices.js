@@ -10,13 +10,14 @@ const keyed = (label, key) => [label, html("kbd", { "aria-hidden": true }, key)]
 const warning = (...text) => html("p", { class: "warning" }, ...text);
 
 function notices(work) {
-  const { ledger, refused, restored, unanswered } = work;
+  const { ledger, refused, restored, namesake, unanswered } = work;
   const causes = Object.values(refused);
   const offline = `The server has not answered, so the file is not saved yet.${ledger.fault ? "" : " Your decisions are safe in this browser."}`;
   return [
     ledger.fault && warning(STORAGE_FAULTS[ledger.fault]),
     unanswered && warning(offline),
     causes.length > 0 && warning(`The stored decisions of ${counted(causes.length, "sentence")} do not fit, and are left out. ${causes[0]}.`),
+    namesake && warning(`This browser holds ${counted(namesake.unsaved, "unsaved decision")} about a file of this name whose content differs, or was split or tagged differently. They are not used here.`),
     restored > 0 && html("p", { class: "faint" }, `This browser kept ${counted(restored, "decision")} about this file. `, button("Discard", () => work.discard(), { class: "link" })),
   ];
 }

@@ -16,6 +16,7 @@ class Work {
   constructor({ key, name }, { onChange, send }) {
     Object.assign(this, { onChange, send, ledger: new Ledger(key, name) });
     this.restored = this.ledger.count;
+    this.namesake = Ledger.all().find((other) => other.name === name && other.key !== key && other.unsaved);
   }
 
   // A new ranking leaves the annotator where they are, with what is done above and the rest below.
@@ -181,7 +182,7 @@ class Work {
   }
 
   changed(number, place) {
-    Object.assign(this, { touched: number, objections: [], restored: 0 });
+    Object.assign(this, { touched: number, objections: [], restored: 0, namesake: null });
     if (place) this.go(place);
     // The picture is drawn first.
     clearTimeout(this.telling);

@@ -17,6 +17,7 @@ SUITES = {
     "viewer": "ud",
     "correcting": "ud",
     "classroom": "ud",
+    "first_doubts": "ud-2.16",
     "text": "ud-2.16",
     "validity": "ud-2.16",
     "encoder": "ud-2.16",

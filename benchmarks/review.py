@@ -57,8 +57,8 @@ def measure(original: Sequence[Sentence], kind: str, parser: str, seed: int) -> 
         "rival's lead": rival - confidence,
         "rare shape": -_usualness(changed, seed),
     }
-    caught = {name: _caught(scores, wrong) for name, scores in rankings.items()}
-    return {"words": len(wrong), "changed": int(wrong.sum()), "CPU s": seconds, **caught}
+    found_by = {name: caught(scores, wrong) for name, scores in rankings.items()}
+    return {"words": len(wrong), "changed": int(wrong.sum()), "CPU s": seconds, **found_by}
 
 
 def _usualness(sentences: Sequence[Sentence], seed: int) -> np.ndarray:
@@ -71,8 +71,8 @@ def _usualness(sentences: Sequence[Sentence], seed: int) -> np.ndarray:
     return np.concatenate([shares[place] for place in sorted(shares)])
 
 
-def _caught(scores: np.ndarray, wrong: np.ndarray) -> float:
-    """Arcs tied at the cut share the places that are left."""
+def caught(scores: np.ndarray, wrong: np.ndarray) -> float:
+    """The percentage of wrong arcs in the top 5%. Those tied at the cut share the last places."""
     places = round(TOP * len(scores))
     cut = np.sort(scores)[-places]
     above, tied = scores > cut, scores == cut

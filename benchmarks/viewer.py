@@ -1,22 +1,19 @@
 """The viewer's speed in a real browser, beside the first release's Explore page in the same run."""
 
 import statistics
-import subprocess
-import tarfile
 import tempfile
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from benchmarks import stopwatch
 from benchmarks.app import MOVES, WORDS, move_sigma, visit
+from benchmarks.release import unpacked
 from benchmarks.timing import Figure
 from tests.browser.driver import launch, press, serve, settle
 from tremula.models import corpora
 
-RELEASE = "86e28da"
 _LONG = 60  # words
 
 
@@ -30,7 +27,7 @@ def measure(treebanks: Path) -> Iterator[Figure]:
 
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         browser, folder = launch(playwright), Path(scratch)
-        release = serve(folder, "--treebanks", treebanks, PYTHONPATH=_release(folder))
+        release = serve(folder, "--treebanks", treebanks, PYTHONPATH=unpacked(folder))
         with release as server, visit(browser, server, link(WORDS)) as page:
             old_word, old_sigma = _clicks(page, page.locator(".word")), _sigma(page)
         yield "Choosing a word, in the release", old_word, "ms"
@@ -56,14 +53,6 @@ def measure(treebanks: Path) -> Iterator[Figure]:
                         settle(page)
                         rate = stopwatch.frames_a_second(page)
                         yield f"Scrubbing {axis} at {words} words", rate, "frames a second"
-
-
-def _release(folder: Path) -> str:
-    """Unpack it from this checkout's history, and give its import path."""
-    packed = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[1])
-    with tarfile.open(fileobj=BytesIO(packed)) as archive:
-        archive.extractall(folder / RELEASE)
-    return str(folder / RELEASE / "engine")
 
 
 def _choices(page: Page) -> Iterator[tuple[str, float]]:

@@ -151,7 +151,7 @@ def test_planted_errors_rise_to_the_top(danish):
         for number, (a, b) in enumerate(zip(danish, changed, strict=True), 1)
         for word in np.flatnonzero(a.heads != b.heads)
     }
-    found = review(changed, parser="shift-reduce")
+    found = review(changed, parser="shift-reduce", punctuation=True)
     top = found.top()
     assert found.plan.startswith("Cross-validated")
     assert len(wrong & set(zip(top["sentence"], top["word"], strict=True))) > 0.6 * len(wrong)

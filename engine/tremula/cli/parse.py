@@ -33,6 +33,9 @@ def parse(
     confidence: Annotated[
         bool, Option("--confidence", help="Give each sentence its mean HeadProb, in a comment.")
     ] = False,
+    rel_prob: Annotated[
+        bool, Option("--rel-prob", help="Give each relation's probability too, as RelProb.")
+    ] = False,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write CoNLL-U with each list's MOM tree, and each head's probability in MISC."""
@@ -49,7 +52,7 @@ def parse(
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)
     with ExitStack() as stack:
         streams = console.outputs(stack, output_or_stdout, save_lists)
-        writer = Writer(source.model, *streams, confidence=confidence)
+        writer = Writer(source.model, *streams, confidence=confidence, rel_prob=rel_prob)
         progress = stack.enter_context(console.progress_bar("Parsing")) if output else None
 
         def run(item: treebank.Sentence | treebank.Invalid) -> tuple[InputError | None, Texts]:

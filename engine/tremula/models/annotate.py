@@ -21,14 +21,17 @@ def parsed(model: Model, sentence: Sentence, trees: KList) -> Sentence:
     return treebank.with_tree(*_annotation(model, sentence, trees))
 
 
-def annotated(model: Model, sentence: Sentence, trees: KList, confidence: bool = False) -> str:
-    """The `parsed` sentence as CoNLL-U, perhaps with the sentence's `confidence` in a comment."""
+def annotated(
+    model: Model, sentence: Sentence, trees: KList, confidence: bool = False, rel_prob: bool = False
+) -> str:
+    """The `parsed` sentence as CoNLL-U, perhaps with its `confidence` in a comment, and RelProb."""
     known = confidence and _shows_doubt(sentence, trees)
     if confidence and not known:
         note("A list of one tree says nothing about doubt, so its sentence gets no confidence.")
     value = f"{model.sentence_confidence(sentence, trees):.2f}" if known else None
     # An earlier run's figure is for another tree, so it goes even if no new one is asked for.
-    return treebank.write(*_annotation(model, sentence, trees), comments={CONFIDENCE: value})
+    annotation = _annotation(model, sentence, trees, rel_prob)
+    return treebank.write(*annotation, comments={CONFIDENCE: value})
 
 
 def _shows_doubt(sentence: Sentence, trees: KList) -> bool:
@@ -37,7 +40,7 @@ def _shows_doubt(sentence: Sentence, trees: KList) -> bool:
 
 
 def _annotation(
-    model: Model, sentence: Sentence, trees: KList
+    model: Model, sentence: Sentence, trees: KList, rel_prob: bool = False
 ) -> tuple[Sentence, list[int], tuple[str, ...], Misc]:
     heads = trees.mom()
     confidence = model.confidence(sentence, trees)[heads, np.arange(1, len(heads) + 1)]
@@ -45,6 +48,12 @@ def _annotation(
     misc = {"HeadProb": [f"{p:.2f}" if known else None for p in confidence.tolist()]}
     tagged = model.tagged(trees.fixed.tagged(sentence))
     deprels = model.label(sentence, heads, fixed=trees.fixed)
+    misc["RelProb"] = [None] * len(heads)  # An earlier run's are for other relations.
+    if rel_prob and len(model.labeller.scheme.families) == 1:
+        note("The model has no labeller of its own, so the relations get no RelProb.")
+    elif rel_prob:
+        chances = enumerate(model.labeller.confidence(tagged, heads, deprels).tolist(), 1)
+        misc["RelProb"] = [f"{1 if w in trees.fixed.deprels else p:.2f}" for w, p in chances]
     if any(treebank.checked(sentence)):
         tagged = without_false_marks(sentence, tagged, heads, deprels)
     return tagged, heads.tolist(), deprels, unless_checked(tagged, misc)
@@ -89,10 +98,12 @@ class Writer:
     trees: IO[bytes] | None
     lists: IO[bytes] | None
     confidence: bool = field(default=False, kw_only=True)
+    rel_prob: bool = field(default=False, kw_only=True)
 
     def texts(self, sentence: Sentence, trees: KList) -> Texts:
+        asked = self.confidence, self.rel_prob
         return Texts(
-            annotated(self.model, sentence, trees, self.confidence) if self.trees else "",
+            annotated(self.model, sentence, trees, *asked) if self.trees else "",
             saved_list(sentence, trees) if self.lists else "",
         )
 

@@ -10,7 +10,7 @@ from tremula.parsers.labeller.relations import OUTER_SUBJECTS, RELATIONS, univer
 from tremula.parsers.labeller.scheme import scheme_of
 from tremula.review.opinion import Inventory
 from tremula.review.variation import Variation
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 
 _NAMES = (*RELATIONS, *OUTER_SUBJECTS)
 _NUMBERS = {name: number for number, name in enumerate(_NAMES)}
@@ -34,3 +34,13 @@ class Habits:
         points = (numbers[:, None] == np.arange(len(_NAMES))).astype(np.int32)
         kept = choice.best_valid(points, sentence, heads.copy(), self._options)
         return (kept != numbers) & (numbers >= 0) & (heads > 0)
+
+
+def punctuation_of(sentence: Sentence) -> np.ndarray:
+    """Whether each word is punctuation. The relation tells, where the tag is not a UPOS tag."""
+    return np.array(
+        [
+            tag == "PUNCT" or (tag not in UNIVERSAL_TAGS and deprel.lower() == "punct")
+            for tag, deprel in zip(sentence.tags, sentence.deprels, strict=True)
+        ]
+    )

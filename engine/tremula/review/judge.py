@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from tremula.base import notes
 from tremula.base.errors import InputError
 from tremula.base.limits import MAX_TAGS, check_seed
@@ -14,10 +16,13 @@ from tremula.models.training import train_parser
 from tremula.review import outside
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.doubt import Verdict
+from tremula.review.evidence import OUTSIDE, OWN, SECOND
 from tremula.review.folds import MAX_TRAINING_SENTENCES, Fold, folds
 from tremula.review.habits import Habits
-from tremula.review.panel import Judge, Panel, guessed_heads
+from tremula.review.panel import Panel, guessed_heads
 from tremula.review.report import Review
+from tremula.review.seat import Judge
+from tremula.review.weights import slip_rate
 from tremula.tagger.training import train as train_tagger
 from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
@@ -30,7 +35,6 @@ PROVISIONAL = (
     "judges have finished."
 )
 
-_SECOND_WEIGHT = 2.0
 _QUICK_WORDS = 1_000  # Without training, a smaller file is judged in a second anyway.
 _TRAINING_STEPS, _STEPS = 70, 100  # Of progress, in each fold.
 
@@ -69,9 +73,9 @@ def review(
         if habits.is_ud:
             model, name = outside.for_file(file.human, language)
             plan += f" Beside it sits {name}"
-    judges = [Judge(model, habits.inventory)] if model else []
+    judges = [Judge(OUTSIDE, model, habits.inventory)] if model else []
     if second:
-        judges.append(Judge(second, habits.inventory, _SECOND_WEIGHT))
+        judges.append(Judge(SECOND, second, habits.inventory))
         plan += f" {_second_plan(second)}"
 
     is_slow = trains or sum(map(len, file.human)) >= _QUICK_WORDS
@@ -84,7 +88,7 @@ def review(
     def seated(fold: Fold, progress: Progress) -> list[Judge]:
         if not trains:
             return judges
-        return [Judge(_trained(fold, parser, file.seed, progress), habits.inventory), *judges]
+        return [Judge(OWN, _trained(fold, parser, file.seed, progress), habits.inventory), *judges]
 
     found = file.judged(seated, plan, progress, _TRAINING_STEPS * trains)
     _check_any(found.verdicts)
@@ -132,7 +136,8 @@ class _File:
 
         verdicts: dict[int, Verdict | Invalid] = {}
         verdicts |= {i: item for i, item in enumerate(self.items) if isinstance(item, Invalid)}
-        panels, places = {}, list(self.sound)
+        panels: dict[int, Panel] = {}
+        places = list(self.sound)
         for i, fold in enumerate(self.parts):
             judges = seated(fold, partial(report, i, 0, training_steps))
             panel = Panel(judges, self.habits, ArcPrior(fold.training_set), self.seed)
@@ -143,7 +148,18 @@ class _File:
             )
             verdicts |= zip(members, found, strict=True)
             panels |= {place + 1: panel for place in members}
-        return Review([verdicts[i] for i in range(len(self.items))], plan, panels)
+        return _at_own_rate(Review([verdicts[i] for i in range(len(self.items))], plan, panels))
+
+
+def _at_own_rate(found: Review) -> Review:
+    """The review, with the rate of slips that the file's unchecked annotation shows."""
+    judged = [verdict for verdict in found.verdicts if isinstance(verdict, Verdict)]
+    if not judged:
+        return found
+    slips = slip_rate(np.hstack([v.odds[:, ~(v.supplied | v.checked)] for v in judged]))
+    verdicts = [replace(v, slips=slips) if isinstance(v, Verdict) else v for v in found.verdicts]
+    panels = {number: replace(panel, slips=slips) for number, panel in found.panels.items()}
+    return replace(found, verdicts=verdicts, panels=panels)
 
 
 def _check(model: Model | None, sentence: Sentence) -> None:
@@ -176,9 +192,11 @@ def _trained(fold: Fold, parser: str, seed: int, progress: Progress) -> Model:
 def _quick(model: Model | None, language: str, habits: Habits) -> Judge | None:
     """A graph parser, which needs no samples."""
     if model and model.training.parser == DEFAULT_PARSER:
-        return Judge(model.member("graph", "graph"), habits.inventory, exact=True)
+        return Judge(OUTSIDE, model.member("graph", "graph"), habits.inventory, exact=True)
     if habits.is_ud:
-        return Judge(shipped.cross_lingual(language, "graph"), habits.inventory, exact=True)
+        return Judge(
+            OUTSIDE, shipped.cross_lingual(language, "graph"), habits.inventory, exact=True
+        )
     return None
 
 

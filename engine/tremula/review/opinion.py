@@ -13,6 +13,7 @@ from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 HEAD, RELATION, TAG = CELLS = ("head", "relation", "tag")
 
 _FLOOR = 1e-4  # No judge alone can make a value less likely than this.
+_SHOWN = 0.01
 _KNOWN = 0.9  # A model that knows the labels of fewer of a file's words has no say on labels.
 
 
@@ -104,3 +105,9 @@ def contest(chances: np.ndarray | None, values: np.ndarray) -> tuple[np.ndarray,
     words, others = np.arange(len(values)), chances.copy()
     others[words, values] = 0
     return np.where(values < 0, 1, chances[words, values]), others.max(axis=1) * (values >= 0)
+
+
+def ranked(chances: np.ndarray) -> list[tuple[int, float]]:
+    """The columns that are worth offering, likeliest first, each with its chance."""
+    order = np.argsort(-chances, kind="stable")
+    return [(int(number), float(chances[number])) for number in order if chances[number] >= _SHOWN]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,65 +10,26 @@ import numpy as np
 from tremula.base.errors import InputError
 from tremula.base.notes import note
 from tremula.lists.klist import KList
-from tremula.lists.methods import ONE_BEST, Method
 from tremula.models.annotate import parsed
-from tremula.models.model import Model
 from tremula.review import weights
 from tremula.review.arc_prior import ArcPrior
 from tremula.review.doubt import Verdict
-from tremula.review.evidence import Facts, evidence
-from tremula.review.habits import Habits
-from tremula.review.opinion import Inventory, Opinion, contest, mean, pooled
+from tremula.review.evidence import OUTSIDE, OWN, SECOND, Evidence, Facts, crossings
+from tremula.review.habits import Habits, punctuation_of
+from tremula.review.opinion import Opinion, mean, pooled
+from tremula.review.seat import Judge
 from tremula.text import treebank
 from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Invalid, Sentence
 
-
-class Judge:
-    """A model, with its labels matched to the file's. `weight` is its share in a panel's opinion.
-
-    An `exact` judge draws no trees, and so is quicker: its parser must have exact marginals.
-    """
-
-    def __init__(
-        self, model: Model, inventory: Inventory, weight: float = 1, exact: bool = False
-    ) -> None:
-        self.model, self.weight, self._exact = model, weight, exact
-        families = [family[0] for family in model.labeller.scheme.families]
-        self._relations = inventory.relations.projection(families)
-        self._tags = inventory.tags.projection(model.tagger.tags if model.tagger else ())
-
-    def heads(self, sentence: Sentence, fixed: Fixed, seed: int) -> tuple[KList, np.ndarray]:
-        """A list of trees, and the chance of each word's heads."""
-        if self._exact:
-            trees = self.model.klist(sentence, Method(ONE_BEST), fixed=fixed)
-            return trees, self.model.marginals(sentence, fixed=fixed)[:, 1:].T
-        trees = self.model.sample(sentence, seed=seed, fixed=fixed)
-        return trees, self.model.confidence(sentence, trees)[:, 1:].T
-
-    def relations(self, sentence: Sentence, heads: np.ndarray) -> np.ndarray | None:
-        if self._relations is None:
-            return None
-        return self.model.labeller.chances(sentence, heads) @ self._relations
-
-    def opinion(self, sentence: Sentence, heads: np.ndarray) -> Opinion:
-        tagger, tags = self.model.tagger, None
-        if tagger and self._tags is not None:
-            tags = tagger.probabilities(sentence) @ self._tags
-        return Opinion(heads, self.relations(sentence, sentence.gold()), tags)
-
-    def refusal(self, sentence: Sentence, fixed: Fixed = NOTHING) -> InputError | None:
-        try:
-            self.model.check(sentence, fixed=fixed)
-        except InputError as error:
-            return error
-        return None
+_GUESS = "HeadProb"
+_SHARES = {OWN: 1.0, OUTSIDE: 2.0, SECOND: 5.0}  # In the probabilities that are shown.
 
 
 class _Heard(NamedTuple):
     judge: Judge
     trees: KList
-    heads: np.ndarray
+    heads: np.ndarray  # (n, n+1): the chance of each word's heads.
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,23 +40,23 @@ class Panel:
     habits: Habits
     prior: ArcPrior
     seed: int
+    slips: float = weights.SLIP_RATE
 
     def verdict(self, given: Sentence) -> Verdict:
         """Raises InputError if no judge can read the sentence."""
         sentence = self.judges[0].model.tagged(given)
-        judges = self._able(sentence)
-        guessed = np.array([guessed_heads(given)] * 2 + [np.array(given.tags) == "_"])
+        judges, guessed = self._able(sentence), _guessed_cells(given)
         if sentence.heads is None:
-            sentence, opinion = self._completed(sentence, judges)
-            guessed[0] |= np.array(treebank.cells_of(given, treebank.HEAD)) == "_"
-            guessed[1] |= np.array(treebank.cells_of(given, treebank.DEPREL)) == "_"
-            # Heads that were given were fixed, and so have yet to be doubted.
-            if not (guessed[0] | treebank.checked(given)).all():
-                free = self._opinion(sentence, judges).head
-                opinion = opinion._replace(head=np.where(guessed[0, :, None], opinion.head, free))
+            sentence, heard = self._completed(sentence, judges)
+            shown = opinions = _opinions(sentence, heard)
+            if not (guessed[0] | treebank.checked(given)).all():  # Given heads were held so far.
+                opinions = _opinions(sentence, self._around_checked(sentence, judges))
+            free, held = _pooled(opinions), _pooled(shown)
+            opinion = free._replace(head=np.where(guessed[0, :, None], held.head, free.head))
         else:
-            opinion = self._opinion(sentence, judges)
-        return self._weighed(sentence, opinion, guessed)
+            opinions = _opinions(sentence, self._around_checked(sentence, judges))
+            opinion = _pooled(opinions)
+        return self._weighed(sentence, guessed, opinions, opinion)
 
     def tried(self, sentence: Sentence) -> Verdict | Invalid:
         try:
@@ -110,22 +72,26 @@ class Panel:
             note("Not every judge could read every sentence, so some sentences had fewer judges.")
         return [judge for judge, error in zip(self.judges, refusals, strict=True) if not error]
 
-    def _completed(self, sentence: Sentence, judges: Sequence[Judge]) -> tuple[Sentence, Opinion]:
+    def _completed(
+        self, sentence: Sentence, judges: Sequence[Judge]
+    ) -> tuple[Sentence, list[_Heard]]:
         filled = Fixed.filled(sentence)
         if not (heard := self._heard(sentence, judges, filled)):
-            raise judges[0].refusal(sentence, filled) or AssertionError
-        whole = parsed(heard[0].judge.model, sentence, heard[0].trees)
-        if filled.heads:  # A head that was given is no guess, so it gets no HeadProb.
-            old, new = (treebank.misc_of(each, _GUESS) for each in (sentence, whole))
-            marks = [(old if i + 1 in filled.heads else new)[i] for i in range(len(whole))]
-            whole = treebank.with_tree(whole, whole.gold(), whole.deprels, {_GUESS: marks})
-        return whole, _pooled(whole, heard)
+            judges[0].model.check(sentence, fixed=filled)  # It raises, with the cause.
+        judge, trees, chances = heard[0]
+        whole = parsed(judge.model, sentence, trees)
+        # The mark tells a later review which heads are guesses, so those that were given get none.
+        marks = [
+            old if word in filled.heads else f"{chances[word - 1, whole.gold()[word - 1]]:.2f}"
+            for word, old in enumerate(treebank.misc_of(sentence, _GUESS), 1)
+        ]
+        return treebank.with_tree(whole, whole.gold(), whole.deprels, {_GUESS: marks}), heard
 
-    def _opinion(self, sentence: Sentence, judges: Sequence[Judge]) -> Opinion:
-        if not (heard := self._heard(sentence, judges, Fixed.checked(sentence))):
-            note("Where no judge could hold the checked arcs, the rest was judged without them.")
-            heard = self._heard(sentence, judges, NOTHING)
-        return _pooled(sentence, heard)
+    def _around_checked(self, sentence: Sentence, judges: Sequence[Judge]) -> list[_Heard]:
+        if heard := self._heard(sentence, judges, Fixed.checked(sentence)):
+            return heard
+        note("Where no judge could hold the checked arcs, the rest was judged without them.")
+        return self._heard(sentence, judges, NOTHING)
 
     def _heard(self, sentence: Sentence, judges: Sequence[Judge], fixed: Fixed) -> list[_Heard]:
         """What is said by the judges that can hold the fixed arcs."""
@@ -133,32 +99,28 @@ class Panel:
         able = (judge for judge in judges if not (fixed and judge.refusal(sentence, fixed)))
         return [_Heard(judge, *judge.heads(sentence, fixed, self.seed)) for judge in able]
 
-    def _weighed(self, sentence: Sentence, opinion: Opinion, guessed: np.ndarray) -> Verdict:
-        """A parser's guess is as doubtful as it is unlikely. Annotation has its signs weighed."""
-        habits, inventory = self.habits, self.habits.inventory
-        usual = self.prior.of(sentence)[sentence.gold(), np.arange(1, len(sentence) + 1)]
-        facts = Facts(habits.variation.of(sentence), habits.breaches(sentence), usual)
-        signs, values = evidence(sentence, opinion, facts, inventory), inventory.values(sentence)
-        own = np.array([contest(*pair)[0] for pair in zip(opinion, values, strict=True)])
-        doubts = np.where(guessed, 1 - own, weights.weighed(signs, weights.shipped()))
-        doubts[np.array(values) < 0] = 0
-        doubts[0] *= len(sentence) > 1
-        doubts[2] *= opinion.tag is not None or np.array(
-            [v.other > 0 for v in facts.variants["tag"]]
+    def _weighed(
+        self,
+        sentence: Sentence,
+        guessed: np.ndarray,
+        opinions: dict[str, Opinion],
+        opinion: Opinion,
+    ) -> Verdict:
+        habits, heads, punctuation = self.habits, sentence.gold(), punctuation_of(sentence)
+        facts = Facts(
+            habits.variation.of(sentence),
+            habits.breaches(sentence),
+            crossings(heads, punctuation),
+            self.prior.of(sentence)[heads, np.arange(1, len(heads) + 1)],
+            self.prior.fits(sentence),
         )
-        checked = np.array(treebank.checked(sentence))
-        doubts = doubts.clip(0, 1) * ~checked
-        supplied = guessed[0] & ~checked
+        values = habits.inventory.values(sentence)
+        evidence = Evidence.of(opinions, values, facts, punctuation)
+        odds = weights.log_odds(evidence, weights.shipped()[evidence.panel])
+        relations = partial(_relations, self.judges)
         return Verdict(
-            sentence, supplied, doubts, opinion, facts, signs, inventory, self._relations
+            sentence, guessed, odds, self.slips, opinion, facts, evidence, habits, relations
         )
-
-    def _relations(self, sentence: Sentence, heads: np.ndarray) -> np.ndarray | None:
-        chances = [judge.relations(sentence, heads) for judge in self.judges]
-        return mean(chances, [judge.weight for judge in self.judges])
-
-
-_GUESS = "HeadProb"
 
 
 def guessed_heads(sentence: Sentence) -> np.ndarray:
@@ -167,6 +129,23 @@ def guessed_heads(sentence: Sentence) -> np.ndarray:
     return marked & ~np.array(treebank.checked(sentence))
 
 
-def _pooled(sentence: Sentence, heard: Sequence[_Heard]) -> Opinion:
-    opinions = [each.judge.opinion(sentence, each.heads) for each in heard]
-    return pooled(opinions, [each.judge.weight for each in heard])
+def _guessed_cells(sentence: Sentence) -> np.ndarray:
+    """(cells, words): those that a parser has filled in, or is about to."""
+    marked, untagged = guessed_heads(sentence), np.array(sentence.tags) == "_"
+    if sentence.heads is not None:
+        return np.array([marked, marked, untagged])
+    columns = (treebank.cells_of(sentence, column) for column in (treebank.HEAD, treebank.DEPREL))
+    return np.array([*(marked | (np.array(cells) == "_") for cells in columns), untagged])
+
+
+def _opinions(sentence: Sentence, heard: Sequence[_Heard]) -> dict[str, Opinion]:
+    return {judge.seat: judge.opinion(sentence, heads) for judge, _, heads in heard}
+
+
+def _pooled(opinions: dict[str, Opinion]) -> Opinion:
+    return pooled(list(opinions.values()), [_SHARES[seat] for seat in opinions])
+
+
+def _relations(judges: Sequence[Judge], sentence: Sentence, heads: np.ndarray) -> np.ndarray | None:
+    chances = [judge.relations(sentence, heads) for judge in judges]
+    return mean(chances, [_SHARES[judge.seat] for judge in judges])

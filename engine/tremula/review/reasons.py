@@ -5,6 +5,8 @@ from tremula.review.variation import Variant
 from tremula.text.treebank import Sentence
 
 CHECKED = "A person has checked this word."
+KNOCK_ON = "Another word would have to change too."
+RELATION_TOO = "A relation would have to change too."
 NO_ALTERNATIVE = "The judges have no alternative to offer."
 
 
@@ -15,7 +17,14 @@ def likelier(
         value, present = _head(sentence, value), _head(sentence, sentence.gold()[word - 1])
     else:
         present = (sentence.deprels if cell == RELATION else sentence.tags)[word - 1]
+    if chance <= own:
+        lead = f"The likeliest {cell} is {present} ({_percent(own)})"
+        return f"{lead}, but it could be {value} ({_percent(chance)})."
     return f"The {cell} may be {value} ({_percent(chance)}), not {present} ({_percent(own)})."
+
+
+def instead(deprel: int | str) -> str:
+    return f"It could be {deprel}."
 
 
 def breach(sentence: Sentence, word: int) -> str:
@@ -27,20 +36,20 @@ def repeated(sentence: Sentence, word: int, cell: str, variant: Variant) -> str:
     if cell != HEAD:
         how = f"has the {cell} {variant.value}"
     elif isinstance(variant.value, int):
-        how = f"has the head {_head(sentence, variant.value)}"
+        how = f"depends on “{sentence.forms[variant.value - 1]}”"
     else:
-        how = f"does not have the head {_head(sentence, sentence.gold()[word - 1])}"
+        how = f"does not depend on “{sentence.forms[sentence.gold()[word - 1] - 1]}”"
     places = variant.same + variant.other
-    count = "the other place" if places == 1 else f"{variant.other} of {places} other places"
-    return f"In {count} with “{words}”, “{sentence.forms[word - 1]}” {how}."
+    count = "once" if places == 1 else f"{variant.other} of {places} times"
+    return f"Elsewhere in “{words}”, “{sentence.forms[word - 1]}” {how} ({count})."
 
 
 def _head(sentence: Sentence, head: int) -> str:
-    """A word that the sentence has twice is told apart by its ID."""
+    """A word that the sentence has twice is told apart by its place."""
     if not head:
         return "the root"
     form = sentence.forms[head - 1]
-    return f"“{form}”" if sentence.forms.count(form) == 1 else f"word {head}, “{form}”"
+    return f"“{form}”" if sentence.forms.count(form) == 1 else f"“{form}” at {head}"
 
 
 def _percent(chance: float) -> str:

@@ -20,6 +20,7 @@ from tremula.parsers.labeller.features import (
     compile_templates,
     keys_of,
 )
+from tremula.parsers.labeller.relations import without_subtype
 from tremula.parsers.labeller.scheme import UNIVERSAL, Scheme, check_relations, scheme_of
 from tremula.text.attributes import source_of
 from tremula.text.fixed import NOTHING, Fixed
@@ -121,6 +122,14 @@ class Labeller:
         keys = keys_of(features, sentence, numbers)
         scores = perceptron.family_scores(keys, width, self.weights, self.scheme.bounds)
         return softened(self._weighed(scores, sentence, numbers), self._temperature)
+
+    def confidence(
+        self, sentence: Sentence, heads: np.ndarray, deprels: Sequence[str]
+    ) -> np.ndarray:
+        """(n,): the chance of each word's relation, subtype aside, if its head is right."""
+        names = np.array([without_subtype(family[0]) for family in self.scheme.families])
+        is_own = np.array(list(map(without_subtype, deprels)))[:, None] == names
+        return np.where(heads, (self.chances(sentence, heads) * is_own).sum(axis=1), 1)
 
     @cached_property
     def _temperature(self) -> float:

@@ -51,7 +51,7 @@ def show() -> None:
             return
         desk = editor.desk_for(draft, ranked.found, reparsed=ranked.retrained is not None)
         panels.heading(title, buttons, desk, top)
-        panels.account(corpus, desk.found, ranked.retrained)
+        panels.account(corpus, desk, ranked.retrained)
     editor.show(desk, corpus, top)
 
 

@@ -169,7 +169,7 @@ def test_two_tabs_on_one_file_share_their_decisions(visit, request):
 def test_the_list_scrolls_to_the_chosen_row(visit):
     page = visit("review", top=50, arc=90)
     reviewed(page)
-    expect(page.locator(".sheet .title")).to_contain_text("90 · ")
+    expect(page.locator(".sheet .title")).to_contain_text("rank 90")
     page.locator(".queue").evaluate("list => list.scrollIntoView()")
     expect(page.locator(".entry[aria-selected]")).to_be_in_viewport(ratio=0.9)
     assert page.locator(".rows").evaluate("rows => rows.scrollTop") > 0
@@ -177,7 +177,7 @@ def test_the_list_scrolls_to_the_chosen_row(visit):
 
 def test_unsaved_work_is_not_replaced_unasked_and_an_upload_can_be_removed(visit, request):
     page = opened(visit("review", corpus="upload"), own(request))
-    page.get_by_role("button", name="Accept").click()
+    page.get_by_role("button", name="Accept").dblclick()  # The second click is not a decision.
     checked(page, 1)
     upload(page, BOX, "other.conllu", repeated("We ate fish raw"))
     expect(page.get_by_text("has decisions that you have not saved")).to_be_visible()
@@ -226,7 +226,10 @@ def test_faulty_storage_is_reported_and_spoils_nothing(visit, request, spoil, sa
 
 def test_a_parsed_text_is_retrained_and_its_model_is_loaded_again(visit, demo):
     text = "\n\n".join(sentence.text for sentence in demo[:8]).encode()
-    page = opened(visit("review", corpus="upload", language="English", top=20), text, "a.txt")
+    page = visit("review", corpus="upload", top=20)
+    upload(page, BOX, "a.txt", text)
+    choose(page, "Its language", "English")  # The keys must not stay with this box.
+    reviewed(page)
     for count in (1, 2, 3):
         page.keyboard.press("s" if page.locator(".suggestion").is_visible() else "a")
         checked(page, count)

@@ -38,7 +38,7 @@ def test_stepping_clicking_and_links_choose_the_arc(visit):
 
     def shows(rank):
         row = rows[rank - 1]
-        expect(card).to_contain_text(f"{rank} · Sentence {row['sent_id']}, word {row['word']}")
+        expect(card).to_contain_text(f"Sentence {row['sent_id']}, word {row['word']} · rank {rank}")
         expect(card.locator(".word.chosen")).to_have_attribute("data-word", row["word"])
         expect(card.locator(".legend")).to_contain_text(row["rival_form"].strip("()"))
         expect(page).to_have_url(re.compile(rf"arc={rank}\b"))

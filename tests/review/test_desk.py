@@ -75,6 +75,10 @@ def test_a_parser_is_given_the_checked_arcs_alone(texts):
     desk = desk_of(texts["clean"])
     desk.decide(ON_THE_NOUN)
     assert [dict(tremula.Fixed.filled(s).heads) for s in desk.opened()] == [{6: 4}, {}]
+    again = Desk(desk.draft, judge.review(desk.opened(), tremula.load("english")), reparsed=True)
+    again.decide(ON_THE_NOUN)
+    pairs = zip(texts["clean"].split("\n"), again.text().split("\n"), strict=True)
+    assert again.replaced() == sum(a.split("\t")[6:8] != b.split("\t")[6:8] for a, b in pairs) > 0
 
 
 def test_whatever_a_browser_sends_is_refused_or_answered(texts):

@@ -54,9 +54,19 @@ class Desk:
             for word in sorted(decisions.checked_words(item, self.decisions.get(number, {})))
         ]
 
+    def replaced(self) -> int:
+        """How many of the file's own arcs have another head or relation in the review."""
+        return sum(
+            own[0] != "_" and own != (str(cells.head), cells.deprel)
+            for number, verdict in self._judged.items()
+            for own, cells in zip(
+                self.draft.arcs(number), decisions.cells_of(verdict.sentence), strict=True
+            )
+        )
+
     def open_words(self, number: int) -> set[int]:
         """Those whose heads are for the parser to choose, and not the file's."""
-        heads = treebank.cells_of(self.draft.sentence(number), treebank.HEAD)
+        heads = (head for head, _ in self.draft.arcs(number))
         guesses = enumerate(zip(self.found.verdict(number).supplied, heads, strict=True), 1)
         return {word for word, (guess, own) in guesses if guess and (self.reparsed or own == "_")}
 

@@ -11,7 +11,7 @@ from tremula.base.limits import MAX_UPLOAD_BYTES
 from tremula.models.corpora import Corpus
 from tremula.review import decisions
 from tremula.review.decisions import Decided, Decisions
-from tremula.review.enhanced import mirrored
+from tremula.review.enhanced import Edge, mirrored
 from tremula.text import patching, treebank
 from tremula.text.columns import DEPREL, DEPS, HEAD, MISC, NAMES, UPOS, XPOS
 from tremula.text.treebank import CHECKED, PARSED_COLUMNS, Invalid, Sentence, cells_of
@@ -57,6 +57,10 @@ class Draft:
             raise item.error
         return item
 
+    def arcs(self, number: int) -> list[Edge]:
+        """Each word's HEAD and DEPREL, as the file has them."""
+        return _arcs(self.sentence(number))
+
     def corrected(self, number: int, tree: Sentence, decided: Decided) -> Sentence:
         """One sentence as `text` writes it."""
         own = self.sentence(number)
@@ -93,7 +97,6 @@ def _columns(own: Sentence, tree: Sentence, decided: Decided) -> patching.Column
     for word, (cell, was, now) in enumerate(marks, 1):
         stale = [name for name, a, b in zip(_PROBABILITIES, was, now, strict=True) if a != b]
         misc.append(_misc(cell, stale, word in checked))
-    old = list(zip(cells_of(own, HEAD), cells_of(own, DEPREL), strict=True))
     # The reader's tags are in upper case, and by their present names. The file's stay as they are.
     tags = zip(cells_of(own, UPOS), own.tags, after, strict=True)
     columns = {
@@ -101,10 +104,14 @@ def _columns(own: Sentence, tree: Sentence, decided: Decided) -> patching.Column
         DEPREL: [cells.deprel.strip() for cells in after],
         UPOS: [cell if tag == now.tag else now.tag for cell, tag, now in tags],
         XPOS: cells_of(tree, XPOS),
-        DEPS: mirrored(cells_of(own, DEPS), old, after),
+        DEPS: mirrored(cells_of(own, DEPS), _arcs(own), after),
         MISC: misc,
     }
     return {c: cells for c, cells in columns.items() if patching.has_columns(own, [NAMES[c]])}
+
+
+def _arcs(sentence: Sentence) -> list[Edge]:
+    return list(zip(cells_of(sentence, HEAD), cells_of(sentence, DEPREL), strict=True))
 
 
 def _misc(cell: str, stale: list[str], checked: bool) -> str:

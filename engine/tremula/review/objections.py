@@ -28,13 +28,13 @@ def _faults(sentence: Sentence, tree: Sequence[Cells]) -> Iterator[str]:
         elif not facts[word - 1] & bit and not leads_phrase:
             yield f"{name} cannot be both {tag} and {deprel}."
         if bit & rules.HEAD_FIRST and head > word:
-            yield f"{name} is {deprel}, so its head must come before it."
+            yield f"{name} has the relation {deprel}, so its head must come before it."
         allowed = rules.DEPENDENTS[rules.role_of(above.deprel)]
         if facts[head - 1] & rules.IS_POSSESSIVE:
             allowed |= rules.OF_POSSESSIVE
         is_leaf = above.deprel == "punct" and deprel != "punct"
         if is_leaf or not (allowed & bit or facts[word - 1] & rules.IS_NEGATION):
-            yield f"{names[head]} is {above.deprel}, so {name} cannot be its {deprel}."
+            yield f"With the relation {above.deprel}, {names[head]} cannot have {name} as {deprel}."
         for group, role in ((rules.SUBJECT, "subject"), (rules.OBJECT, "object")):
             if bit & group:
                 if (head, group) in taken:

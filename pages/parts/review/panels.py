@@ -12,7 +12,6 @@ from pages.parts.widgets.containers import Container
 from tremula.figures.csv import safe_csv
 from tremula.models.corpora import Corpus
 from tremula.review.desk import Desk
-from tremula.review.report import Review
 
 
 def top_row() -> tuple[Container, Container, Container]:
@@ -33,7 +32,7 @@ def heading(title: Container, buttons: Container, desk: Desk, top: float) -> Non
     with buttons:
         for label, file, make, about in (
             (
-                "CoNLL-U",
+                "Highlighted CoNLL-U",
                 "reviewed.conllu",
                 lambda: desk.highlighted(top),
                 "The file with your decisions, and what is left highlighted for ConlluEditor.",
@@ -46,14 +45,15 @@ def heading(title: Container, buttons: Container, desk: Desk, top: float) -> Non
         retraining.button(desk)
 
 
-def account(corpus: Corpus, found: Review, retrained: Retrained | None) -> None:
+def account(corpus: Corpus, desk: Desk, retrained: Retrained | None) -> None:
     """What was judged and how, and the sentences that were left out."""
+    found = desk.found
     counts, name = found.summary(), corpus.label
     if corpus.upload is None:
         name += ", model-labelled" if corpus.model_labelled else f", {corpus.shown_split} set"
     kinds = [counted(counts[k], f"{k} sentence") for k in ("annotated", "parsed") if counts[k]]
     if retrained:
-        retraining.outcome(retrained)
+        retraining.outcome(desk, retrained)
     else:
         st.caption(plain(f"{name}: {' and '.join(kinds)}. {found.plan}"))
     if counts["problems"]:

@@ -63,12 +63,15 @@ def button(desk: Desk) -> None:
         st.button("Retrain and parse again", type="primary", on_click=_start)
 
 
-def outcome(retrained: Retrained) -> None:
+def outcome(desk: Desk, retrained: Retrained) -> None:
     """What the trees now are, and what can be done with the model."""
+    replaced = session.quick("replaced arcs", desk, desk.replaced)
+    loss = f"**{replaced:,} of the file’s own arcs changed.** " if replaced else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             f"Retrained on {counted(retrained.checked, 'checked word')}. All the other arcs are "
-            f"the new model’s, and are saved with the file. {plain(' '.join(retrained.notes))}"
+            f"the new model’s, and are saved with the file. {loss}"
+            f"{plain(' '.join(retrained.notes))}"
         )
         st.download_button(
             "Save the model",

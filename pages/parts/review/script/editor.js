@@ -31,35 +31,41 @@ class Editor {
     this.drawing.layers.bars.remove(); // They would show only the rivals' shares.
     const part = (name, attributes) => [name, html("div", { class: name, ...attributes })];
     this.parts = Object.fromEntries([
-      ...["progress", "title", "finding", "legend", "offers"].map((name) => part(name)),
+      ...["progress", "title", "finding", "text", "legend", "offers"].map((name) => part(name)),
       ...["notices", "remarks"].map((name) => part(name, { role: "status" })),
     ]);
-    const control = (name, attributes) => [name, button("", (event) => this.act(name, event.detail > 0), attributes)];
+    const control = (name, attributes) => [name, button("", (event) => this.click(name, event), attributes)];
     const shortcuts = { accept: "Enter", suggestion: "S", head: "H", relation: "R", tag: "T", uncheck: "X", undo: "U", save: "Control+S" };
     this.buttons = Object.fromEntries([
       ...Object.entries(shortcuts).map(([name, key]) => control(name, { class: name, "aria-keyshortcuts": key })),
       control("previous", { "aria-label": "Previous", title: "Previous (K or ↑)" }),
       control("next", { "aria-label": "Next", title: "Next (J or ↓)" }),
     ]);
-    const { progress, title, finding, legend, offers, notices, remarks } = this.parts;
+    const { progress, title, finding, text, legend, offers, notices, remarks } = this.parts;
     const { accept, suggestion, head, relation, tag, uncheck, undo, save, previous, next } = this.buttons;
     const figure = (label, format) => button(label, () => this.work.save(format), { class: "link", title: `Save this picture as ${label}` });
     const gap = () => html("span", { class: "gap" });
+    this.toOffers = button("", () => offers.scrollIntoView({ block: "nearest" }), { class: "link" }); // They may be out of sight.
     this.card = html("section", { class: "sheet", "aria-label": "The chosen word" }, [
-      html("div", { class: "row" }, title, gap(), figure("SVG", "svg"), figure("TikZ", "tex"), fill(previous, "‹"), fill(next, "›")),
+      html("div", { class: "row" }, title, gap(), this.toOffers, figure("SVG", "svg"), figure("TikZ", "tex"), fill(previous, "‹"), fill(next, "›")),
       finding,
       html("div", { class: "row acts" }, accept, suggestion, uncheck, gap(), head, relation, tag, this.menu.element),
-      remarks,
+      text,
       this.drawing.element,
+      remarks,
       legend,
     ]);
     this.element = html("div", { class: "editor" }, html("div", { class: "row" }, progress, undo, save), notices, this.card, offers, this.list.element);
   }
 
-  act(name, byPointer) {
-    if (!this.work.place && !["undo", "save"].includes(name)) return;
-    if (byPointer && this.work.place) this.focus(); // So that Enter goes on meaning Accept.
-    this.acts[name]();
+  click(name, { detail: clicks }) {
+    if (clicks > 1 && ["accept", "suggestion"].includes(name)) return; // The next word is yet to be seen.
+    if (clicks && this.work.place) this.focus(); // So that Enter goes on meaning Accept.
+    this.act(name);
+  }
+
+  act(name) {
+    if (this.work.place || ["undo", "save"].includes(name)) this.acts[name]();
   }
 
   // For every key on the page, unless it is meant for something else.
@@ -137,6 +143,8 @@ class Editor {
     this.renew("notices", notices(work));
     this.renew("remarks", remarks(work));
     this.renew("offers", offers(work), JSON.stringify(openOffers(work)));
+    const offered = openOffers(work).length;
+    this.label(this.toOffers, `${counted(offered, "place")} like your last change ↓`).hidden = !offered;
     this.list.update(work);
     const isLost = held && (!held.isConnected || held.hidden || held.disabled);
     if (work.place && (isLost || (held?.matches(".word") && !held.matches(".chosen") && !this.drawing.attaching.drag))) this.focus();
@@ -158,10 +166,11 @@ class Editor {
       html("progress", { value: done, max: done + left || 1, "aria-label": "Checked" }),
     ]);
     const { undo, save } = this.buttons;
-    const { unsaved } = ledger;
+    const hasNewTrees = data.reparsed && this.work.savedBasis !== data.basis;
+    const unsaved = ledger.unsaved ? `${ledger.unsaved.toLocaleString("en")} unsaved` : hasNewTrees && "new trees unsaved";
     this.label(undo, keyed("Undo", "U")).disabled = !ledger.history.length;
-    this.label(save, [saving?.format === "conllu" ? "Saving…" : "Save the file", unsaved > 0 && html("small", {}, ` ${unsaved.toLocaleString("en")} unsaved`)]);
-    set(save, { title: data.saves }).classList.toggle("main", unsaved > 0);
+    this.label(save, [saving?.format === "conllu" ? "Saving…" : "Save the file", unsaved && html("small", {}, ` ${unsaved}`)]);
+    set(save, { title: data.saves }).classList.toggle("main", Boolean(unsaved));
   }
 
   // A click is lost if what was pressed is replaced before the release.
@@ -176,9 +185,10 @@ class Editor {
     const { sentence, tree, checked, moved } = (this.view = work.view(number));
     const [doubt, done] = [work.doubtAt(work.place), checked.has(word)];
     const [head, relation, tag] = (this.cells = tree[word - 1]);
-    this.suggestion = !done && doubt && !sameCells(doubt.cells, this.cells) ? doubt.cells : null;
+    this.suggestion = alternativeOf(this.view, word, doubt);
 
-    this.renew("title", `${doubt?.rank ? `${doubt.rank} · ` : ""}Sentence ${sentence.id}, word ${word}`);
+    this.renew("title", `Sentence ${sentence.id}, word ${word}${doubt?.rank ? ` · rank ${doubt.rank}` : ""}`);
+    this.renew("text", context(sentence, word, Infinity, Infinity));
     const was = (sentence.first ?? sentence.tree)[word - 1];
     const again = sentence.first && "The rest was parsed again around it.";
     const [kind, reason] = done
@@ -186,7 +196,7 @@ class Editor {
       : moved.includes(word)
         ? ["moved", "Your decision left no room for its old head. Check the new one."]
         : doubt
-          ? [doubt.kind, doubt.reason]
+          ? [doubt.kind, this.suggestion || sameCells(doubt.cells, was) ? doubt.reason : "It was in doubt before your other decisions here."]
           : ["", "It is not among the words to check, but you can change it."];
     this.renew("finding", [html("b", {}, formOf(sentence, word)), kind && html("span", { class: done ? "kind done" : "kind" }, kind), html("span", {}, reason)]);
 

@@ -44,8 +44,10 @@ const REVIEW_ROLES = {
         works.set(data.key, (work = own));
       }
       work.load(data);
-      // Or Enter would ask for another upload.
-      if (isNew && !data.linked && work.place && !document.activeElement.closest(TAKES_ALL_KEYS)) editor.focus();
+      // Or the keys would go on working whatever brought the file: an upload box, or a list of languages.
+      const { activeElement: held } = document;
+      const isIdleList = held.matches("[role=combobox][aria-expanded=false]");
+      if (work.place && (isIdleList || (isNew && !held.closest(TAKES_ALL_KEYS)))) editor.focus();
     } else if (arrived) work.tell();
   },
 

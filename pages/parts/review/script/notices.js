@@ -24,8 +24,8 @@ function notices(work) {
 
 function remarks(work) {
   const { objections, complaint, touched, place } = work;
-  const where = touched !== place?.[0] && work.sentences.has(touched) ? ` in sentence ${work.sentences.get(touched).id}` : "";
-  return [complaint && warning(complaint), objections.length > 0 && warning(`Against UD’s rules${where}: ${objections.join(" ")}`)];
+  const whose = touched === place?.[0] ? "This sentence" : "The sentence of your last decision";
+  return [complaint && warning(complaint), objections.length > 0 && warning(`${whose} now breaks UD’s rules. ${objections.join(" ")}`)];
 }
 
 const openOffers = (work) => work.offers.filter(({ place }) => work.isOpen(place));

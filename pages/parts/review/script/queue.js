@@ -4,16 +4,16 @@ const formOf = (sentence, word) => (word ? bdi(sentence.forms[word - 1]) : html(
 
 // In words, the cells that differ from `old`: "obl of saw", "obj", "NOUN".
 function difference(sentence, cells, old = []) {
-  const [head, relation, tag] = cells;
-  const arc = head !== old[HEAD] ? (head ? [relation, " of ", html("b", {}, formOf(sentence, head))] : "root") : relation !== old[RELATION] && relation;
-  const parts = [arc, tag !== old[TAG] && tag].filter(Boolean);
+  const [head, relation, tag] = cells.map((cell, i) => (i === HEAD ? cell : html("code", {}, cell)));
+  const arc = head !== old[HEAD] ? (head ? [relation, " of ", html("b", {}, formOf(sentence, head))] : relation) : cells[RELATION] !== old[RELATION] && relation;
+  const parts = [arc, cells[TAG] !== old[TAG] && tag].filter(Boolean);
   return html("span", {}, parts[0], parts[1] && [", ", parts[1]]);
 }
 
-// The sentence from a little before the word.
-function context({ forms, rtl }, word) {
-  const start = Math.max(0, word - 5);
-  const [before, after] = [forms.slice(start, word - 1), forms.slice(word, word + 14)].map((some) => some.join(" "));
+// The word among so many of its neighbours.
+function context({ forms, rtl }, word, earlier = 4, later = 14) {
+  const start = Math.max(0, word - 1 - earlier);
+  const [before, after] = [forms.slice(start, word - 1), forms.slice(word, word + later)].map((some) => some.join(" "));
   return html("span", { class: "context", dir: rtl ? "rtl" : "ltr" }, start > 0 && "… ", `${before} `, html("b", {}, forms[word - 1]), ` ${after}`);
 }
 
@@ -51,17 +51,18 @@ class QueueList {
     this.select(work.place);
   }
 
-  row({ sentence, tree, checked, moved }, word, doubt, reparsed) {
+  row(view, word, doubt, reparsed) {
+    const { sentence, tree, checked, moved } = view;
     const [cells, done] = [tree[word - 1], checked.has(word)];
     const changed = !sameCells(cells, (sentence.first ?? sentence.tree)[word - 1]);
-    const likelier = doubt && !sameCells(doubt.cells, cells) && difference(sentence, doubt.cells, cells);
+    const alternative = alternativeOf(view, word, doubt);
     return html("div", { class: done ? "entry done" : "entry", role: "option", "data-place": [sentence.number, word] }, [
       html("span", { class: "tick" }, done && "✓"),
       html("span", { class: "bar" }, doubt && [doubt.doubt.toFixed(2), html("i", { style: `width:${2.6 * doubt.doubt}em` })]),
       html("span", {}, moved.includes(word) ? "moved" : doubt?.kind),
       html("b", {}, formOf(sentence, word)),
       difference(sentence, cells),
-      done ? html("i", {}, changed ? "changed" : reparsed ? "checked" : "accepted") : likelier || html("span"),
+      done ? html("i", {}, changed ? "changed" : reparsed ? "checked" : "accepted") : alternative ? difference(sentence, alternative, cells) : html("span"),
       context(sentence, word),
     ]);
   }

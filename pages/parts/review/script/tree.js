@@ -31,6 +31,12 @@ function conflict(sentence, decided) {
   return words ? { words, outcome: "a cycle" } : roots.length > 1 ? { words: roots, outcome: "two roots" } : null;
 }
 
+// A doubt's alternative, unless it has been taken or other decisions have ruled it out.
+function alternativeOf({ sentence, tree, decided, checked }, word, doubt) {
+  if (!doubt || checked.has(word) || sameCells(doubt.cells, tree[word - 1])) return null;
+  return conflict(sentence, { ...decided, [word]: doubt.cells }) ? null : doubt.cells;
+}
+
 // The twin of `decisions.settled`.
 function settled(tree, decided, checked) {
   const now = tree.map((old, i) => decided[i + 1] ?? old);
@@ -104,7 +110,7 @@ function correctedScene({ sentence, tree, checked }, word, doubted, { colours, s
     const course = { ...ends(columns, head, word, ...atEnds), height, slope: slopes[1] };
     return { ...course, share, label: percent(share), colour: colours.rival, below: true, gold: false };
   });
-  const depths = numbered(heads).flatMap((of) => sentence.heads[of - 1].map(([head]) => head !== sentence.tree[of - 1][HEAD] || head !== heads[of - 1] ? shapeOf(head, of)[0] : 0));
+  const depths = numbered(heads).flatMap((of) => rivalsOf(sentence, tree, of).map(([head]) => shapeOf(head, of)[0]));
   return {
     ...columns,
     forms: sentence.forms,
@@ -112,10 +118,10 @@ function correctedScene({ sentence, tree, checked }, word, doubted, { colours, s
     rtl: sentence.rtl,
     word,
     top: Math.max(...heights),
-    depth: Math.max(...depths), // Whichever word is chosen, so that nothing below the picture jumps.
+    depth: Math.max(0, ...depths), // Whichever word is chosen, so that nothing below the picture jumps.
     arcs: [...below, ...above],
   };
 }
 
 const rivalsOf = (sentence, tree, word) =>
-  sentence.heads[word - 1].filter(([head, share]) => head !== tree[word - 1][HEAD] && share >= 0.01);
+  sentence.heads[word - 1].filter(([head, share]) => head !== tree[word - 1][HEAD] && share >= 0.01).sort((a, b) => b[1] - a[1]);

@@ -23,7 +23,7 @@ class Work {
   load(data) {
     const [old, before] = [this.queue, this.data];
     const follows = data.start && !this.acted;
-    this.data = data;
+    Object.assign(this, { data, complaint: "" });
     if (data.basis !== before?.basis) this.fresh.clear();
     this.learn(data.sentences);
     const [incoming, [here, word] = []] = [new Map(data.queue), (!follows && this.place) || undefined];
@@ -193,7 +193,7 @@ class Work {
   save(format) {
     this.ledger.read();
     this.saving = { format, place: this.place, decisions: this.ledger.decisions };
-    this.unanswered = false;
+    Object.assign(this, { unanswered: false, complaint: "" });
     clearTimeout(this.waiting);
     this.waiting = setTimeout(() => this.onChange((this.unanswered = true)), ANSWER_WITHIN_MS);
     this.tell();
@@ -232,7 +232,10 @@ class Work {
       const href = URL.createObjectURL(new Blob([file.text]));
       html("a", { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      if (this.saving.format === "conllu") this.ledger.markSaved(this.saving.decisions);
+      if (this.saving.format === "conllu") {
+        this.ledger.markSaved(this.saving.decisions);
+        this.savedBasis = basis;
+      }
       clearTimeout(this.waiting);
       [this.saving, this.unanswered] = [null, false];
       this.tell();

@@ -20,7 +20,7 @@ def main(model: str, files: list[Path], sentences: int = 400) -> None:
         for sentence in treebank.read(file)[:sentences]:
             heads = sentence.gold()
             deprels = labeller.label(sentence, heads)
-            same = np.equal(*([*map(universal, each)] for each in (deprels, sentence.deprels)))
+            same = np.array([*map(universal, deprels)]) == [*map(universal, sentence.deprels)]
             chances.append(labeller.confidence(sentence, heads, deprels)[heads > 0])
             right.append(same[heads > 0])
         said, found = np.concatenate(chances), np.concatenate(right)

@@ -147,7 +147,8 @@ def test_a_parsers_trees_are_ranked_as_guesses_the_next_day_too(demo, monkeypatc
     monkeypatch.setattr(judge, "MIN_WORDS", 50)
     today = review([treebank.from_words(s.forms, s.tags) for s in demo])
     tomorrow = review(read(today.conllu()))
-    assert tomorrow.plan == today.plan and tomorrow.table().equals(today.table())
+    assert tomorrow.plan.startswith(today.plan) and "a parser’s guesses" in tomorrow.plan
+    assert tomorrow.table().equals(today.table())
 
 
 def test_a_provisional_review_comes_before_any_training_and_says_what_it_is(demo, monkeypatch):
@@ -160,6 +161,18 @@ def test_a_provisional_review_comes_before_any_training_and_says_what_it_is(demo
     assert not final.provisional and "provisional" not in final.plan
     assert sorted(places(first.ranking)) == sorted(places(final.ranking))
     assert (first.again(2, demo[1]).doubt == first.verdict(2).doubt).all()
+
+
+def test_a_provisional_parse_holds_what_is_checked_and_marks_its_guesses(saw, monkeypatch):
+    monkeypatch.setattr(judge, "_QUICK_WORDS", 0)
+    blank, first = edited(saw, *range(1, 9), head="_", deprel="_"), []
+    partial = edited(blank, 7, head=4, deprel="nmod", misc="Checked=Yes")
+    review([partial], language="English", early=first.append)
+    [saved] = read(first[0].conllu())
+    assert saved.heads.tolist() == [2, 0, 4, 2, 7, 7, 4, 2]
+    assert [mark is None for mark in treebank.misc_of(saved, "HeadProb")] == [
+        *treebank.checked(saved)
+    ]
 
 
 def test_a_file_that_is_not_ud_is_judged_by_its_own_ways_alone(demo, monkeypatch):

@@ -75,7 +75,8 @@ class Evidence(NamedTuple):
     def is_contested(self) -> np.ndarray:
         """(cells, words): whether a judge, or another place in the file, has an alternative."""
         rivals = np.array(list(self.contests.values()))[:, : len(CELLS), 1]
-        return (rivals > 0).any(axis=0) | [self.facts[_DIFFERS.format(c)] > 0 for c in CELLS]
+        differs = [self.facts[_DIFFERS.format(cell)] > 0 for cell in CELLS]
+        return np.logical_or((rivals > 0).any(axis=0), differs)
 
     def signs(self) -> dict[str, np.ndarray]:
         """Where a judge has no say, the others' mean stands in. If none has, nothing is amiss."""

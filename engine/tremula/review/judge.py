@@ -78,6 +78,9 @@ def review(
         judges.append(Judge(SECOND, second, habits.inventory))
         plan += f" {_second_plan(second)}"
 
+    if any(guessed_heads(sentence).any() for sentence in file.sound.values()):
+        plan += " Unchecked words with HeadProb are taken for a parser’s guesses."
+
     is_slow = trains or sum(map(len, file.human)) >= _QUICK_WORDS
     if early and is_slow and (quick := _quick(model, language, habits)):
         with notes.collected():  # They would be of a judge that the final review does not have.

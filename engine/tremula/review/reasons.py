@@ -45,11 +45,11 @@ def repeated(sentence: Sentence, word: int, cell: str, variant: Variant) -> str:
 
 
 def _head(sentence: Sentence, head: int) -> str:
-    """A word that the sentence has twice is told apart by its place."""
+    """A word that the sentence has twice is told apart by its ID."""
     if not head:
         return "the root"
     form = sentence.forms[head - 1]
-    return f"“{form}”" if sentence.forms.count(form) == 1 else f"“{form}” at {head}"
+    return f"“{form}”" if sentence.forms.count(form) == 1 else f"word {head} “{form}”"
 
 
 def _percent(chance: float) -> str:

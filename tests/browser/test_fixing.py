@@ -212,3 +212,21 @@ def test_a_projective_parser_says_what_it_cannot_hold(visit):
     assert not fixed(page.locator(".picture")) and parameters(page)["fixed"] == "1:3,2:4"
     press(page, "button", "Drop the fixed arcs")
     assert "fixed" not in parameters(page)
+
+
+_LEFT_EDGES = """(element, words) => words.map(word => {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (!walker.nextNode().data.includes(word));
+    const [node, range] = [walker.currentNode, new Range()];
+    range.setStart(node, node.data.indexOf(word));
+    range.setEnd(node, node.data.indexOf(word) + word.length);
+    return range.getBoundingClientRect().left;
+})"""
+
+
+def test_right_to_left_words_keep_their_places_in_a_list_of_arcs(visit):
+    words = ["אחת", "שתיים", "שלוש", "ארבע"]
+    text = " ".join(f"{form}/NOUN" for form in words)
+    page = visit(model="cross", text=text, k=5, fixed="1:2,3:4", tab="Trees")
+    edges = page.get_by_text("Given the fixed arcs").evaluate(_LEFT_EDGES, words)
+    assert edges == sorted(edges)

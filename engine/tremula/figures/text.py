@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_QUOTED = re.compile("(?<=“)[^“”]+(?=”)")
 
 
 def escape_xml(text: str) -> str:
@@ -32,6 +33,11 @@ def figure(value: float, style: str) -> str:
 def isolate(text: str) -> str:
     """Text that keeps its own direction inside a line that runs the other way."""
     return f"\u2068{text}\u2069"
+
+
+def isolate_quotes(message: str) -> str:
+    """Right-to-left words in “quotes” would swap places with their neighbours in a list."""
+    return _QUOTED.sub(lambda q: isolate(q[0]) if right_to_left([q[0]]) else q[0], message)
 
 
 def right_to_left(words: Iterable[str]) -> bool:

@@ -10,6 +10,7 @@ from pages.parts.runtime.text import plain
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets.containers import Container
 from tremula.base.errors import InputError
+from tremula.figures.text import isolate_quotes
 from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Sentence
 from tremula.viewer.data import Data
@@ -49,7 +50,7 @@ def grant(settings: Settings, sentence: Sentence, wish: Any) -> None:
         fixed = from_link(wish["arcs"])
         if not (refusal := _refusal(settings, sentence, fixed)):
             url.put(_NAME, to_link(fixed) or None)
-    st.session_state[_ANSWER] = {"token": wish["token"], "refusal": refusal}
+    st.session_state[_ANSWER] = {"token": wish["token"], "refusal": isolate_quotes(refusal)}
 
 
 def answer() -> Data | None:

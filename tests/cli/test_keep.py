@@ -123,3 +123,44 @@ def test_train_uses_partial_sentences_and_says_so(run, file, tmp_path):
     assert [row[6] for row in rows(run("parse", path, "-m", tmp_path / "model.npz").out)][
         :6
     ] == HEADS[:6]
+
+
+@pytest.mark.parametrize("mark", ["checked=yes", "CHECKED=YES", "Checked=yes"])
+def test_the_mark_may_be_typed_in_any_case(run, file, tmp_path, mark):
+    path = file({7: f"X 1 dep Gloss=lens|{mark}"})
+    for command in (("parse",), ("tagger", "tag")):
+        assert rows(run(*command, path, *ENGLISH).out)[6] == rows(path.read_text())[6]
+    run("evaluate", path, *ENGLISH, "-o", tmp_path / "out")
+    assert rows((tmp_path / "out").read_text())[6][9].startswith("Gloss=lens|HeadProb=")
+
+
+@pytest.mark.parametrize(
+    ("heads", "word", "deprel"), [(range(8), 7, "flat"), (8 * [0], 4, "_")], ids=["chain", "zeros"]
+)
+def test_a_checked_word_holds_among_placeholders(run, file, heads, word, deprel):
+    cells = {i + 1: f"{TAGS[i]} {head} _ _" for i, head in enumerate(heads)}
+    cells[word] = f"NOUN {heads[word - 1]} {deprel} Checked=Yes"
+    ran = run("parse", file(cells), *ENGLISH)
+    assert "only a placeholder" in ran.err and rows(ran.out)[2][6] == "4"
+    assert rows(ran.out)[word - 1][6:8] == [str(heads[word - 1]), deprel.replace("_", "root")]
+
+
+def test_a_short_chain_is_real_beside_heads_that_are_half_filled_in(run, file):
+    path = file({7: "NOUN 2 _ _"}, blank=True)
+    chain = "1\tGood\t_\tADJ\t_\t_\t0\t_\t_\t_\n2\twork\t_\tNOUN\t_\t_\t1\t_\t_\t_\n\n"
+    path.write_text(path.read_text() + chain)
+    ran = run("parse", path, *ENGLISH, "--keep")
+    assert [row[6] for row in rows(ran.out)[8:]] == ["0", "1"] and "placeholder" not in ran.err
+
+
+def test_a_checked_tag_of_another_set_is_not_blamed_on_the_lack_of_a_tagger(run, file):
+    ran = run("parse", file({2: "VBD 0 root Checked=Yes"}), "--tagger", "english")
+    assert (
+        ran.status == 1 and "as the word has Checked=Yes" in ran.err and "--tagger" not in ran.err
+    )
+
+
+def test_parse_drops_the_comment_on_arcs_that_it_no_longer_holds(run, file):
+    path = file({7: "NOUN 1 obl _"})
+    path.write_text(f"# fixed_arcs = 7:1\n# note = mine\n{path.read_text()}")
+    assert run("parse", path, *ENGLISH).out.startswith("# note = mine\n1\t")

@@ -215,3 +215,14 @@ def test_fixing_leaves_no_trace_in_the_model_and_travels_with_the_list(model_of)
     trees = model.sample(SHORT, fixed={1: 5})
     assert (model.sample(SHORT).heads == replace(model).sample(SHORT, fixed={}).heads).all()
     assert pickle.loads(pickle.dumps(trees)).fixed == trees.first(3).fixed == Fixed({1: 5})
+
+
+@pytest.mark.parametrize("fixed", [Fixed(deprels={4: "root"}), Fixed({3: 4}, {3: "nmod:poss"})])
+def test_a_fixed_relation_is_not_put_on_another_arc(fixed):
+    bare = Sentence.from_words(SHORT.forms)
+    for model, sentence in (
+        (tremula.load("english"), SHORT),
+        (tremula.from_scores(bare, np.zeros((6, 6))), bare),
+    ):
+        with pytest.raises(InputError, match="but has head 2 in this tree"):
+            model.label(sentence, np.array([2, 0, 2, 2, 2]), fixed=fixed)

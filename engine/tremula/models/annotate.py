@@ -11,9 +11,9 @@ from tremula.lists.klist import KList
 from tremula.models.model import Model
 from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
-from tremula.text.writer import Misc, unless_checked
+from tremula.text.writer import Misc, unchecked, unless_checked
 
-CONFIDENCE = "mean_head_prob"
+CONFIDENCE, FIXED_ARCS = "mean_head_prob", "fixed_arcs"  # Our comments on a written tree.
 
 
 def parsed(model: Model, sentence: Sentence, trees: KList) -> Sentence:
@@ -29,9 +29,9 @@ def annotated(
     if confidence and not known:
         note("A list of one tree says nothing about doubt, so its sentence gets no confidence.")
     value = f"{model.sentence_confidence(sentence, trees):.2f}" if known else None
-    # An earlier run's figure is for another tree, so it goes even if no new one is asked for.
+    # An earlier run's comments are on another tree, so they go even if no new one is asked for.
     annotation = _annotation(model, sentence, trees, rel_prob)
-    return treebank.write(*annotation, comments={CONFIDENCE: value})
+    return treebank.write(*annotation, comments={CONFIDENCE: value, FIXED_ARCS: None})
 
 
 def _shows_doubt(sentence: Sentence, trees: KList) -> bool:
@@ -73,9 +73,7 @@ def without_false_marks(
     if not (lost := changed & treebank.checked(old)).any():
         return tagged
     note("Checked=Yes is left off the words where the written tree differs from the file.")
-    marks = zip(treebank.misc_of(old, treebank.CHECKED), lost, strict=True)
-    misc = {treebank.CHECKED: [None if gone else mark for mark, gone in marks]}
-    return treebank.with_tree(tagged, heads.tolist(), deprels, misc)
+    return unchecked(tagged, lost)
 
 
 def saved_list(sentence: Sentence, trees: KList) -> str:

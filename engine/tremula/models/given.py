@@ -79,8 +79,7 @@ class GivenModel(Model):
         sentence = fixed.tagged(sentence)
         if "_" not in sentence.tags and not treebank.foreign_tags(sentence):
             return shipped.all_languages().label(sentence, heads, fixed=fixed)
-        bare = ("dep" if head else "root" for head in heads)
-        return tuple(fixed.deprels.get(word, own) for word, own in enumerate(bare, 1))
+        return fixed.labelled(sentence, heads, ("dep" if head else "root" for head in heads))
 
 
 def from_scores(sentences: Sentence | Iterable[Sentence], scores: Any) -> Model:

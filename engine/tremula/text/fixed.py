@@ -99,6 +99,19 @@ class Fixed:
             cause = f"{named(sentence, roots)} are fixed as roots, but a tree has one root"
             raise refusal(sentence, roots[1], cause)
 
+    def labelled(
+        self, sentence: Sentence, heads: Iterable[int], deprels: Iterable[str]
+    ) -> tuple[str, ...]:
+        """A tree's `deprels`, with the fixed ones in place. None may land on another arc."""
+        for word, head in enumerate(heads, 1):
+            if word in self.deprels and self.heads.get(word, head) != head:
+                cause = (
+                    f"{named(sentence, [word])} is fixed as {self.deprels[word]!r:.40} on head "
+                    f"{self.heads[word]}, but has head {head} in this tree. Parse with `fixed` too"
+                )
+                raise refusal(sentence, word, cause)
+        return tuple(self.deprels.get(word, own) for word, own in enumerate(deprels, 1))
+
     def tagged(self, sentence: Sentence) -> Sentence:
         """The sentence, checked, with the fixed tags in place of its own."""
         if self:

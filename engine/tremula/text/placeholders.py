@@ -12,7 +12,7 @@ import numpy as np
 
 from tremula.base.notes import note
 from tremula.text.columns import HEAD
-from tremula.text.sentence import PLACEHOLDER, Invalid, Sentence, cells_of, fault_of
+from tremula.text.sentence import PLACEHOLDER, Invalid, Sentence, cells_of, fault_of, is_partial
 
 _LONGEST_REAL_RUN = 12  # Arcs between words, in chains that follow one another.
 _MOST_HELD = 100  # Sentences. Those of one word add no arcs, and must not fill the memory.
@@ -44,9 +44,13 @@ def _judged(run: list[Item], arcs: int, neighbour: Sentence | None) -> list[Item
     if not arcs:  # One word has only one tree, which is real unless those around it are not.
         real = neighbour is None or not neighbour._origin.placeholder
     else:
-        bare_trees = neighbour is not None and neighbour.heads is not None and _is_bare(neighbour)
+        bare_trees = neighbour is not None and _has_own_heads(neighbour) and _is_bare(neighbour)
         real = bare_trees and arcs <= _LONGEST_REAL_RUN
     return run if real else [_cleared(s) if isinstance(s, Sentence) else s for s in run]
+
+
+def _has_own_heads(sentence: Sentence) -> bool:
+    return sentence.heads is not None or is_partial(sentence)
 
 
 def _is_bare(sentence: Sentence) -> bool:

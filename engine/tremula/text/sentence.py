@@ -186,10 +186,15 @@ def from_rows(rows: Sequence[Sequence[str]], sent_id: str, text: str, origin: Or
 
 
 def cells_of(sentence: Sentence, column: int) -> tuple[str, ...]:
-    """Each word's cell in one column; _ if the file lacks the column, or has a placeholder."""
+    """Each word's cell in one column; _ if the file lacks the column, or has a placeholder.
+
+    A checked word's cell is no placeholder, whatever those around it are.
+    """
+    cells = tuple(row[column].strip() or "_" for row in sentence._origin.rows())
     if sentence._origin.placeholder and column in (HEAD, DEPREL):
-        return ("_",) * len(sentence)
-    return tuple(row[column].strip() or "_" for row in sentence._origin.rows())
+        pairs = zip(cells, checked(sentence), strict=True)
+        return tuple(cell if mark else "_" for cell, mark in pairs)
+    return cells
 
 
 def misc_of(sentence: Sentence, key: str) -> tuple[str | None, ...]:
@@ -206,7 +211,14 @@ def misc_of(sentence: Sentence, key: str) -> tuple[str | None, ...]:
 
 def checked(sentence: Sentence) -> tuple[bool, ...]:
     """Whether each word has `Checked=Yes`."""
-    return tuple(value == "Yes" for value in misc_of(sentence, CHECKED))
+    if CHECKED.lower() not in "".join(sentence._origin.lines).lower():
+        return (False,) * len(sentence)
+    return tuple(any(map(is_check_mark, cell.split("|"))) for cell in cells_of(sentence, MISC))
+
+
+def is_check_mark(item: str) -> bool:
+    """Whether an item of MISC is `Checked=Yes`. People type it, so case and spaces do not count."""
+    return item.replace(" ", "").lower() == f"{CHECKED}=Yes".lower()
 
 
 def comments_of(sentence: Sentence, key: str) -> list[str]:

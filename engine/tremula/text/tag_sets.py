@@ -19,10 +19,12 @@ def foreign_tags(sentence: Sentence, known: Collection[str] = ()) -> list[int]:
 def check_tag_set(sentence: Sentence, known: Collection[str]) -> None:
     """`known` holds the tags that a model was trained on."""
     if words := foreign_tags(sentence, known):
-        cause = (
-            f"The tag {sentence.tags[words[0]]!r:.40} is not a UPOS tag, and the model was not "
-            "trained on it. Is it of another tag set, such as Penn's? Tag the file again"
-        )
+        tag = f"{sentence.tags[words[0]]!r:.40}"
+        cause = f"The tag {tag} is not a UPOS tag, and the model was not trained on it"
+        if checked(sentence)[words[0]]:
+            advice = "No tagger replaces it, as the word has Checked=Yes. Correct it in the file"
+            raise error_at(sentence, f"{cause}. {advice}", words[0])
+        cause += ". Is it of another tag set, such as Penn's? Tag the file again"
         hint = "Give `tremula parse` --tagger LANGUAGE or --tagger FILE"
         raise error_at(sentence, cause, words[0]).hinted(hint)
 

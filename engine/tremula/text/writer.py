@@ -13,6 +13,7 @@ from tremula.text.sentence import (
     cells_of,
     checked,
     from_rows,
+    is_check_mark,
     misc_of,
     tags_in,
 )
@@ -88,6 +89,15 @@ def unless_checked(sentence: Sentence, misc: Misc) -> Misc:
         ]
         for key, values in misc.items()
     }
+
+
+def unchecked(sentence: Sentence, words: Iterable[bool]) -> Sentence:
+    """The sentence without `Checked=Yes` on these words."""
+    cells = [
+        "|".join(item for item in cell.split("|") if not (gone and is_check_mark(item))) or "_"
+        for cell, gone in zip(cells_of(sentence, MISC), words, strict=True)
+    ]
+    return replace(sentence, _origin=_with_cells(sentence._origin, {MISC: cells}))
 
 
 def with_only(sentence: Sentence, kept: Sequence[bool]) -> Sentence:

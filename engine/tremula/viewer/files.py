@@ -12,7 +12,7 @@ from tremula.figures.csv import safe_csv
 from tremula.figures.svg import to_svg
 from tremula.figures.tikz import to_tikz
 from tremula.lists.klist import KList
-from tremula.models.annotate import CONFIDENCE, parsed, without_false_marks
+from tremula.models.annotate import CONFIDENCE, FIXED_ARCS, parsed, without_false_marks
 from tremula.text import treebank
 from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
@@ -73,7 +73,7 @@ def with_tree(
 
 def conllu(sentence: Sentence, fixed: Fixed) -> str:
     """A file of one parsed sentence, which names the arcs that the parser did not choose."""
-    comments = {CONFIDENCE: None, fixing.COMMENT: fixing.to_link(fixed) or None}
+    comments = {CONFIDENCE: None, FIXED_ARCS: fixing.to_link(fixed) or None}
     return treebank.preamble(sentence) + treebank.write(sentence, comments=comments)
 
 

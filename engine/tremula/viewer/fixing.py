@@ -5,9 +5,6 @@ import re
 from tremula.base.errors import InputError
 from tremula.text.fixed import Fixed
 
-COMMENT = "fixed_arcs"
-"""The key of the comment that names them in saved CoNLL-U."""
-
 
 def to_link(fixed: Fixed) -> str:
     return ",".join(f"{word}:{head}" for word, head in fixed.heads.items())

@@ -89,9 +89,7 @@ class Labeller:
     ) -> tuple[str, ...]:
         """Each word's relation to its head, chosen for the whole tree if the scheme is UD."""
         chosen = self._chosen(sentence, heads, fixed.deprels)
-        if not fixed.deprels:
-            return chosen
-        return tuple(fixed.deprels.get(word, own) for word, own in enumerate(chosen, 1))
+        return fixed.labelled(sentence, heads, chosen) if fixed.deprels else chosen
 
     def _chosen(
         self, sentence: Sentence, heads: np.ndarray | Sequence[int], fixed: Mapping[int, str]
@@ -117,9 +115,8 @@ class Labeller:
 
         Each word is taken by itself, without UD's rules. Its row means nothing on the root.
         """
-        numbers, features = checked_heads(sentence, heads), self._features
-        width = features.plain if set(sentence.feats) == {"_"} else features.templates
-        keys = keys_of(features, sentence, numbers)
+        numbers, width = checked_heads(sentence, heads), self._width(sentence)
+        keys = keys_of(self._features, sentence, numbers)
         scores = perceptron.family_scores(keys, width, self.weights, self.scheme.bounds)
         return softened(self._weighed(scores, sentence, numbers), self._temperature)
 

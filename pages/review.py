@@ -42,7 +42,8 @@ def show() -> None:
         items = languages.items(corpus)
         if not (judges := judging.pick(picker, corpus, items)):
             return
-        draft = session.kept("draft", corpus, lambda: Draft.of_corpus(corpus, items))
+        untagged = languages.untagged(corpus)
+        draft = session.kept("draft", corpus, lambda: Draft.of_corpus(corpus, items, untagged))
         title, jobs, buttons = panels.top_row()
         with jobs:
             retrained = retraining.latest(corpus, judges, seed)

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tremula
-from pages.parts.review import editor
+from pages.parts.review import editor, sheets
 from tests.browser.driver import choose, press, save, serve, serve_on, settle, upload
 from tests.browser.test_review import reviewed
 from tests.conftest import ROOT
@@ -16,12 +16,14 @@ from tests.review.test_decisions import errors
 from tests.trees import random_sentence
 from tremula import InputError
 from tremula.figures import geometry
-from tremula.review import decisions
+from tremula.review import decisions, judge
 from tremula.review.decisions import Cells
+from tremula.review.desk import Desk
 from tremula.review.draft import Draft
 from tremula.text import treebank
 
 BOX = "File to parse"
+SCRIPT = editor.SCRIPT.partition("const sheet = new CSS")[0]  # Without its place in the page.
 DEMO = (ROOT / "data" / "demo" / "en.conllu").read_bytes()
 
 
@@ -149,6 +151,7 @@ def test_heads_and_tags_change_by_mouse_and_key_and_the_same_words_are_offered(v
     press(page, "link", "Learn")
     press(page, "link", "Review")
     checked(page, 5)
+    expect(page.locator(".word.chosen")).to_be_focused()  # Enter must not stay with the link.
     saved = tremula.read(save(page, "Save the file"))
     assert [decisions.cells_of(s)[3] for s in saved] == [(2, "xcomp", "ADJ")] * 3
     first, second, third, _ = decisions.cells_of(saved[number - 1])
@@ -238,6 +241,7 @@ def test_a_parsed_text_is_retrained_and_its_model_is_loaded_again(visit, demo):
     expect(page.get_by_text("Retrained on 3 checked words")).to_be_visible()
     settle(page)
     checked(page, 3)
+    expect(page.locator(".word.chosen")).to_be_focused()  # Or Enter would retrain again.
     after = tremula.read(save(page, "Save the file"))
     assert all(sentence.heads is not None for sentence in before + after)
     assert list(map(tremula.Fixed.checked, after)) == list(map(tremula.Fixed.checked, before))
@@ -252,6 +256,61 @@ def test_a_parsed_text_is_retrained_and_its_model_is_loaded_again(visit, demo):
     expect(page.get_by_text("parser in mine.npz")).to_be_visible()
     reviewed(page)
     checked(page, 3)
+
+
+def test_decisions_stay_when_the_file_is_tagged(visit, request):
+    page = visit("review", corpus="upload", language="English", top=100)
+    rows = (f"{i}\t{form}" + "\t_" * 8 + "\n" for i, form in enumerate(["We", "ate", "fish"], 1))
+    opened(page, own(request, f"{''.join(rows)}\n".encode()))
+    typed(page, "t", "SYM")
+    checked(page, 1)
+    press(page, "button", "Tag the file")
+    expect(page.get_by_role("button", name="predicted tags")).to_be_visible()
+    reviewed(page)
+    saved = save(page, "Save the file").read_text("utf-8")
+    assert saved.count("\tSYM\t") == saved.count("Checked=Yes") == 1
+
+
+def test_a_remark_is_in_sight_and_sets_right_to_left_words_apart(visit, request):
+    page = visit("review", corpus="upload", top=100)
+    opened(page, own(request, repeated("אנחנו אכלנו דג חי")))
+    word(page, 3).click()
+    typed(page, "t", "VERB")
+    typed(page, "r", "det")
+    expect(page.locator(".remarks bdi").first).to_have_text("דג")
+    page.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
+    page.set_viewport_size({"width": 1440, "height": 450})
+    expect(page.locator(".remarks")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_new_ranking_keeps_the_place_and_what_is_done(visit):
+    draft = Draft.of_text(repeated(*["We ate fish raw"] * 4).decode())
+    data = sheets.of_queue(Desk(draft, judge.review(draft.items)), 100, None)
+    doubts = dict(data["queue"])
+
+    def ranking(basis, *numbers):
+        queue = [(number, doubts[number][:2]) for number in numbers]
+        return data | {"key": "ranked twice", "basis": basis, "queue": queue}
+
+    before, after, order, left = visit("review", corpus="upload").evaluate(
+        f"""rankings => {{ {SCRIPT}
+            const [early, full] = JSON.parse(rankings);
+            const work = new Work(early, {{ onChange() {{}}, send() {{}} }});
+            work.load(early);
+            for (const _ of [1, 2]) {{
+                const [number, word] = work.place;
+                const cells = work.view(number).tree[word - 1];
+                work.decide([{{ place: work.place, cells }}], {{ onward: true }});
+            }}
+            const before = work.place;
+            work.load(full);
+            work.ledger.forget();
+            return [before, work.place, [...work.queue.keys()], work.progress()];
+        }}""",
+        json.dumps([ranking("early", 1, 2, 3), ranking("full", 4, 1)]),
+    )
+    assert before == after == [2, doubts[2][0]["word"]]
+    assert order == [1, 2, 4] and left == {"done": 2, "left": 3}
 
 
 def test_the_script_settles_and_lays_out_a_tree_as_the_engine_does(context):
@@ -272,9 +331,8 @@ def test_the_script_settles_and_lays_out_a_tree_as_the_engine_does(context):
         shape = [f(sentence.heads[None])[0].tolist() for f in (geometry.heights, geometry.insets)]
         expected.append([settled and list(map(list, settled)), *shape])
     page = context.new_page()
-    script = editor.SCRIPT.partition("export default")[0]
     found = page.evaluate(
-        f"""cases => {{ {script}
+        f"""cases => {{ {SCRIPT}
             return JSON.parse(cases).map(([tree, decided]) => {{
                 const [sentence, heads] = [{{ tree, checked: [] }}, tree.map(([head]) => head)];
                 const checked = checkedWords(sentence, decided);

@@ -60,6 +60,13 @@ def test_beside_annotated_sentences_one_without_a_tree_gets_it_only_with_a_decis
     assert [s.heads is not None for s in Draft.of_text(desk.text()).items] == [1, 0, 1, 1]
 
 
+def test_a_mark_in_another_spelling_is_left_as_it_is_and_can_be_taken_back(texts):
+    text = Draft.of_text(texts["clean"]).text(ON_THE_VERB).replace("Checked=Yes", "checked=yes")
+    draft = Draft.of_text(text)
+    assert len(changed(text, draft.text({1: {3: Cells(4, "det", "DET")}}))) == 1
+    assert "checked" not in draft.text({1: {6: None}}).lower()
+
+
 def test_the_downloads_hold_the_decisions_and_do_not_ask_about_them_again(texts):
     desk = desk_of(texts["clean"])
     rows = desk.table(100)
@@ -79,6 +86,22 @@ def test_a_parser_is_given_the_checked_arcs_alone(texts):
     again.decide(ON_THE_NOUN)
     pairs = zip(texts["clean"].split("\n"), again.text().split("\n"), strict=True)
     assert again.replaced() == sum(a.split("\t")[6:8] != b.split("\t")[6:8] for a, b in pairs) > 0
+
+
+@pytest.mark.parametrize("came_checked", [False, True])
+@pytest.mark.parametrize("left", [{}, {1: {6: None}}, {1: {1: Cells(2, "nsubj", "PRON")}}])
+def test_nothing_is_left_of_a_decision_that_is_undone_after_retraining(texts, came_checked, left):
+    desk = desk_of(Draft.of_text(texts["clean"]).text(ON_THE_VERB if came_checked else {}))
+    desk.decide({1: {6: Cells(1, "vocative", "INTJ")}})
+    again = Desk(desk.draft, judge.review(desk.opened(), tremula.load("english")), reparsed=True)
+    again.decide(desk.decisions)
+    assert "vocative" in again.text()
+    assert not again.decide(left)
+    for sentence in (Draft.of_text(again.text()).sentence(1), again.opened()[0]):
+        assert "vocative" not in sentence.deprels and sentence.tags[5] == "NOUN"
+        is_checked = came_checked and left != {1: {6: None}}
+        assert treebank.checked(sentence)[5] == is_checked
+        assert not is_checked or tremula.Fixed.checked(sentence).heads[6] == 2
 
 
 def test_whatever_a_browser_sends_is_refused_or_answered(texts):

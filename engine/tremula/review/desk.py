@@ -31,6 +31,7 @@ class Desk:
         self.writes_parses = reparsed or all(sentence.heads is None for sentence in sentences)
         self.decisions: Decisions = {}
         self._inferred: dict[int, tuple[Decided, Verdict]] = {}
+        self._afresh: dict[int, Verdict] = {}
 
     def decide(self, every: Decisions) -> dict[int, InputError]:
         """Hold these in place of all earlier ones. Any sentence's that do not fit are returned."""
@@ -67,12 +68,16 @@ class Desk:
     def open_words(self, number: int) -> set[int]:
         """Those whose heads are for the parser to choose, and not the file's."""
         heads = (head for head, _ in self.draft.arcs(number))
-        guesses = enumerate(zip(self.found.verdict(number).supplied, heads, strict=True), 1)
+        guesses = enumerate(zip(self.first(number).supplied, heads, strict=True), 1)
         return {word for word, (guess, own) in guesses if guess and (self.reparsed or own == "_")}
+
+    def first(self, number: int) -> Verdict:
+        """The verdict on the tree to which the decisions apply."""
+        return self._first(number, self.decisions.get(number, {}))
 
     def verdict(self, number: int) -> Verdict:
         """Once a decision differs from the parser's tree, the rest is parsed again around it."""
-        first, decided = self.found.verdict(number), self.decisions.get(number, {})
+        first, decided = self.first(number), self.decisions.get(number, {})
         if not (decided and (free := self.open_words(number))):
             return first
         tree = decisions.cells_of(first.sentence)
@@ -116,7 +121,7 @@ class Desk:
     def opened(self) -> Items:
         """The file with the decisions, and with no arc that is not checked, for a parser."""
         return [
-            self.draft.opened(n, self.found.verdict(n).sentence, self.decisions.get(n, {}), set())
+            self.draft.opened(n, self.first(n).sentence, self.decisions.get(n, {}), set())
             if isinstance(verdict, Verdict)
             else verdict
             for n, verdict in enumerate(self.found.verdicts, 1)
@@ -124,7 +129,7 @@ class Desk:
 
     def objections(self, number: int) -> list[str]:
         """What the decisions about this sentence have made invalid in UD."""
-        own = self.found.verdict(number).sentence
+        own = self.first(number).sentence
         return objections(own, decisions.cells_of(own), self._annotated(number).tree)
 
     def elsewhere(self, number: int, word: int, old: Cells) -> Iterator[Place]:
@@ -151,8 +156,24 @@ class Desk:
     def _check(self, number: int, decided: Decided) -> None:
         if not 1 <= number <= len(self.draft.items):
             raise InputError(f"The file has no sentence {number}")
-        tree = self._judged[number].sentence if number in self._judged else self._tree(number)
-        decisions.check(self.draft.sentence(number), decisions.cells_of(tree), decided)
+        own = self.draft.sentence(number)
+        tree = self._first(number, decided).sentence if number in self._judged else own
+        decisions.check(own, decisions.cells_of(tree), decided)
+
+    def _first(self, number: int, decided: Decided) -> Verdict:
+        """A tree that was parsed again holds the decisions of that time.
+
+        Once one of those is undone, the sentence is parsed afresh, so that nothing of it is left.
+        """
+        verdict = self.found.verdict(number)
+        if not (self.reparsed and self.draft.outdates(number, verdict.sentence, decided)):
+            return verdict
+        if number not in self._afresh:
+            try:
+                self._afresh[number] = self.found.again(number, self.draft.bare(number))
+            except InputError:  # As when the file lacks tags, and this model has no tagger.
+                self._afresh[number] = verdict
+        return self._afresh[number]
 
     def _tree(self, number: int) -> Sentence:
         """A sentence that this review could not judge may have decisions from an earlier one."""

@@ -44,7 +44,7 @@ def of_queue(desk: Desk, top: float, start: int | None) -> Data:
     return {
         "queue": list(queue.items()),
         "start": first,
-        "sentences": [of_sentence(desk, number, found.verdict(number)) for number in queue],
+        "sentences": [of_sentence(desk, number, desk.first(number)) for number in queue],
         "checked": [(n, word) for n, s in own for word in decisions.checked_words(s, {})],
         "more": len(listed) < len(found.top(100)),
         "reparsed": desk.reparsed,
@@ -58,7 +58,7 @@ def of_queue(desk: Desk, top: float, start: int | None) -> Data:
 
 def of_sentence(desk: Desk, number: int, verdict: Verdict, findings: bool = False) -> Data:
     """`heads` has each word's own head and its rivals, each with its confidence."""
-    sentence, first = verdict.sentence, desk.found.verdict(number)
+    sentence, first = verdict.sentence, desk.first(number)
     tree = decisions.cells_of(sentence)
     data = {
         "number": number,
@@ -69,7 +69,7 @@ def of_sentence(desk: Desk, number: int, verdict: Verdict, findings: bool = Fals
         "tree": tree,
         "checked": sorted(decisions.checked_words(desk.draft.sentence(number), {})),
         "supplied": [word for word, supplied in enumerate(first.supplied, 1) if supplied],
-        "inferred": bool(desk.open_words(number)),
+        "inferred": desk.reparsed or bool(desk.open_words(number)),
         "heads": [
             [(head, round(share, 4)) for head, share in [(cells.head, p), *verdict.rivals_of(word)]]
             for word, (cells, p) in enumerate(

@@ -83,6 +83,13 @@ def protect(corpus: Corpus, unsaved: bool) -> None:
         uploads.protect(_FILE, unsaved)
 
 
+def untagged(corpus: Corpus) -> Corpus | None:
+    """The CoNLL-U upload of which this corpus is a tagged copy, if it is one."""
+    file = uploads.held(_FILE)
+    is_copy = file and corpus.upload is not None and file.id != corpus.id
+    return file if file and is_copy and not text_files.is_text(file) else None
+
+
 def items(corpus: Corpus) -> list[Sentence | Invalid]:
     """The sentences that the pages show, with those that cannot be read."""
     return _read_shared(corpus).get() if corpus.upload is None else uploads.items(corpus)

@@ -103,7 +103,8 @@ class Mixed(Parser):
         noises = (noise, noise, replace(noise, sigma=min(gumbel, MAX_SIGMA)))
         if self.forward.cannot_hold(sentence):
             note(
-                "Where fixed arcs cross, only the graph parser can hold them, so it made the list."
+                "Where fixed arcs cross, only the graph parser can hold them, so all of that "
+                "sentence’s trees come from it."
             )
             return self._draw(_PLACES["graph"], sentence, k, noises[-1])
         return interleave(

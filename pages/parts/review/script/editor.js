@@ -93,6 +93,10 @@ class Editor {
     this.focus();
   }
 
+  get isBusy() {
+    return !this.menu.element.hidden || Boolean(this.drawing.attaching.drag);
+  }
+
   focus() {
     this.drawing.words.children[this.work.place[1] - 1].focus({ preventScroll: true });
     this.drawing.light(0);
@@ -196,7 +200,7 @@ class Editor {
       : moved.includes(word)
         ? ["moved", "Your decision left no room for its old head. Check the new one."]
         : doubt
-          ? [doubt.kind, this.suggestion || sameCells(doubt.cells, was) ? doubt.reason : "It was in doubt before your other decisions here."]
+          ? [doubt.kind, this.suggestion || sameCells(doubt.cells, was) ? quoting(doubt.reason) : "It was in doubt before your other decisions here."]
           : ["", "It is not among the words to check, but you can change it."];
     this.renew("finding", [html("b", {}, formOf(sentence, word)), kind && html("span", { class: done ? "kind done" : "kind" }, kind), html("span", {}, reason)]);
 

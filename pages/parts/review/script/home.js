@@ -33,9 +33,12 @@ const REVIEW_ROLES = {
     const root = homeOf(component);
     const arrived = editor.element.parentNode !== root;
     if (arrived) root.append(editor.element);
+    const { activeElement: held } = document;
+    let invites = arrived;
     if (component.data.queue !== shown) {
       const data = JSON.parse((shown = component.data.queue));
       const isNew = data.key !== work?.ledger.key;
+      invites ||= isNew || ((data.reparsed || work.data.reparsed) && data.basis !== work.data.basis);
       if (isNew) {
         const kept = works.get(data.key)?.ledger;
         if (work && !work.ledger.fault) works.delete(work.ledger.key);
@@ -44,11 +47,11 @@ const REVIEW_ROLES = {
         works.set(data.key, (work = own));
       }
       work.load(data);
-      // Or the keys would go on working whatever brought the file: an upload box, or a list of languages.
-      const { activeElement: held } = document;
-      const isIdleList = held.matches("[role=combobox][aria-expanded=false]");
-      if (work.place && (isIdleList || (isNew && !held.closest(TAKES_ALL_KEYS)))) editor.focus();
     } else if (arrived) work.tell();
+    else return;
+    // Or the keys would go on working whatever brought these trees: a link, an upload box, a list of languages, or Retrain.
+    const isIdleList = held.matches("[role=combobox][aria-expanded=false]");
+    if (work.place && (isIdleList || (invites && !held.closest(TAKES_ALL_KEYS) && !editor.isBusy))) editor.focus();
   },
 
   line(component) {

@@ -7,7 +7,7 @@ const STORAGE_FAULTS = {
 };
 
 const keyed = (label, key) => [label, html("kbd", { "aria-hidden": true }, key)];
-const warning = (...text) => html("p", { class: "warning" }, ...text);
+const warning = (text) => html("p", { class: "warning" }, quoting(text));
 
 function notices(work) {
   const { ledger, refused, restored, namesake, unanswered } = work;

@@ -2,6 +2,10 @@
 
 const formOf = (sentence, word) => (word ? bdi(sentence.forms[word - 1]) : html("i", {}, "root"));
 
+// A sentence that quotes the user's words. Each is set apart, or one that runs from right to left
+// would take the figures after it along.
+const quoting = (text) => html("span", {}, text.split(/(?<=“)(.+?)(?=”)/s).map((part, i) => (i % 2 ? bdi(part) : part)));
+
 // In words, the cells that differ from `old`: "obl of saw", "obj", "NOUN".
 function difference(sentence, cells, old = []) {
   const [head, relation, tag] = cells.map((cell, i) => (i === HEAD ? cell : html("code", {}, cell)));

@@ -67,7 +67,6 @@ def test_any_decisions_that_a_tree_can_hold_give_a_tree_and_move_no_word_needles
         {1: Cells(2, "a|b", "NOUN")},
         {1: Cells(2, "", "NOUN")},
         {1: Cells(2, "root", "NOUN")},
-        {1: Cells(0, "obj", "NOUN")},
         {1: Cells(2, "obj", "NOUN\n")},
     ],
     ids=str,

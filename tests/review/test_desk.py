@@ -67,6 +67,13 @@ def test_a_mark_in_another_spelling_is_left_as_it_is_and_can_be_taken_back(texts
     assert "checked" not in draft.text({1: {6: None}}).lower()
 
 
+@pytest.mark.parametrize("root", ["ROOT", "Pred", "_"])
+def test_a_files_own_names_for_its_tags_and_its_root_can_be_decided(texts, root):
+    text = texts["clean"].replace("\troot\t", f"\t{root}\t")
+    draft, decided = Draft.of_text(text), {1: {4: Cells(0, root, "NNS")}}
+    assert decisions.cells_of(Draft.of_text(draft.text(decided)).sentence(1))[3] == decided[1][4]
+
+
 def test_the_downloads_hold_the_decisions_and_do_not_ask_about_them_again(texts):
     desk = desk_of(texts["clean"])
     rows = desk.table(100)

@@ -8,9 +8,9 @@ from tremula.base.errors import InputError
 from tremula.text import treebank
 from tremula.text.fixed import Fixed, named, refusal
 from tremula.text.heads import cycle_in
-from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
+from tremula.text.treebank import Sentence
 
-_RELATION = re.compile(r"[^\s|\x00-\x1f\ud800-\udfff]{1,60}")
+_NAME = re.compile(r"[^\s|\x00-\x1f\ud800-\udfff]{1,60}")
 
 
 class Cells(NamedTuple):
@@ -49,14 +49,13 @@ def check(sentence: Sentence, tree: list[Cells], decided: Decided) -> None:
 
 
 def _fault(cells: Cells, old: Cells) -> str | None:
-    if cells.deprel != old.deprel and not _RELATION.fullmatch(cells.deprel):
+    """Any name will do that a cell can hold, since a file may have its own tags and relations."""
+    if cells.deprel != old.deprel and not _NAME.fullmatch(cells.deprel):
         return f"cannot have the relation {cells.deprel!r:.40}"
-    if cells.tag != old.tag and cells.tag not in UNIVERSAL_TAGS:
+    if cells.tag != old.tag and not _NAME.fullmatch(cells.tag):
         return f"cannot have the tag {cells.tag!r:.40}"
     if cells.head and cells.deprel == "root" and cells[:2] != old[:2]:
         return "has a head, so its relation cannot be root"
-    if not cells.head and cells.deprel != "root" and cells[:2] != old[:2]:
-        return "is the root, so its relation must be root"
     return None
 
 

@@ -41,6 +41,7 @@ def of_queue(desk: Desk, top: float, start: int | None) -> Data:
             first = {"sentence": number, "doubt": queue[number][-1]}
     own = [(n, item) for n, item in enumerate(desk.draft.items, 1) if isinstance(item, Sentence)]
     used = {deprel for _, sentence in own for deprel in sentence.deprels}
+    tags = {tag for _, sentence in own for tag in sentence.tags}
     return {
         "queue": list(queue.items()),
         "start": first,
@@ -50,7 +51,7 @@ def of_queue(desk: Desk, top: float, start: int | None) -> Data:
         "reparsed": desk.reparsed,
         "provisional": found.provisional,
         "relations": sorted({*RELATIONS, *used} - {"root", "_"}),
-        "tags": UNIVERSAL_TAGS,
+        "tags": [*UNIVERSAL_TAGS, *sorted(tags - {*UNIVERSAL_TAGS, "_"})],
         "mostOffers": MOST_OFFERS,
         "style": STYLE,
     }

@@ -113,7 +113,7 @@ class Editor {
     const likely = this.work.doubtAt([sentence.number, word])?.rivals[head];
     const kept = old ? relation : "dep";
     this.work.go([sentence.number, word]);
-    if (head !== old) this.decide([head, head ? (likely ?? kept) : "root", tag]);
+    if (head !== old) this.decide([head, head ? (likely ?? kept) : tree.find((cells) => !cells[HEAD])[RELATION], tag]);
     this.focus();
     if (head && !old && !likely && this.cells[HEAD]) this.chooseRelation();
   }

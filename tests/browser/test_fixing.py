@@ -136,6 +136,7 @@ def test_a_refusal_names_the_words_and_loses_nothing(open_file, lesson):
     assert_filtered(page, {2: 0, 4: 5})
 
 
+@pytest.mark.filterwarnings("ignore:Where fixed arcs cross")
 def test_arcs_that_a_list_was_made_with_are_shown_and_stay(open_file, model, demo, tmp_path):
     trees = model.sample(demo[0], 10, fixed={1: 4})
     tremula.show(trees).save(tmp_path / "held.html")

@@ -226,3 +226,11 @@ def test_a_fixed_relation_is_not_put_on_another_arc(fixed):
     ):
         with pytest.raises(InputError, match="but has head 2 in this tree"):
             model.label(sentence, np.array([2, 0, 2, 2, 2]), fixed=fixed)
+
+
+def test_one_arc_that_crosses_the_likely_tree_does_not_wreck_it(notes):
+    model = tremula.load("english")
+    [sentence] = model.read_text("A man came in yesterday who sells old books.")
+    trees, before = model.sample(sentence, fixed={7: 2}), model.sample(sentence).mom()
+    assert trees.mom().tolist() == [*before[:6], 2, *before[7:]] and not is_projective(trees.mom())
+    assert set(trees.sources) == {"graph"} and "from the graph parser" in notes[-1]

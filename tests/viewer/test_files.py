@@ -60,6 +60,7 @@ def test_the_picture_is_narrowed_and_shaken_as_on_the_screen(lists):
     assert "nsubj" in text("svg", lists, relations=True) and "nsubj" not in text("svg", lists)
 
 
+@pytest.mark.filterwarnings("ignore:Where fixed arcs cross")
 def test_files_say_which_arcs_were_fixed(lists):
     model, sentence = lists[0].maker, lists[0].sentence
     held = [model.sample(sentence, 10, fixed={1: 4})]
@@ -79,6 +80,7 @@ def test_a_root_is_named_once(lists):
 
 
 @pytest.mark.filterwarnings("ignore:Checked=Yes is left off")
+@pytest.mark.filterwarnings("ignore:Where fixed arcs cross")
 def test_a_supposed_arc_is_not_saved_as_checked(lists):
     model, plain = lists[0].maker, lists[0].sentence
     marks = {treebank.CHECKED: ["Yes"] * len(plain)}

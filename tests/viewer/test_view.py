@@ -85,6 +85,7 @@ def test_saving_needs_a_path(wrong):
         tremula.show(tremula.KList([[2, 0]])).save(wrong)
 
 
+@pytest.mark.filterwarnings("ignore:Where fixed arcs cross")
 def test_all_that_is_shown_of_a_list_holds_its_fixed_arcs(model, demo):
     assert model.parse(demo[0])[0] != 4
     view = tremula.show(trees := model.sample(demo[0], 10, fixed={1: 4}))

@@ -11,6 +11,7 @@ from tremula.base.archive import Arrays, inside, nested
 from tremula.base.limits import MAX_SEED, MAX_SIGMA
 from tremula.base.notes import note
 from tremula.lists.calibration import Calibration
+from tremula.lists.constraints import Constraints
 from tremula.lists.klist import KList, arc_counts
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.lists.spanning import best_tree
@@ -21,9 +22,10 @@ from tremula.parsers.graph.parser import Graph
 from tremula.parsers.mixed.members import train_member
 from tremula.parsers.mixed.mix import Mix, interleave, schedule, tuned
 from tremula.parsers.parser import Parser, TrainingSet
-from tremula.parsers.scored import once
+from tremula.parsers.scored import constraints_of, once, unconstrained
+from tremula.parsers.shift_reduce.fixed_arcs import crossing
 from tremula.parsers.shift_reduce.parser import ShiftReduce
-from tremula.text.treebank import Sentence
+from tremula.text.treebank import FREE, Sentence
 
 # Chosen on the dev sets of the light and cross experiments. The key is `delex`.
 _START = {
@@ -31,6 +33,7 @@ _START = {
     True: Mix((1, 1, 1), sigma=0.7, gumbel=0.7),
 }
 _VOTE = 0.7  # What a shift-reduce member's best tree adds to the scores of its arcs.
+_MOST_STRAIN = 6.0  # In nats, of fixed arcs on the projective members. Chosen on dev sets.
 _EXACT_VOTES = 10_000  # An exact marginal counts as if it came from a list of this length.
 _MEMBERS = ("forward", "backward", "graph")
 _PLACES = {name: place for place, name in enumerate(_MEMBERS)}
@@ -101,10 +104,10 @@ class Mixed(Parser):
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         gumbel = float(noise.sigmas(1)[0]) * self.mix.gumbel / self.sigmas[noise.kind]
         noises = (noise, noise, replace(noise, sigma=min(gumbel, MAX_SIGMA)))
-        if self.forward.cannot_hold(sentence):
+        if self._is_left_to_graph(sentence):
             note(
-                "Where fixed arcs cross, only the graph parser can hold them, so all of that "
-                "sentence’s trees come from it."
+                "Where fixed arcs cross others, or are likely to, all of that sentence’s trees "
+                "come from the graph parser."
             )
             return self._draw(_PLACES["graph"], sentence, k, noises[-1])
         return interleave(
@@ -115,7 +118,7 @@ class Mixed(Parser):
         return [_MEMBERS[member] for member in schedule(self.mix.shares, k).tolist()]
 
     def sources_for(self, sentence: Sentence, k: int) -> Sequence[str]:
-        return ["graph"] * k if self.forward.cannot_hold(sentence) else self.sources(k)
+        return ["graph"] * k if self._is_left_to_graph(sentence) else self.sources(k)
 
     def votes(self, sentence: Sentence, trees: KList) -> np.ndarray:
         """The arcs in each shift-reduce member's trees, and the graph member's exact marginals.
@@ -124,7 +127,7 @@ class Mixed(Parser):
         gave, such as a K-best tree, counts for each member by that member's share.
         """
         sources = np.array([_PLACES.get(source, -1) for source in trees.sources])
-        if self.forward.cannot_hold(sentence):  # The graph member's trees stand in for theirs.
+        if self._is_left_to_graph(sentence):  # The graph member's trees stand in for theirs.
             sources[:] = -1
         shared = arc_counts(trees.heads[sources < 0]) / sum(self.mix.shares)
         counts = [
@@ -132,6 +135,26 @@ class Mixed(Parser):
             for member in (0, 1)
         ]
         return np.array([*counts, _EXACT_VOTES * self.graph.marginals(sentence)])
+
+    @once
+    def _is_left_to_graph(self, sentence: Sentence) -> bool:
+        """Whether the projective members cannot hold the fixed arcs, or wreck the rest to do so."""
+        if not (constraints := constraints_of(sentence)):
+            return False
+        if self.forward.cannot_hold(sentence):
+            return True
+        crossed = crossing(Constraints.of_heads(self.parse(sentence)))
+        if not crossed[constraints.heads != FREE].any():
+            return False
+        usual = max(self._shortfall(unconstrained(sentence)), 0)
+        return self._shortfall(sentence) - usual > _MOST_STRAIN
+
+    @once
+    def _shortfall(self, sentence: Sentence) -> float:
+        """How far the better projective tree is below the 1-best, by the graph member's scores."""
+        trees = np.array([parser.parse(sentence) for parser in (self, self.forward, self.backward)])
+        totals = self.graph.matrix(sentence)[trees, np.arange(1, len(sentence) + 1)].sum(axis=1)
+        return float(totals[0] - totals[1:].max())
 
     def _draw(self, member: int, sentence: Sentence, count: int, noise: Noise) -> np.ndarray:
         if member == 0:

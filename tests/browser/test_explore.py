@@ -133,8 +133,8 @@ def test_every_panel_follows_the_sidebar_and_the_link_works_on_a_new_server(
         assert page.locator(f".st-key-tree-{name} .wrong").count() == (tree != gold).sum()
 
     press(page, "tab", "Samples")
-    counts = page.locator(".members tbody td:nth-child(2)").all_inner_texts()
-    assert counts == list(map(str, trees.distinct()[1]))
+    counts = page.locator(".members tbody td:nth-child(2)")
+    expect(counts).to_have_text(list(map(str, trees.distinct()[1])))
 
     press(page, "tab", "Heatmaps")
     for name, each in (("perturbed", trees), ("k-best", kbest)):

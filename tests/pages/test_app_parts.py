@@ -4,6 +4,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from streamlit.testing.v1 import AppTest
 from typer.testing import CliRunner
 
 from pages.parts.runtime import navigation
@@ -28,6 +29,22 @@ def test_a_page_run_as_a_script_starts_the_frame(name, monkeypatch):
     monkeypatch.setattr(navigation, "run", lambda: started.append(name))
     runpy.run_path(str(FOLDER / f"{name}.py"), run_name="__main__")
     assert started == [name]
+
+
+def test_a_change_is_kept_even_if_the_next_request_stops_its_callback():
+    def page():
+        import streamlit as st
+
+        from pages.parts.runtime import url
+
+        with url.synchronised("page"):
+            seed = url.number("seed", 0, 9, 0)
+            st.number_input("Seed", 0, 9, **url.widget("seed"))
+            st.text(seed)
+
+    app = AppTest.from_function(page, default_timeout=60).run()
+    app.session_state["seed"] = 5  # The widget has the new value, and no callback is due.
+    assert app.run().text[0].value == "5"
 
 
 def test_imports_point_from_a_pages_own_folder_to_the_shared_parts_and_never_round():

@@ -37,6 +37,8 @@ class _State:
     declared: list[str] = field(default_factory=list)  # the names of this run, which the URL shows
     unread: dict[str, str] = field(default_factory=dict)  # the link's, until they are declared
     refused: list[str] = field(default_factory=list)  # why parts of the link were left out
+    # What each widget was last drawn with, and its callback.
+    drawn: dict[str, tuple[Any, Callable[[], None]]] = field(default_factory=dict)
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
@@ -95,6 +97,7 @@ def widget(name: str, on_change: Callable[[], None] | None = None) -> dict[str, 
     # Setting a widget to what it already holds would snatch a slider that is being dragged.
     if st.session_state.get(name) != state.values[name]:
         st.session_state[name] = state.values[name]
+    state.drawn[name] = state.values[name], record
     # With `persist_state`, Streamlit sends the value again whenever the browser lacks the widget.
     return {"key": name, "on_change": record, "persist_state": "session"}
 
@@ -152,6 +155,8 @@ def synchronised(page: str) -> Iterator[None]:
         _arrive(page, dict(parse_qsl(back.removeprefix("?"), keep_blank_values=True)))
     elif page != state.page:
         _arrive(page, st.query_params.to_dict())
+    else:
+        _catch_up()
     state.declared = []
     notice = st.empty()
     yield
@@ -161,9 +166,18 @@ def synchronised(page: str) -> Iterator[None]:
     st.query_params.from_dict(link() | state.unread)
 
 
+def _catch_up() -> None:
+    """A request that comes hard on another stops its callbacks, and Streamlit never calls them."""
+    state = _state()
+    for name, (value, record) in list(state.drawn.items()):
+        if state.values.get(name) == value != st.session_state.get(name, value):
+            record()
+
+
 def _arrive(page: str, parameters: dict[str, str]) -> None:
     state = _state()
     state.page, state.unread, state.refused = page, parameters, []
+    state.drawn = {}
     for name in state.values:  # Each page has widgets of its own, which must all be set.
         st.session_state.pop(name, None)
 

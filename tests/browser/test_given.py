@@ -66,3 +66,26 @@ def test_lists_need_no_tags_and_take_no_noise(visit):
     expect(page.get_by_role("slider", name="Sigma")).to_have_count(0)
     press(page, "tab", "Corpus")
     expect(page.locator("table.scores tr", has_text="MOM UAS")).to_contain_text("100.0")
+
+
+def test_the_layout_of_scores_is_told_or_chosen(visit):
+    page = visit(corpus="upload", model="scores")
+    upload(page, "File to parse", "two.conllu", TEXT.format(tag="NOUN").encode())
+    upload(page, "File of scores", "s.npz", npz(np.array([[0.25, 0, 0.75], [0.5, 0.5, 0]])))
+    expect(page.get_by_text("read as probabilities, [dependent, head], because")).to_be_visible()
+    expect(page.get_by_text("cats ← purr · purr ← root")).to_be_visible()
+    expect(heads(page).locator("tbody td:last-child")).to_have_text(["75%", "25%"])
+    choose(page, "Layout", "head-dependent")
+    expect(page.get_by_role("alert")).to_contain_text("n rows of n + 1")
+    expect(heads(page)).to_have_count(0)
+
+
+def test_parsed_files_join_into_a_list(visit):
+    page = visit(corpus="upload", model="lists")
+    gold = TEXT.format(tag="_").encode()
+    other = gold.replace(b"\t0\t", b"\t1\t").replace(b"\t2\t", b"\t0\t")
+    upload(page, "File to parse", "two.conllu", gold)
+    upload(page, "File of lists", "a.conllu", other)
+    upload(page, "File 2, to join", "b.conllu", gold)
+    upload(page, "File 3, to join", "c.conllu", gold)
+    expect(heads(page).locator("tbody td:nth-child(2)")).to_have_text(["67%", "33%"])

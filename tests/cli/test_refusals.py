@@ -69,7 +69,12 @@ def test_every_command_refuses_a_bad_setting(run, tmp_path, name, option):
 @pytest.mark.parametrize("name", sorted(COMMANDS.keys() & set(commands_with("-o"))))
 def test_an_output_that_cannot_be_is_refused_before_anything_is_read(run, tmp_path, name):
     (tmp_path / "file").touch()
-    words = [*name.split(), "missing", *COMMANDS[name][1:], "-o"]
+    words = [
+        *name.split(),
+        "missing",
+        *(w for w in COMMANDS[name][1:] if w not in ("-o", "out")),
+        "-o",
+    ]
     assert run(*words, ".").err == "tremula: .: This is a folder. Give a file's name"
     assert run(*words, "file/out").err.endswith("file is not a folder that you can write to")
 
@@ -153,3 +158,21 @@ def test_a_file_that_is_open_as_text():
         tremula.read(io.StringIO("text"))
     with CLEAN.open() as file, pytest.raises(InputError, match="binary mode"):
         tremula.load(file)
+
+
+@pytest.mark.parametrize(
+    ("line", "last"),
+    [
+        ("parse missing --scores a --scores b", "b"),
+        ("evaluate missing -m a --model=b", "b"),
+        ("parse missing -k1 -k0", "0"),
+        ("const parse missing -m a -m b", "b"),
+    ],
+)
+def test_a_repeated_option_says_which_value_is_used(run, line, last):
+    assert f"Of the 2 given, only the last, {last}, is used" in run(*line.split()).err
+
+
+def test_flags_and_lists_may_be_repeated(run):
+    words = ["evaluate", CLEAN, *("--lists", CLEAN, "--json") * 2]
+    assert run(*words)[::2] == (0, "")

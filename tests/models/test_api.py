@@ -173,7 +173,7 @@ def test_arc_scores_in_memory_give_the_exact_distribution():
     both = tremula.from_scores([sentence, other], [scores.tolist(), -scores])
     assert (both.parse(other) == trees[weights.argmin()]).all()
     for arguments, cause in (
-        ((sentence, scores[1:]), r"shape \(4, 5\)"),
+        ((sentence, scores[2:]), r"shape \(3, 5\)"),
         ((sentence, [[0], [0, 1]]), "not an array"),
         (([sentence], [scores, scores]), "2 matrices for 1"),
         (([sentence, sentence], [scores, -scores]), "same words and the id 1"),

@@ -18,6 +18,8 @@ from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.parsers.graph.enumeration import all_trees, tree_scores
 from tremula.text import treebank
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*this best tree")
+
 GOLD = {"a": [2, 0, 2], "b": [0], "c": [2, 0, 2]}
 LISTS = {"a": [[0, 1, 2], [2, 0, 2], [2, 0, 2]], "b": [[0]], "c": [[2, 0, 1]]}
 
@@ -137,7 +139,7 @@ def test_arrays_are_dropped_with_their_sentences(gold):
     kept, *others = model.paired(npz(*matrices()), treebank.stream(gold))
     del others
     gc.collect()
-    assert len(model.parser.arrays) == 1 and len(model.parse(kept)) == 3
+    assert len(model.parser.held) == 1 and len(model.parse(kept)) == 3
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,10 @@ from tremula.cli import (
     tagger,
     train,
 )
+from tremula.cli.repeats import NotingRepeats
 
 cli = typer.Typer(
+    cls=NotingRepeats,
     help="See a parser's uncertainty: sampled trees, arc marginals and K-best lists.",
     no_args_is_help=True,
     add_completion=False,

@@ -52,6 +52,7 @@ def evaluate(
     keep: Annotated[bool, Option("--keep", hidden=True)] = False,
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
+    scores_layout: origin.ScoresLayout = None,
     lists: origin.Lists = None,
     method: options.MethodName = "perturb",
     noise: origin.Noise = None,
@@ -78,7 +79,9 @@ def evaluate(
         raise InputError(
             "--keep would give the parser the gold trees that it is scored against. Leave it out"
         )
-    source = origin.Origin(gold, model, language, tagger, scores, lists, text, lines)
+    source = origin.Origin(
+        gold, model, language, tagger, scores, lists, text, lines, layout=scores_layout
+    )
     console.check_outputs([output, save_lists], [gold, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)
     items = treebank.stream(gold) if text else source.items()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tremula.text.treebank import Invalid, Sentence
 
 Items = Iterator["Sentence | Invalid"]
+Holds = Literal["nothing", "checked", "filled"]
 
 _SENTENCES_TO_JUDGE = 20  # More than one, as a title is often in another script.
 
@@ -30,9 +31,22 @@ Scores = Annotated[
     str | None,
     Option("--scores", help="Another parser's arc scores, in place of a model: an .npz file."),
 ]
-Lists = Annotated[
+ScoresLayout = Annotated[
     str | None,
-    Option("--lists", help="Another parser's trees, in place of a model, as --save-lists writes."),
+    Option(
+        "--scores-layout",
+        help="head-dependent or dependent-head, perhaps with -probabilities after it; "
+        "or stanza, trankit, hopsparser, supar or udpipe2.",
+        show_default="what the shapes or sums settle, or else head-dependent",
+    ),
+]
+Lists = Annotated[
+    list[str] | None,
+    Option(
+        "--lists",
+        help="Another parser's trees, in place of a model: CoNLL-U, or as --save-lists writes. "
+        "Repeat it to join several files into one list.",
+    ),
 ]
 Tagger = Annotated[
     str | None,
@@ -67,16 +81,19 @@ class Origin:
     language: str | None
     tagger: str | None
     scores: str | None
-    lists: str | None
+    lists: list[str] | None
     text: bool
     lines: bool
-    holds: Literal["nothing", "checked", "filled"] = "nothing"  # Which cells stay as they are.
+    holds: Holds = "nothing"  # Which cells stay as they are.
+    layout: str | None = None
 
     def __post_init__(self) -> None:
-        if sum(source is not None for source in (self.name, self.scores, self.lists)) > 1:
+        if sum(source is not None for source in (self.name, self.scores, self.lists or None)) > 1:
             raise InputError("Give only one of -m, --scores and --lists")
-        if [self.file, self.name, self.tagger, self.scores, self.lists].count("-") > 1:
+        if [self.file, *self.files].count("-") > 1:
             raise InputError("Only one of the inputs can be standard input")
+        if self.layout is not None and self.scores is None:
+            raise InputError("--scores-layout is for arc scores, so give --scores too")
         if self.lines and not self.text:
             raise InputError("--lines is for raw text, so give --text too")
         if self.text and (self.scores or self.lists):
@@ -85,7 +102,7 @@ class Origin:
     @property
     def files(self) -> list[str | None]:
         """The inputs, other than `file`, that no output may replace."""
-        return [self.name, self.tagger, self.scores, self.lists]
+        return [self.name, self.tagger, self.scores, *(self.lists or ())]
 
     @cached_property
     def model(self) -> "Model":
@@ -170,9 +187,9 @@ class Origin:
         from tremula.models.given import GivenModel
         from tremula.parsers.given.parser import GivenLists, GivenScores
 
-        if self.scores is None and self.lists is None:
+        if self.scores is None and not self.lists:
             return None
-        return GivenModel.empty(GivenLists if self.scores is None else GivenScores)
+        return GivenModel.empty(GivenLists if self.scores is None else GivenScores, self.layout)
 
 
 def with_script_hint(items: Items, language: str, model: "Model | None" = None) -> Items:

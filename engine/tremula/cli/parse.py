@@ -19,6 +19,7 @@ def parse(
     keep: origin.Keep = False,
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
+    scores_layout: origin.ScoresLayout = None,
     lists: origin.Lists = None,
     method: options.MethodName = "perturb",
     noise: origin.Noise = None,
@@ -43,8 +44,9 @@ def parse(
     from tremula.models.annotate import Texts, Writer
     from tremula.text import treebank
 
+    holds: origin.Holds = "filled" if keep else "checked"
     source = origin.Origin(
-        file, model, language, tagger, scores, lists, text, lines, "filled" if keep else "checked"
+        file, model, language, tagger, scores, lists, text, lines, holds, scores_layout
     )
     output_or_stdout = output or Path("-")
     console.check_outputs([output_or_stdout, save_lists], [*source.files, file if text else None])

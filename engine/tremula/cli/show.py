@@ -20,6 +20,7 @@ def show(
     keep: origin.Keep = False,
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
+    scores_layout: origin.ScoresLayout = None,
     lists: origin.Lists = None,
     method: options.MethodName = "perturb",
     noise: origin.Noise = None,
@@ -36,8 +37,9 @@ def show(
     from tremula.text import treebank
     from tremula.viewer import view
 
+    holds: origin.Holds = "filled" if keep else "checked"
     source = origin.Origin(
-        file, model, language, tagger, scores, lists, text, lines, "filled" if keep else "checked"
+        file, model, language, tagger, scores, lists, text, lines, holds, scores_layout
     )
     console.check_outputs([output], [file, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)

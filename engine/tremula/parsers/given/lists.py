@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tremula.base.errors import InputError
-from tremula.base.files import Source, name_of, read_lines
+from tremula.base.files import BYTE_ORDER_MARK
 from tremula.base.limits import MAX_K, check_version
 from tremula.lists.trees import first_unsound
-from tremula.parsers.given.entry import Entries, Item, plain_id
+from tremula.parsers.given.entry import Entries, Entry, Item, plain_id
 from tremula.text.treebank import Sentence, tree_fault
 
 VERSION = 1
@@ -29,10 +29,9 @@ class _Record(NamedTuple):
     heads: list[Any]
 
 
-def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
+def entries(lines: Iterable[str], name: str, items: Iterable[Item]) -> Entries:
     """Lists go with sentences by `sent_id` or, if they have none, in order."""
-    name = name_of(source)
-    records = _records(source, max_bytes)
+    records = _records(lines, name)
     # The lists that were read before their sentence came. None wait if the files' orders agree.
     early: dict[str | None, deque[_Record]] = defaultdict(deque)
 
@@ -45,11 +44,11 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
             early[record.sent_id].append(record)
         return None
 
-    def trees(record: _Record | None, sentence: Sentence) -> np.ndarray:
+    def trees(record: _Record | None, sentence: Sentence) -> Entry:
         if record is None:
             raise InputError(f"There is no list for sentence {sentence.id}", name)
         try:
-            return _checked(record.heads, len(sentence))
+            return Entry(_checked(record.heads, len(sentence)))
         except InputError as error:
             cause = f"In the list for sentence {sentence.id}, {error.cause}"
             raise InputError(cause, name, record.line) from None
@@ -70,13 +69,13 @@ def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None)
             raise InputError(f"No sentence is left for the list{which}", name, record.line)
 
 
-def _records(source: Source, max_bytes: int | None) -> Iterator[_Record]:
-    for number, line in enumerate(read_lines(source, max_bytes), 1):
-        if line.strip():
+def _records(lines: Iterable[str], name: str) -> Iterator[_Record]:
+    for number, line in enumerate(lines, 1):
+        if (line := line.removeprefix(BYTE_ORDER_MARK)).strip():
             try:
                 yield _record(line, number)
             except InputError as error:
-                raise InputError(error.cause, name_of(source), number) from None
+                raise InputError(error.cause, name, number) from None
 
 
 def _record(line: str, number: int) -> _Record:

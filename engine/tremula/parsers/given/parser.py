@@ -1,7 +1,7 @@
 """Parsers that look each sentence up, in arc scores or in lists that were made elsewhere."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, NoReturn
 
@@ -12,8 +12,9 @@ from tremula.base.errors import InputError
 from tremula.base.files import Source
 from tremula.lists.klist import KList
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
-from tremula.parsers.given import lists, scores
-from tremula.parsers.given.entry import Entries, Item
+from tremula.parsers.given import joining, scores
+from tremula.parsers.given.entry import Entries, Entry, Item
+from tremula.parsers.given.layouts import Layout
 from tremula.parsers.graph.arc_noise import GAUSSIAN, GUMBEL
 from tremula.parsers.graph.arc_parser import ArcParser
 from tremula.parsers.parser import NO_NOISE, Parser, TrainingSet
@@ -29,22 +30,26 @@ class Given(Parser):
     needs_tags = parses_new_sentences = False
     calibration = None  # One that was fitted to our parsers says nothing of another.
 
-    @staticmethod
     @abstractmethod
-    def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
+    def entries(self, source: Any, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
         """The reader of its files."""
 
     def __init__(self) -> None:
-        self.arrays: dict[Hashable, np.ndarray] = {}
+        self.held: dict[Hashable, Entry] = {}
         self.faults: dict[Hashable, InputError] = {}  # Why a sentence has no array.
+
+    def named_arcs(self, sentence: Sentence) -> dict[tuple[int, int], str]:
+        """The relation of each (head, dependent), from the first file that names one."""
+        entry = self.held.get(key_of(sentence))
+        return {(head, word): name for head, word, name in reversed(entry.arcs if entry else ())}
 
     def array(self, sentence: Sentence) -> np.ndarray:
         if fault := self.faults.get(key_of(sentence)):
             raise InputError(fault.cause, fault.source, fault.line)
-        if key_of(sentence) not in self.arrays:
+        if key_of(sentence) not in self.held:
             cause = f"The given {self.contents} do not cover sentence {sentence.id}"
             raise InputError(f"{cause}. Choose a model to parse it")
-        return self.arrays[key_of(sentence)]
+        return self.held[key_of(sentence)].array
 
     def check(self, sentence: Sentence) -> None:
         self.array(sentence)
@@ -65,10 +70,18 @@ class GivenScores(Given, ArcParser):
     """The weight noises take each score as a weight. Additive noise is thus Gaussian arc noise."""
 
     contents = "scores"
-    entries = staticmethod(scores.entries)
     noises = (GUMBEL, *WEIGHT_NOISES, GAUSSIAN)
     duplicate_noises = (ADDITIVE,)
     sigmas = MappingProxyType({GUMBEL: 1.0, GAUSSIAN: 1.0, ADDITIVE: 1.0, MULTIPLICATIVE: 0.2})
+
+    def __init__(self, layout: Layout | None = None) -> None:
+        super().__init__()
+        self.named_layout = layout
+
+    def entries(
+        self, source: Source, items: Iterable[Item], max_bytes: int | None = None
+    ) -> Entries:
+        return scores.entries(source, items, max_bytes, self.named_layout)
 
     def scores(self, sentence: Sentence) -> np.ndarray:
         return self.array(sentence)
@@ -85,8 +98,17 @@ class GivenLists(Given):
     """The list stands in for the samples, its distinct trees for K-best, its first for 1-best."""
 
     contents = "lists"
-    entries = staticmethod(lists.entries)
     noises = (NO_NOISE,)
+
+    def entries(
+        self, source: Source | Sequence[Source], items: Iterable[Item], max_bytes: int | None = None
+    ) -> Entries:
+        return joining.entries(source, items, max_bytes)
+
+    @property
+    def longest(self) -> int:
+        """The most trees that any sentence has."""
+        return max((len(entry.array) for entry in self.held.values()), default=0)
 
     def parse(self, sentence: Sentence) -> np.ndarray:
         return self.array(sentence)[0]

@@ -1,51 +1,80 @@
-"""Reading `np.savez(path, *matrices)`: a matrix of log-scores, [head, dependent], a sentence."""
+"""Reading `np.savez(path, *matrices)`: a matrix of arc scores a sentence."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tremula.base import npz
 from tremula.base.errors import InputError
 from tremula.base.files import Source, name_of
-from tremula.base.limits import MAX_SCORE, MAX_WORDS, megabytes
+from tremula.base.limits import MAX_WORDS, megabytes
+from tremula.base.notes import note
 from tremula.lists.spanning import best_tree
-from tremula.parsers.given.entry import Entries, Item, plain_id
+from tremula.parsers.given import evidence
+from tremula.parsers.given.entry import Entries, Entry, Item, plain_id
+from tremula.parsers.given.layouts import HOW, Layout, checked_scores, numbers
 from tremula.text.treebank import Sentence
 
-_HOW = "np.savez(path, *matrices)"
+_WORDS_SHOWN = 30
 _LARGEST_MEMBER = 8 * (MAX_WORDS + 1) ** 2 + 4096  # Of float64, with its header.
 
 
-def entries(source: Source, items: Iterable[Item], max_bytes: int | None = None) -> Entries:
+def entries(
+    source: Source, items: Iterable[Item], max_bytes: int | None = None, named: Layout | None = None
+) -> Entries:
     """Matrices go with sentences in order or, if they were saved under names, by `sent_id`."""
     name = name_of(source)
     with ExitStack() as stack:
         try:
             file = stack.enter_context(npz.opened(source))
         except npz.Foreign as error:
-            raise InputError(f"{error.cause}. Write it with {_HOW}", name) from None
+            raise InputError(f"{error.cause}. Write it with {HOW}", name) from None
         if max_bytes is not None and sum(file.sizes.values()) > max_bytes:
             cause = f"The scores are over the limit of {megabytes(max_bytes)} unpacked"
             raise InputError(cause, name)
         members = {plain_id(key): key for key in file.sizes}
         numbered = "arr_0" in members
-        count = 0
+        count, remaining = 0, iter(items)
+        first = list(islice(remaining, evidence.SENTENCES))
 
-        def matrix(index: int, sentence: Sentence) -> np.ndarray:
-            key = f"arr_{index}" if numbered else plain_id(sentence.id)
+        def key_of(index: int, sentence: Sentence) -> str:
+            return f"arr_{index}" if numbered else plain_id(sentence.id)
+
+        def readable() -> Iterator[tuple[Sentence, np.ndarray]]:
+            for index, item in enumerate(first):
+                if isinstance(item, Sentence) and (key := key_of(index, item)) in members:
+                    with suppress(InputError):  # It is raised in its turn.
+                        yield item, numbers(_array(file, members[key]))
+
+        try:
+            layout = evidence.judged(readable(), named)
+        except InputError as error:
+            raise InputError(error.cause, name).hinted(error.command_hint) from None
+        shown = False
+
+        def matrix(index: int, sentence: Sentence) -> Entry:
+            nonlocal shown
+            key = key_of(index, sentence)
             try:
                 if key not in members:
-                    raise InputError(f"is missing. Name it by its sent_id, or use {_HOW}")
-                return checked_scores(_array(file, members[key]), len(sentence))
+                    raise InputError(f"is missing. Name it by its sent_id, or use {HOW}")
+                scores = checked_scores(_array(file, members[key]), len(sentence), layout)
             except InputError as error:
                 which = f" ({key})" if numbered and key in members else ""
                 cause = f"The matrix{which} for sentence {sentence.id} {error.cause}"
                 raise InputError(cause, name) from None
+            if not shown and len(sentence) > 1:  # One word's tree is the same in every layout.
+                shown = True
+                note(
+                    f"Read as {layout}, {name} gives sentence {sentence.id} this best tree "
+                    f"(word ← head): {_tree(sentence, scores)}"
+                )
+            return Entry(scores)
 
-        remaining = iter(items)
+        remaining = chain(first, remaining)
         for count, item in enumerate(remaining, 1):
             if numbered and count > len(members):
                 count += sum(1 for _ in remaining)
@@ -62,40 +91,13 @@ def _array(file: npz.Npz, key: str) -> np.ndarray:
     try:
         return file.array(key)
     except npz.Foreign:
-        raise InputError(f"is pickled, which is unsafe to read. Write it with {_HOW}") from None
+        raise InputError(f"is pickled, which is unsafe to read. Write it with {HOW}") from None
     except npz.Damaged:
         raise InputError("is damaged") from None
 
 
-def checked_scores(matrix: ArrayLike, words: int) -> np.ndarray:
-    """A copy with the impossible arcs barred. An error's cause goes on from "The matrix"."""
-    size = words + 1
-    try:
-        array = np.asarray(matrix)
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"is not an array of numbers: {error}") from None
-    if array.dtype.kind not in "fiu":
-        raise InputError(f"holds {array.dtype.name} values, not real numbers")
-    if array.shape != (size, size):
-        hint = f". Write them with {_HOW}, with the star" if array.ndim == 3 else ""
-        raise InputError(
-            f"has the shape {array.shape}, but the root and the sentence's words need "
-            f"{(size, size)}{hint}"
-        )
-    scores = np.array(array, np.float64, order="C")
-    scores[:, 0] = -np.inf
-    np.fill_diagonal(scores, -np.inf)
-    if len(bad := np.argwhere(~(scores <= MAX_SCORE))):
-        head, word = bad[0]
-        raise InputError(
-            f"has {scores[head, word]:g} at [{head}, {word}]. "
-            f"A score must be a number up to {MAX_SCORE:g}, or -inf to bar the arc"
-        )
-    scores[scores < -MAX_SCORE] = -np.inf  # Masks such as np.finfo(float).min would overflow.
-    try:
-        best_tree(scores)
-    except InputError:
-        turned = not np.isfinite(scores[0]).any()
-        hint = ". Rows are heads, and row 0 is the root: is it transposed?" if turned else ""
-        raise InputError(f"bars so many arcs that no tree has a single root{hint}") from None
-    return scores
+def _tree(sentence: Sentence, scores: np.ndarray) -> str:
+    forms = ("root", *sentence.forms)
+    heads = best_tree(scores)[:_WORDS_SHOWN]
+    arcs = (f"{forms[word]:.40} ← {forms[head]:.40}" for word, head in enumerate(heads, 1))
+    return " · ".join([*arcs, *"…" * (len(sentence) > _WORDS_SHOWN)])

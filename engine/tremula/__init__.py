@@ -11,7 +11,9 @@ from tremula.renamed import RENAMED, Redirect
 
 if TYPE_CHECKING:
     from tremula.base.errors import InputError
+    from tremula.experiments.compare import compare
     from tremula.lists.klist import KList
+    from tremula.measure.systems import System
     from tremula.models.given import from_scores
     from tremula.models.lookup import load
     from tremula.models.model import Model
@@ -26,6 +28,8 @@ __all__ = [
     "KList",
     "Model",
     "Sentence",
+    "System",
+    "compare",
     "from_scores",
     "load",
     "read",
@@ -40,6 +44,8 @@ _HOMES = {
     "KList": "lists.klist",
     "Model": "models.model",
     "Sentence": "text.treebank",
+    "System": "measure.systems",
+    "compare": "experiments.compare",
     "from_scores": "models.given",
     "load": "models.lookup",
     "read": "text.treebank",

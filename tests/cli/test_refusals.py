@@ -21,6 +21,7 @@ COMMANDS = {
     "evaluate": [CLEAN, "-m", PARSER],
     "show": [CLEAN, "-m", PARSER, "-o", "out"],
     "learn-sigma": [CLEAN, "-m", PARSER, "-o", "out"],
+    "compare": [CLEAN, "--system", f"model={PARSER}"],
     "review": [CLEAN, "-m", PARSER],
     "train": [CLEAN, "-o", "out"],
     "tagger train": [CLEAN, "-o", "out"],

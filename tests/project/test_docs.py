@@ -45,6 +45,7 @@ def run_python(page):
 def beside_the_data(tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(ROOT / "data")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TREMULA_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "python")], ids=name_of)

@@ -9,6 +9,7 @@ from tremula.base import notes
 from tremula.base.errors import InputError
 from tremula.cli import (
     app,
+    compare,
     console,
     const,
     evaluate,
@@ -35,6 +36,7 @@ cli.command()(train.train)
 cli.command()(parse.parse)
 cli.command()(show.show)
 cli.command()(evaluate.evaluate)
+cli.command()(compare.compare)
 cli.command()(learn_sigma.learn_sigma)
 cli.command()(review.review)
 cli.add_typer(tagger.tagger, name="tagger")

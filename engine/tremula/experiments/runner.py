@@ -50,6 +50,13 @@ class Runner:
 
     def run(self, settings: Mapping[str, Any], jobs: Sequence[Job]) -> Results:
         """`settings` is everything that the jobs' rows depend on."""
+        for table, whole in self.rows(settings, jobs).items():
+            text = pd.DataFrame(whole).round(4).to_csv(index=False, lineterminator="\n")
+            _write(self.folder / f"{table}.csv", text)
+        return read_results(self.folder)
+
+    def rows(self, settings: Mapping[str, Any], jobs: Sequence[Job]) -> Tables:
+        """As `run`, but the rows come in the jobs' order, unrounded, and no table is written."""
         self._claim(json.loads(json.dumps({"version": VERSION, **settings})))
         waiting = [job for job in jobs if not self._file(job).is_file()]
         done = len(jobs) - len(waiting)
@@ -62,10 +69,7 @@ class Runner:
         for job in jobs:
             for table, more in _read_job(self._file(job)).items():
                 rows.setdefault(table, []).extend(more)
-        for table, whole in rows.items():
-            text = pd.DataFrame(whole).round(4).to_csv(index=False, lineterminator="\n")
-            _write(self.folder / f"{table}.csv", text)
-        return read_results(self.folder)
+        return rows
 
     def _file(self, job: Job) -> Path:
         return self.folder / "jobs" / f"{job.name}.json"

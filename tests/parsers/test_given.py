@@ -18,7 +18,7 @@ from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.parsers.graph.enumeration import all_trees, tree_scores
 from tremula.text import treebank
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*this best tree")
+pytestmark = pytest.mark.filterwarnings("ignore::tremula.base.notes.Note")
 
 GOLD = {"a": [2, 0, 2], "b": [0], "c": [2, 0, 2]}
 LISTS = {"a": [[0, 1, 2], [2, 0, 2], [2, 0, 2]], "b": [[0]], "c": [[2, 0, 1]]}

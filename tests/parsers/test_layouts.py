@@ -90,6 +90,12 @@ def test_one_short_transposed_matrix_is_doubted():
     assert "better trees as [dependent, head]" in read(sentence, scores)[1]
 
 
+def test_scores_that_show_nothing_say_so_until_a_layout_is_named():
+    sentence, scores = Sentence.from_words([*"abc"]), np.arange(16).reshape(4, 4)
+    assert "Nothing in the scores shows" in read(sentence, scores)[1]
+    assert not read(sentence, scores, "head-dependent")[1]
+
+
 def test_probabilities_that_do_not_sum_to_one_are_doubted(demo, logits):
     sigmoids = [1 / (1 + np.exp(-matrix.T)) for matrix in logits]
     assert "If they are probabilities" in read(demo, sigmoids)[1]

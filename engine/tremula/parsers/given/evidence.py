@@ -62,6 +62,10 @@ class _Side:
         return not self.outside and self.summing > _NEARLY_ALL * self.words
 
     @property
+    def agrees(self) -> bool:
+        return self.right > self.gold / 2
+
+    @property
     def normalised(self) -> bool:
         return self.probabilities or self.summing_logs > _NEARLY_ALL * self.words
 
@@ -116,19 +120,24 @@ def judged(pairs: Iterable[tuple[Sentence, np.ndarray]], named: Layout | None) -
 
 
 def _check_trees(layout: Layout, this: _Side, other: _Side, insisted: bool) -> None:
-    if other.right > max(2 * this.right, other.gold / 2):
+    if other.right > max(2 * this.right, other.gold / 4):
         reason = (
             f"read that way, the best head is the file's own for {other.right:,} of "
             f"{other.gold:,} words, and not for just {this.right:,}"
         )
         sure = other.right - this.right >= _MANY_HEADS
-    elif other.trees > max(3 * this.trees, other.long / 4) and this.right <= this.gold / 2:
+    elif other.trees > max(3 * this.trees, other.long / 4) and not this.agrees:
         reason = (
             f"read that way, the words' best heads form a tree in {other.trees:,} of "
             f"{other.long:,} sentences, and not in just {this.trees:,}"
         )
         sure = other.trees - this.trees >= _MANY_TREES and not insisted
     else:
+        if this.varied and not (insisted or this.agrees or this.trees > other.trees):
+            note(
+                "Nothing in the scores shows which way round they are, so they were read as "
+                f"{layout.axes}. Name the layout to be sure."
+            )
         return
     if sure:
         raise _against(layout, other, reason)

@@ -83,7 +83,7 @@ def test_the_layout_of_scores_is_told_or_chosen(visit):
 def test_parsed_files_join_into_a_list(visit):
     page = visit(corpus="upload", model="lists")
     gold = TEXT.format(tag="_").encode()
-    other = gold.replace(b"\t0\t", b"\t1\t").replace(b"\t2\t", b"\t0\t")
+    other = gold.replace(b"\t0\t_", b"\t1\tacl").replace(b"\t2\t_", b"\t0\troot")
     upload(page, "File to parse", "two.conllu", gold)
     upload(page, "File of lists", "a.conllu", other)
     upload(page, "File 2, to join", "b.conllu", gold)

@@ -38,8 +38,8 @@ def _entry(parsed: Item, name: str, sentence: Sentence) -> Entry:
         cause = f"The tree has {len(parsed)} words, but sentence {sentence.id} has {len(sentence)}"
         raise treebank.error_at(parsed, f"{cause}. {_SAME_WORDS}")
     if parsed.heads is None:
-        unparsed = treebank.error_at(parsed, f"Sentence {parsed.id} has not been parsed")
-        raise treebank.fault_of(parsed) or unparsed
+        cause = f"Sentence {parsed.id} has not been parsed: its heads are _, or only placeholders"
+        raise treebank.fault_of(parsed) or treebank.error_at(parsed, cause)
     relations = treebank.cells_of(parsed, treebank.DEPREL)
     if "_" in relations:
         note(f"Some arcs of {name} have no relation, so Tremula names those.")

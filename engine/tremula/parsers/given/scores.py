@@ -69,7 +69,7 @@ def entries(
             if not shown and len(sentence) > 1:  # One word's tree is the same in every layout.
                 shown = True
                 note(
-                    f"Read as {layout}, {name} gives sentence {sentence.id} this best tree "
+                    f"The first best tree of {name}, read as {layout} "
                     f"(word ← head): {_tree(sentence, scores)}"
                 )
             return Entry(scores)

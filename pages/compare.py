@@ -25,9 +25,11 @@ def show() -> None:
     names = _TABS if part.scored else _WITHOUT_GOLD
     tab = url.choice("tab", names, names[0])
     with controls.open_tab("tab", names):
+        looks = lists.looks(methods)
+        if part.scored and tab in ("Scores", "Gains"):
+            panels.keep_baseline(looks)
         if not (found := _comparison(settings, part, methods)):
             return
-        looks = lists.looks(methods)
         if tab == "Scores":
             kinds.explain_one_tree(settings.k, settings.model.parser)
             panels.scores(found, looks)
@@ -36,7 +38,7 @@ def show() -> None:
         elif tab == "Gains":
             panels.gains(found, looks)
         elif tab == "Confidence":
-            panels.confidence(found, looks)
+            panels.confidence(found, looks, settings.model.corrects_marginals)
         else:
             panels.sentences(found, methods, part.places)
 

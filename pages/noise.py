@@ -17,7 +17,8 @@ from tremula.figures import sweeps as plots
 from tremula.figures.marks import Looks
 from tremula.measure import sweeps
 
-_TABS = ("Against sigma", "Against K", "Quality against diversity", "Learn sigma")
+_TABS = ("Against sigma", "Against K", "Sigma and K", "Quality against diversity", "Learn sigma")
+_NEED_GOLD = ("Sigma and K", "Quality against diversity")
 _KS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _LONGEST = 200  # The sweep over K ends here, unless the sidebar's K is greater.
 
@@ -35,11 +36,14 @@ def show() -> None:
         st.info("These lists were made elsewhere, so there is no noise to change.")
         return
     scored = any(sentence.heads is not None for sentence in settings.sentences)
-    names = [name for name in _TABS if scored or name != "Quality against diversity"]
+    names = [name for name in _TABS if scored or name not in _NEED_GOLD]
     tab = url.choice("tab", names, names[0])
     with controls.open_tab("tab", names):
         if tab == "Learn sigma":
             learning.show(settings)
+            return
+        if tab == "Sigma and K":
+            _by_sigma_and_k(settings)
             return
         with st.container(gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -122,6 +126,46 @@ def _by_k(settings: Settings, part: subset.Subset, measures: list[str]) -> None:
         "the sidebar’s sigma, and each other noise the model’s own. "
         + kinds.first_trees(settings.model.parser),
         help=explain("K", "1-best", *lists.references(settings)),
+    )
+
+
+def _by_sigma_and_k(settings: Settings) -> None:
+    with st.container(gap="xsmall"):
+        part = subset.pick(settings, "sweep", 50)
+        subset.describe(settings, part, with_k=False)
+    if not part.scored:
+        return
+    ks = sorted({k for k in _KS if k < settings.k} | {settings.k})
+    table = background.run(
+        "gain map",
+        (settings.key, len(part.places), settings.noise, settings.k, settings.seed),
+        lambda progress: sweeps.gain_map(
+            settings.model,
+            part.sentences,
+            settings.noise,
+            ks,
+            seed=settings.seed,
+            threads=background.THREADS,
+            progress=progress,
+        ),
+        f"Trying each sigma on {counted(len(part.places))}",
+    )
+    if table is None:
+        return
+    with st.grid(2, min_column_width=420):
+        for measure, tree in (("mom_gain", "MOM"), ("oracle_gain", "oracle")):
+            charts.card(
+                f"Gain of the {tree} tree",
+                f"Points of UAS over 1-best, with {settings.noise} noise. The greatest is in bold.",
+                plots.gain_map(table, measure),
+                table[["list", "sigma", "k", measure]],
+                f"{measure}-by-sigma-and-k",
+            )
+    st.caption(
+        f"Each column is one list of {settings.k:,}, the sidebar’s K, cut to each length. "
+        "Darker is better. The greatest of so many gains is partly luck, so expect a little less "
+        "on other sentences.",
+        help=explain("MOM", "oracle", "1-best", "UAS"),
     )
 
 

@@ -61,11 +61,18 @@ def test_lists_need_no_tags_and_take_no_noise(visit):
     upload(page, "File to parse", "two.conllu", TEXT.format(tag="_").encode())
     trees = [[0, 1], [2, 0], [2, 0], [2, 0], [2, 0]]
     upload(page, "File of lists", "l.jsonl", json.dumps({"heads": trees}).encode())
-    expect(heads(page).locator("thead th")).to_have_text(["Head", "Given", "K-best"])
+    expect(heads(page).locator("thead th")).to_have_text(["Head", "Given"])
     expect(heads(page).locator("tbody td:nth-child(2)")).to_have_text(["80%", "20%"])
     expect(page.get_by_role("slider", name="Sigma")).to_have_count(0)
     press(page, "tab", "Corpus")
     expect(page.locator("table.scores tr", has_text="MOM UAS")).to_contain_text("100.0")
+    expect(page.locator(".stMain")).not_to_contain_text("K-best")
+    press(page, "link", "Compare")
+    expect(page.locator(".st-key-significance")).to_contain_text("Your lists")
+    expect(page.locator(".stMain")).not_to_contain_text("K-best")
+    press(page, "tab", "Confidence")
+    expect(page.get_by_text("with no calibration")).to_be_visible()
+    expect(page.locator(".stMain")).not_to_contain_text("HeadProb")
 
 
 def test_the_layout_of_scores_is_told_or_chosen(visit):

@@ -16,7 +16,7 @@ from tremula.figures.layout import WORD_SIZE, lay_out
 from tremula.figures.matrix import matrix_diagram
 from tremula.figures.palette import COLOURS, WRONG
 from tremula.figures.svg import to_svg
-from tremula.figures.text import text_width
+from tremula.figures.text import figure, text_width
 from tremula.lists.klist import KList
 
 AWKWARD = ["<script>", "=1+1", "$x$", "**a**", r"\input", "a&b_%#^~{", '"\x07', "%{x}"]
@@ -169,3 +169,9 @@ def test_the_heatmap_marks_fixed_arcs():
     figure = marginal_heatmap(FORMS, TREES.marginals, COLOURS["K-best"], TREES.mom(), fixed={1, 2})
     marks = figure.data[-1]
     assert marks.name == "fixed" and dict(zip(marks.x, marks.y, strict=True)) == {1: 2, 2: 0}
+
+
+def test_no_figure_is_minus_zero():
+    values = (-0.04, -0.0, -0.06, 0.04)
+    assert [figure(value, "+.1f") for value in values] == ["+0.0", "+0.0", "−0.1", "+0.0"]
+    assert safe_csv(pd.DataFrame({"gain": [-0.0, -0.04]})).split()[1:] == [b"0.0", b"-0.04"]

@@ -157,6 +157,16 @@ def test_a_sweep_over_k_equals_a_run_at_each_k(model, sentences):
         assert row == pytest.approx(evaluate(model, sentences, method, 1).summary(), nan_ok=True)
 
 
+def test_the_map_of_gains_equals_a_run_at_each_sigma_and_k(model, sentences):
+    some = [replace(sentences[0], heads=None), *sentences[1:5]]
+    table = sweeps.gain_map(model, some, "additive", [1, 4, 9], seed=3, threads=1)
+    assert len(table) == 24 and table["oracle_gain"].nunique() > 3
+    for noise, sigma, k, *gains in table.to_numpy():
+        alone = evaluate(model, some, Method(k=k, noise=noise, sigma=sigma, seed=3), 1).summary()
+        expected = [alone[tree] - alone["best_uas"] for tree in ("mom_uas", "oracle_uas")]
+        assert gains == pytest.approx(expected)
+
+
 def test_a_sweep_over_sigma_spans_each_noises_own_scale(model, sentences):
     noises, references = model.parser.noises, {"K-best": METHODS["K-best"]}
     sweep = sweeps.sweep_sigma(model, sentences, noises, references, k=10, seed=3, threads=1)

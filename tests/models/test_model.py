@@ -39,10 +39,24 @@ def test_a_saved_model_is_the_same_model(saved, demo):
     assert loaded.label(sentence, sentence.heads) == model.label(sentence, sentence.heads)
 
 
+def test_a_saved_model_keeps_its_noise_and_k(saved, demo, tmp_path):
+    model, noise, path = saved[0], saved[0].parser.noises[-1], tmp_path / "own.npz"
+    replace(model, noise=noise, sigmas={noise: 0.3}, k=7).save(path)
+    loaded, sentence = tremula.load(path), demo[12]
+    ours, theirs = (
+        loaded.sample(sentence, loaded.k),
+        model.sample(sentence, 7, noise=noise, sigma=0.3),
+    )
+    assert ours.method == theirs.method and (ours.heads == theirs.heads).all()
+    assert (loaded.confidence(sentence, ours) == model.confidence(sentence, theirs)).all()
+    with pytest.raises(InputError, match="damaged"):
+        tremula.load(rewritten(path, path, header=lambda header: header["meta"].update(noise="x")))
+
+
 def test_bad_model_files_are_named_as_such(saved, tmp_path):
     path, bad = saved[1], tmp_path / "bad.npz"
-    with pytest.raises(InputError, match="newer format version 3"):
-        tremula.load(rewritten(path, bad, header=lambda header: header.update(version=3)))
+    with pytest.raises(InputError, match="newer format version 4"):
+        tremula.load(rewritten(path, bad, header=lambda header: header.update(version=4)))
     with pytest.raises(InputError, match="This is a tagger"):
         tremula.load(rewritten(path, bad, header=lambda header: header.update(kind="tagger")))
     with pytest.raises(InputError, match="damaged"):

@@ -24,7 +24,7 @@ VIEWS = [
         for t in ("Scores", "Whole lists", "Gains", "Confidence", "Sentences")
     ),
     *(("noise", {"tab": tab}) for tab in ("Against sigma", "Against K", "Learn sigma")),
-    ("noise", {"tab": "Quality against diversity"}),
+    *(("noise", {"tab": tab}) for tab in ("Sigma and K", "Quality against diversity")),
     ("review", {}),
     ("tagging", {}),
 ]
@@ -227,3 +227,11 @@ def test_awkward_words_ids_labels_and_file_names_stay_text(open_page, turn_to):
     )
     for panel in (*PANELS, "Corpus"):
         assert_stays_text(turn_to(app, "constituency", panel=panel, derive="gold", decision=2))
+
+
+def test_the_baseline_stays_when_a_list_is_added_or_the_sidebars_is_renamed(open_page):
+    app = open_page("compare", **QUICK, sigma=0.5, lists="kbest", against="Multiplicative, σ 0.5")
+    app.multiselect[0].select("additive")
+    assert rested(app).selectbox("against").value == "Multiplicative, σ 0.5"
+    app.slider("sigma").set_value(0.6)
+    assert rested(app).selectbox("against").value == "Multiplicative, σ 0.6"

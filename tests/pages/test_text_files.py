@@ -1,5 +1,7 @@
 """Uploads of plain text, and of CoNLL-U without tags, in the language that the visitor names."""
 
+from dataclasses import replace
+
 import pytest
 
 import tremula
@@ -29,6 +31,17 @@ def test_a_text_file_waits_for_its_language_and_is_then_a_corpus_on_every_page(o
         turn_to(app, page, **view)
         assert "by the model for German" in said(app) and not app.error, page
     assert result(app, "review").summary()["parsed"] == 2
+
+
+def test_a_saved_model_reads_text_itself_and_starts_on_its_own_settings(open_page, tmp_path):
+    german = tremula.load("german")
+    replace(german, noise="additive", k=3).save(path := tmp_path / "mine.npz")
+    app = open_page("explore", corpus="upload", language="English", model="saved")
+    upload(app, "File to parse", "a.txt", GERMAN.encode())
+    upload(app, "Saved model", path.name, path.read_bytes())
+    assert "by the saved model" in said(app)
+    assert shown(app).sentence.tags == german.read_text("Die Kinder spielen Fußball.")[0].tags
+    assert (held(app, "noise"), held(app, "k")) == ("additive", 3)
 
 
 def test_each_line_can_be_a_sentence(open_page):

@@ -97,7 +97,7 @@ def report(values: Mapping[str, object], labels: Mapping[str, str], as_json: boo
     width = max(map(len, labels.values()))
     for key, label in labels.items():
         if (value := known.get(key)) is not None:
-            print(f"{label:<{width}}  {f'{value:.2f}' if isinstance(value, float) else value}")
+            print(f"{label:<{width}}  {f'{value:z.2f}' if isinstance(value, float) else value}")
 
 
 class Skipped:

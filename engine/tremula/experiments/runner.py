@@ -51,7 +51,8 @@ class Runner:
     def run(self, settings: Mapping[str, Any], jobs: Sequence[Job]) -> Results:
         """`settings` is everything that the jobs' rows depend on."""
         for table, whole in self.rows(settings, jobs).items():
-            text = pd.DataFrame(whole).round(4).to_csv(index=False, lineterminator="\n")
+            rounded = pd.DataFrame(whole).round(4).replace(-0.0, 0.0)
+            text = rounded.to_csv(index=False, lineterminator="\n")
             _write(self.folder / f"{table}.csv", text)
         return read_results(self.folder)
 

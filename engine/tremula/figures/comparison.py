@@ -5,9 +5,9 @@ import plotly.graph_objects as go
 
 from tremula.figures.marks import Looks, by_list, guide, plot, series, whiskers
 from tremula.figures.palette import NEUTRAL
-from tremula.figures.text import escape_plotly
+from tremula.figures.text import escape_plotly, figure
 
-_GAIN = "%{customdata[0]:+.1f} (%{customdata[1]:+.1f} to %{customdata[2]:+.1f})"
+_GAIN = "%{customdata[0]} (%{customdata[1]} to %{customdata[2]})"
 _FEW_ARCS = 10
 _LEAST_COVERAGE = 0.02  # Below it, one wrong arc throws the curve about.
 _ZERO = {"zeroline": True, "zerolinecolor": NEUTRAL, "zerolinewidth": 1.5}
@@ -17,7 +17,7 @@ def intervals(gains: pd.DataFrame, looks: Looks) -> go.Figure:
     """Each list's gain and its 95% interval, a list a row."""
     traces = [
         series(name, look, rows["gain"], [name], error_x=whiskers(rows), marker_size=10).update(
-            customdata=rows[["gain", "low", "high"]].to_numpy().tolist(), hovertemplate=_GAIN
+            customdata=_bounds(rows), hovertemplate=_GAIN
         )
         for name, look, rows in by_list(gains, looks)
     ]
@@ -41,8 +41,7 @@ def grouped_gains(gains: pd.DataFrame, looks: Looks, title: str) -> go.Figure:
             for group, words in zip(rows["group"], rows["words"], strict=True)
         ]
         trace = series(name, look, groups, rows["gain"], mode="markers", error_y=whiskers(rows))
-        bounds = rows[["gain", "low", "high"]].to_numpy().tolist()
-        traces.append(trace.update(customdata=bounds, hovertemplate=_GAIN, offsetgroup=name))
+        traces.append(trace.update(customdata=_bounds(rows), hovertemplate=_GAIN, offsetgroup=name))
     return plot(
         traces,
         title,
@@ -52,6 +51,11 @@ def grouped_gains(gains: pd.DataFrame, looks: Looks, title: str) -> go.Figure:
         scattermode="group",
         scattergap=0.45,
     )
+
+
+def _bounds(rows: pd.DataFrame) -> list[list[str]]:
+    """As text, since Plotly would write a small loss as −0.0."""
+    return [[figure(v, "+.1f") for v in row] for row in rows[["gain", "low", "high"]].to_numpy()]
 
 
 def percentiles(table: pd.DataFrame, looks: Looks, best: float) -> go.Figure:

@@ -17,4 +17,4 @@ def safe_csv(table: pd.DataFrame) -> bytes:
 def _defuse(cell: object) -> object:
     if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS):
         return "'" + cell
-    return cell
+    return abs(cell) if isinstance(cell, float) and not cell else cell  # Never -0.0.

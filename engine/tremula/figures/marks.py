@@ -83,6 +83,7 @@ def plot(traces: Sequence[Any], x: str, y: str, **layout: Any) -> go.Figure:
             "xaxis": axis | {"title": {"text": x, "standoff": 8}},
             "yaxis": axis | {"title": {"text": y, "standoff": 8}},
             "height": 330,
+            "meta": {"column": True},  # It can be saved at the width of a paper's column.
             "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
             "showlegend": True,
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},

@@ -107,8 +107,8 @@ def by_language(table: pd.DataFrame, systems: Sequence[str], tree: str) -> go.Fi
     traces = [
         marks.series(name, look, rows["language"].map(labels), rows["gain"], mode="markers").update(
             marker_size=10,
-            customdata=list(rows["uas"]),
-            hovertemplate="%{customdata:.1f} (%{y:+.1f})",
+            customdata=[[uas, _number(gain, "+.1f")] for uas, gain in rows[["uas", "gain"]].values],
+            hovertemplate="%{customdata[0]:.1f} (%{customdata[1]})",
         )
         for name, look, rows in shown
     ]

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tremula.figures.marks import Look, Looks, by_list, guide, plot, series
+from tremula.figures.text import figure
 
 MEASURES = {
     "mom_uas": "MOM UAS",
@@ -16,6 +17,9 @@ MEASURES = {
     "distinct_arcs": "Distinct arcs",
     "head_entropy": "Head entropy (bits)",
 }
+# Pale enough for black figures in either theme, and in one hue, so that grey keeps the order.
+_SHADES = [(0, "#F4F6F8"), (1, "#7FA9F5")]
+_LEAST_SHADED = 2.0  # In points below the best. Ruinous sigmas would leave the rest one shade.
 
 
 def against_sigma(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
@@ -24,8 +28,8 @@ def against_sigma(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
     traces = [
         series(name, look, rows["sigma"], rows[measure], hovertemplate="σ %{x}: %{y:.2f}")
         if rows["sigma"].notna().all()
-        else guide(name, ends, [rows[measure].iloc[0]] * 2, line_color=look.colour).update(
-            line={"dash": "dash", "width": 2}
+        else series(name, look, ends, [rows[measure].iloc[0]] * 2, line_dash="dash").update(
+            hovertemplate="%{y:.2f}"
         )
         for name, look, rows in by_list(sweep, looks)
     ]
@@ -59,6 +63,34 @@ def against_diversity(sweep: pd.DataFrame, measure: str, diversity: str, looks: 
         traces.append(trace)
     traces += _one_best(sweep, measure, [0, sweep[diversity].max()])
     return plot(traces, MEASURES[diversity], MEASURES[measure])
+
+
+def gain_map(table: pd.DataFrame, measure: str) -> go.Figure:
+    """A cell for each sigma and K, with its gain written in it. The greatest is in bold."""
+    gains = table.pivot(index="k", columns="sigma", values=measure)
+    best = table[measure].max()
+
+    def written(gain: float) -> str:
+        return ("<b>{}</b>" if gain == best else "{}").format(figure(gain, ".1f"))
+
+    cells = go.Heatmap(
+        x=[f"{sigma:g}" for sigma in gains.columns],
+        y=[f"{k:,}" for k in gains.index],
+        z=gains.to_numpy().tolist(),
+        text=gains.map(written).to_numpy().tolist(),
+        texttemplate="%{text}",
+        textfont={"color": "black", "size": 12},
+        hovertemplate="σ %{x}, K %{y}: %{text}<extra></extra>",
+        colorscale=_SHADES,
+        zmin=min(0, best - _LEAST_SHADED),
+        zmax=best,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+    )
+    axis = {"type": "category", "showline": False, "showgrid": False, "ticks": ""}
+    room = {"height": 90 + 36 * len(gains), "margin_t": 28}  # The camera must not hide a cell.
+    return plot([cells], "Sigma", "K", xaxis=axis, yaxis=axis, showlegend=False, **room)
 
 
 def sigma_by_step(path: pd.DataFrame, learned: float, look: Look) -> go.Figure:

@@ -55,7 +55,7 @@ def tagging_verdict(results: Results) -> str:
     others = ""
     if "sweep" in results.tables:
         swept = results.tables["sweep"].groupby("sigma")["vote_accuracy"].mean() - votes["1-best"]
-        others = f"; the best of those tried would have gained {swept.max():+.2f}"
+        others = f"; the best of those tried would have gained {swept.max():+z.2f}"
     sigma = results.tables["training"]["sigma"].iloc[0]
     return (
         f"{_confirmed(gain, claimed)}: the perturbed vote gains {gain:+z.2f} on 1-best, where the "
@@ -72,8 +72,8 @@ def parsing_verdict(results: Results) -> str:
     gain, claimed = gains["MOM"], gains["Paper’s MOM"]
     lead, claimed_lead = leads["Oracle"], leads["Paper’s oracle"]
     return (
-        f"{_confirmed(gain, claimed)}: MLN’s MOM gains {gain:+.1f} on 1-best (the paper: "
-        f"{claimed:+.1f}). {_confirmed(lead, claimed_lead)}: its oracle gains {lead:+.1f} on "
+        f"{_confirmed(gain, claimed)}: MLN’s MOM gains {gain:+z.1f} on 1-best (the paper: "
+        f"{claimed:+.1f}). {_confirmed(lead, claimed_lead)}: its oracle gains {lead:+z.1f} on "
         f"K-best’s (the paper: {claimed_lead:+.1f})."
     )
 

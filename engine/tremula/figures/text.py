@@ -26,8 +26,11 @@ def shorten(text: str, length: int) -> str:
 
 
 def figure(value: float, style: str) -> str:
-    """A number with a true minus sign, or a dash for NaN."""
-    return "–" if math.isnan(value) else format(value, style).replace("-", "−")
+    """A number with a true minus sign, or a dash for NaN. What rounds to zero is not negative."""
+    if math.isnan(value):
+        return "–"
+    text = format(value, style)
+    return (text if re.search("[1-9]|inf", text) else format(abs(value), style)).replace("-", "−")
 
 
 def isolate(text: str) -> str:

@@ -120,7 +120,7 @@ def learn_sigma(
         losses = {size: loss.of(shorter) for size, shorter in cut.items()}
         k = min(size for size in K_CHOICES if losses[size] <= min(losses.values()) + _AS_GOOD)
         model, lists = replace(model, k=k), cut[k]
-    if noise == model.parser.noises[0]:  # What `parse` uses unless told otherwise.
+    if noise == model.checked_noise(None):  # What `parse` uses unless told otherwise.
         model = model.calibrated(dev, lists)
     return Learned(model, sigma, k, loss.of(lists), path)
 

@@ -1,12 +1,14 @@
-"""What sigma and K do to a corpus's lists. Each row holds an `Evaluation.summary`."""
+"""What sigma and K do to a corpus's lists. A sweep's rows each hold an `Evaluation.summary`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from tremula.base.parallel import Progress, ordered_map, stage
+from tremula.lists import metrics
 from tremula.lists.methods import DEFAULT_K, PERTURB, Method
 from tremula.measure.evaluation import Evaluation, Outcome, evaluate, outcome
 from tremula.models.model import Model
@@ -78,3 +80,37 @@ def sweep_k(
         for k, outcomes in zip(ks, zip(*found, strict=True), strict=True):
             rows.append({"list": name, "k": k, **Evaluation(sentences, outcomes).summary()})
     return pd.DataFrame(rows)
+
+
+def gain_map(
+    model: Model,
+    sentences: Sequence[Sentence],
+    noise: str,
+    ks: Sequence[int],
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """A row for each sigma and K, with the gains in UAS of the MOM and oracle trees over 1-best.
+
+    Each sigma has one list, which is cut to every length. Sentences without gold are left out.
+    """
+    sigmas = sigma_range(model, sentences, noise)
+    scored = [sentence for sentence in sentences if sentence.heads is not None]
+    words = sum(map(len, scored)) or np.nan
+
+    def gained(sentence: Sentence, sigma: float) -> np.ndarray:
+        trees = model.sample(sentence, max(ks), noise=noise, sigma=sigma, seed=seed)
+        gold = sentence.gold()
+        each = metrics.correct(trees.heads, gold)
+        right = [(metrics.correct(trees.first(k).mom(), gold), each[:k].max()) for k in ks]
+        return np.array(right) - metrics.correct(model.parse(sentence), gold)
+
+    rows = []
+    for place, sigma in enumerate(sigmas):
+        report = stage(progress, place, len(sigmas))
+        found = ordered_map(partial(gained, sigma=sigma), scored, threads, report)
+        gains = 100 * sum(found, np.zeros((len(ks), 2))) / words
+        rows += [(noise, sigma, k, *gain) for k, gain in zip(ks, gains, strict=True)]
+    return pd.DataFrame(rows, columns=["list", "sigma", "k", "mom_gain", "oracle_gain"])

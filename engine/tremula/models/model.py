@@ -43,7 +43,7 @@ PARSERS: dict[str, type[Parser]] = {
 }
 DEFAULT_PARSER = "mixed"
 
-KIND, _VERSION = "dependency model", 2
+KIND, _VERSION = "dependency model", 3
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ class Model:
     """Made by `train` or `load`. It checks what its parser is asked, and labels what it answers.
 
     For each kind of noise, `sigmas` holds the learned sigma, and `profiles` what each feature
-    template multiplies a sigma by, if that was learned too. `k` is the list length to start from.
+    template multiplies a sigma by, if that was learned too. `k` is the list length to start from,
+    and `noise` the kind of noise, if not the parser's first.
     """
 
     parser: Parser = field(repr=False)
@@ -83,6 +84,7 @@ class Model:
     calibration: Calibration | None = field(default=None, repr=False)  # None is the parser's own.
     tagger: Tagger | None = field(default=None, repr=False)
     splitter: Splitter | None = field(default=None, repr=False)
+    noise: str | None = None
     _recent: RecentSentences = field(default_factory=RecentSentences, init=False, repr=False)
 
     def read_text(self, text: str, *, lines: bool = False) -> list[Sentence]:
@@ -210,6 +212,11 @@ class Model:
             note("A list of one tree says little about doubt, so its confidence is not reliable.")
         return float(chances[heads, np.arange(len(heads)) + 1].mean())
 
+    @property
+    def corrects_marginals(self) -> bool:
+        """False if `confidence` is no more than an arc's share of the list."""
+        return bool(self.calibration or self.parser.calibration)
+
     def calibrated(self, dev: Sequence[Sentence], lists: Sequence[KList]) -> Self:
         """This model, with its confidence fitted to these lists of sentences with gold trees."""
         if not self.parser.calibration:
@@ -240,9 +247,9 @@ class Model:
         return Method(PERTURB, method.k, noise, sigma, method.seed)
 
     def checked_noise(self, noise: str | None) -> str:
-        """A kind of noise that the parser takes. None asks for its first."""
+        """A kind of noise that the parser takes. None asks for the model's own."""
         if noise is None:
-            return self.parser.noises[0]
+            return self.noise or self.parser.noises[0]
         check_kind(noise, self.parser.noises)
         return noise
 
@@ -260,10 +267,8 @@ class Model:
     def member(self, name: str, parser: str) -> "Model":
         """A model of one of a mixture's members alone. `parser` is its kind in `PARSERS`."""
         training = replace(self.training, parser=parser)
-        alone = self.parser.members[name]
-        return replace(
-            self, parser=alone, training=training, sigmas={}, profiles={}, calibration=None
-        )
+        alone = replace(self, parser=self.parser.members[name], training=training)
+        return replace(alone, sigmas={}, profiles={}, calibration=None, noise=None)
 
     def tagged(self, sentence: Sentence) -> Sentence:
         """The sentence, with a tag for each word that lacks one if the model has a tagger."""
@@ -317,6 +322,7 @@ class Model:
             "sigmas": dict(self.sigmas),
             "profiles": dict(self.profiles),
             "k": self.k,
+            "noise": self.noise,
             "calibration": calibration and asdict(calibration),
         }
         meta["parser"], arrays = self.parser.stored()
@@ -330,7 +336,7 @@ class Model:
 
 
 def load(source: Source) -> Model:
-    """The model that `Model.save` wrote. One of version 1 has no tagger and no splitter."""
+    """The model that `Model.save` wrote. Version 2 names no noise, and 1 no tagger either."""
     with archive.opened(source, KIND, _VERSION) as (meta, arrays):
         facts: dict[str, Any]
         facts = {k: tuple(v) if isinstance(v, list) else v for k, v in meta["training"].items()}
@@ -356,8 +362,12 @@ def load(source: Source) -> Model:
             for name, restore in (("tagger", any_tagger), ("splitter", Splitter.restore))
             if name in meta
         }
-        k = check_k(meta["k"])
-        model = Model(parser, training, sigmas, labeller, profiles, k, calibration, **parts)
+        k, noise = check_k(meta["k"]), meta.get("noise")
+        if noise not in (None, *parser.noises):
+            raise ValueError("The noise is another parser's")
+        model = Model(
+            parser, training, sigmas, labeller, profiles, k, calibration, noise=noise, **parts
+        )
     if parser.needs_encoder or isinstance(model.tagger, HeadTagger):
         hub.encoder()  # If it is missing, say so now, and not for each sentence.
     return with_head(model)

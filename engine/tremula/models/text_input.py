@@ -105,9 +105,13 @@ def text_corpus(
     *,
     lines: bool = False,
     tag: bool = True,
+    name: str = "",
     progress: Progress | None = None,
 ) -> Corpus:
-    """A file of plain text as CoNLL-U. With `lines`, each line is exactly one sentence."""
+    """A file of plain text as CoNLL-U. With `lines`, each line is exactly one sentence.
+
+    `name` is what a note calls the model, if it is not a shipped one.
+    """
     sentences = []
     for item in _stream(upload, model.text_splitter(), lines):
         if isinstance(item, Invalid):
@@ -122,8 +126,8 @@ def text_corpus(
             if progress:
                 progress(done + 1, len(sentences))
     work = "split and tagged" if tag else "split into sentences and words"
-    name = "multilingual model" if model.parser.needs_encoder else f"model for {upload.language}"
-    note(f"The file is plain text. It was {work} by the {name}.")
+    usual = "multilingual model" if model.parser.needs_encoder else f"model for {upload.language}"
+    note(f"The file is plain text. It was {work} by the {name or usual}.")
     return _as_corpus(upload, sentences)
 
 

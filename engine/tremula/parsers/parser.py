@@ -117,6 +117,9 @@ class Parser(ABC):
     With None, an arc's confidence is just its marginal.
     """
 
+    has_kbest: ClassVar[bool] = True
+    """False if `kbest` ranks by no score, so that no page should set it beside other lists."""
+
     has_gibbs: ClassVar[bool] = False
     """Whether it defines a distribution over trees, and so has `gibbs` and `marginals`."""
 

@@ -93,7 +93,8 @@ def of_list(trees: KList) -> Data:
     if (sentence := trees.sentence) and sentence.heads is not None:
         found["uas"] = trees.uas()[kept].round(1).tolist()
     shows_doubt = len(trees) > 1 and not trees.is_selection
-    if sentence and isinstance(model := trees.maker, Model) and shows_doubt:
+    model = trees.maker
+    if sentence and isinstance(model, Model) and model.corrects_marginals and shows_doubt:
         chances = model.confidence(sentence, trees)[mom, np.arange(1, len(mom) + 1)]
         found["headProb"] = [f"{chance:.2f}" for chance in chances.tolist()]
     return found

@@ -14,7 +14,7 @@ TERMS = {
     "under a tenth of the list has.",
     "fixed arc": "An arc that every tree must have, drawn as a double line. "
     "To fix one, click an arc below the words or an answer, or drag a word to its head.",
-    "HeadProb": "The calibrated chance that a head is right, which saved CoNLL-U gives. "
+    "HeadProb": "The estimated chance that a head is right, which saved CoNLL-U gives. "
     "It is not the marginal, as the samples share the model’s blind spots.",
     "gold": "The tree that the corpus gives, against which the others are scored.",
     "UAS": "Unlabelled attachment score: the percentage of words that have the gold head.",

@@ -111,7 +111,7 @@ def shown(trees: KList, gold_name: str = "gold") -> Shown:
     lists, best, about = [trees], None, ""
     if isinstance(model, Model) and method:
         best, about = model.parse(sentence, fixed=fixed), _describe(model)
-        if method.kind not in (KBEST, ONE_BEST):
+        if model.parser.has_kbest and method.kind not in (KBEST, ONE_BEST):
             lists.append(model.klist(sentence, Method(KBEST, len(trees)), fixed=fixed))
     if count := len(fixed.deprels) + len(fixed.tags):
         about = ". ".join(filter(None, [about, f"Fixed relations and tags: {count}"]))

@@ -32,7 +32,7 @@ _GROUPINGS = {
     "arc length": ("Distance to the gold head", "1 is an arc between neighbouring words."),
     "tag": ("The word’s tag", "Universal part-of-speech tags, the commonest first."),
 }
-_CONFIDENCES = {"calibrated": "Calibrated (HeadProb)", "marginal": "Raw marginal"}
+_CONFIDENCES = {"calibrated": "Corrected (HeadProb)", "marginal": "Raw marginal"}
 _OWN_PARAMETERS = dict.fromkeys(["lists", "sample", "tab"])
 
 
@@ -108,15 +108,11 @@ def gains(found: Comparison, looks: Looks) -> None:
             charts.card(f"By {by}", caption, plot, table, f"gains-by-{by.replace(' ', '-')}")
 
 
-def confidence(found: Comparison, looks: Looks) -> None:
-    chosen = controls.buttons(
-        "confidence",
-        "Confidence in an arc of the MOM tree",
-        _CONFIDENCES,
-        help=f"**Marginal**. {TERMS['marginal']}\n\n**HeadProb**. The marginal, corrected as "
-        "`tremula parse` writes it. The correction suits the model’s own noise and sigma best.",
-    )
-    raw = chosen == "marginal"
+def confidence(found: Comparison, looks: Looks, corrected: bool) -> None:
+    """`corrected` is whether the model has a confidence other than the marginal."""
+    raw = not corrected or _pick_confidence() == "marginal"
+    if not corrected:
+        st.caption("Confidence here is an arc’s plain share of its list, with no calibration.")
     bins, curve, trust = found.reliability(raw), found.coverage(raw), found.trust(raw)
     with st.grid(2, min_column_width=420):
         charts.card(
@@ -177,6 +173,26 @@ def sentences(found: Comparison, methods: Mapping[str, Method], places: Sequence
         if column in methods and methods[column].kind == PERTURB:
             changes |= {"noise": methods[column].noise, "sigma": methods[column].sigma}
         navigation.open_sentence(int(table["number"].iloc[row]), **changes)
+
+
+def keep_baseline(looks: Looks) -> None:
+    """Hold it in the URL while lists are made. The sidebar's list stays it, whatever its name."""
+    own, held = next(iter(looks)), url.held("against")
+    if held not in looks and held == st.session_state.get("sidebar's list", own):
+        url.put("against", own)
+    st.session_state["sidebar's list"] = own
+    _against(looks)
+
+
+def _pick_confidence() -> str:
+    return controls.buttons(
+        "confidence",
+        "Confidence in an arc of the MOM tree",
+        _CONFIDENCES,
+        help=f"**Marginal**. {TERMS['marginal']}\n\n**HeadProb**. The marginal, corrected as "
+        "`tremula parse` writes it. Every list gets the same correction, which was fitted to "
+        "perturbed lists of other sentences. The plots show how well it holds here.",
+    )
 
 
 def _against(looks: Looks) -> str:

@@ -48,6 +48,8 @@ def kinds_of(settings: Settings) -> list[Kind]:
     found = pair(settings.perturbed)
     if settings.noise == NO_NOISE:
         found[0] = found[0]._replace(label="Given", term="given")
+    if not settings.model.parser.has_kbest:
+        del found[1]
     if settings.model.parser.has_gibbs:
         gibbs = Method(GIBBS, settings.k, seed=settings.seed)
         found.append(Kind("Gibbs", gibbs, COLOURS["Gibbs"], "Gibbs"))

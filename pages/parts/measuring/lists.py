@@ -28,8 +28,10 @@ def noises(settings: Settings) -> list[str]:
 
 def references(settings: Settings) -> dict[str, Method]:
     """The parser's lists that have no noise."""
-    gibbs = [Method(GIBBS, settings.k, seed=settings.seed)] * settings.model.parser.has_gibbs
-    return {name(method): method for method in (settings.kbest, *gibbs)}
+    parser = settings.model.parser
+    kbest = [settings.kbest] * parser.has_kbest
+    gibbs = [Method(GIBBS, settings.k, seed=settings.seed)] * parser.has_gibbs
+    return {name(method): method for method in (*kbest, *gibbs)}
 
 
 def standard(settings: Settings) -> dict[str, Method]:
@@ -59,6 +61,8 @@ def pick(settings: Settings) -> dict[str, Method]:
     In the URL they are such as `lists=additive,additive:4,kbest`.
     """
     offered = [*noises(settings), *(method.kind for method in references(settings).values())]
+    if not offered:
+        return {name(settings.perturbed): settings.perturbed}
     default = ",".join(token for token in offered if token != settings.noise)
     # The default follows the sidebar's noise until the visitor changes it.
     untouched = url.held("lists") == st.session_state.get("default lists")
@@ -119,5 +123,5 @@ def _method(settings: Settings, token: str, offered: list[str]) -> Method | None
 
 
 def _perturbed(settings: Settings, noise: str, sigma: float | None = None) -> Method:
-    own = controls.rounded(settings.model.sigma(noise))
+    own = controls.rounded(settings.own_sigma(noise))
     return replace(settings.perturbed, noise=noise, sigma=own if sigma is None else sigma)

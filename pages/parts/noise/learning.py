@@ -2,15 +2,16 @@
 
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 from pages.parts.measuring import lists
-from pages.parts.runtime import background, url
+from pages.parts.runtime import background
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar.settings import Settings
+from pages.parts.sidebar.settings import Settings, adopt_sigma
 from pages.parts.widgets import charts, controls
 from tremula.base.parallel import Progress
 from tremula.figures import sweeps as plots
@@ -95,7 +96,7 @@ def _with_gold(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def _outcome(settings: Settings, learned: Learned) -> None:
-    adopted = settings.sigma == learned.sigma
+    adopted = settings.sigma == settings.own_sigma(settings.noise) == learned.sigma
     with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="learned"):
         st.metric("Learned sigma", f"{learned.sigma:g}", width="content")
         st.metric("Wrong heads at that sigma", f"{learned.loss:.1f}%", width="content")
@@ -104,18 +105,28 @@ def _outcome(settings: Settings, learned: Learned) -> None:
             icon=":material/check:" if adopted else None,
             type="primary",
             disabled=adopted,
-            on_click=url.put,
-            args=("sigma", learned.sigma),
+            on_click=adopt_sigma,
+            args=(settings, learned.sigma),
         )
         st.download_button(
             "Download the model",
-            lambda: _saved(learned.model),
+            lambda: _saved(_as_in_use(settings, learned.sigma)),
             "model.npz",
-            help="With this sigma stored in it, for `tremula parse -m model.npz`.",
+            help="With this noise, sigma and K stored in it, for `tremula parse -m model.npz` "
+            "or for “A model that you saved” in the sidebar.",
             on_click="ignore",
             disabled=not settings.model.parser.parses_new_sentences,
             icon=":material/download:",
         )
+
+
+def _as_in_use(settings: Settings, sigma: float) -> Model:
+    """The model that, given no options, does what the pages do at this sigma.
+
+    The learned model will not do: its confidence has been fitted again, and theirs has not.
+    """
+    sigmas = {**settings.model.sigmas, **settings.adopted, settings.noise: sigma}
+    return replace(settings.model, noise=settings.noise, sigmas=sigmas, k=settings.k)
 
 
 def _saved(model: Model) -> bytes:

@@ -17,7 +17,7 @@ import streamlit as st
 
 from pages.parts.runtime import scheduler, url
 from pages.parts.runtime.text import plain
-from pages.parts.widgets import viewer
+from pages.parts.widgets import charts, viewer
 from tremula.base import notes
 from tremula.base.errors import InputError
 
@@ -54,6 +54,7 @@ def run() -> None:
     st.html(_HERE / "style.css")
     st.components.v2.component("tremula_tables", js=_TABLES)(key="tables")
     viewer.load()
+    charts.load()
     with url.synchronised(current.url_path), scheduler.drawing(), _notes_shown():
         try:
             current.run()

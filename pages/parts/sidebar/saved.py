@@ -1,8 +1,8 @@
-"""A model that was saved on Review, or by a command, and is uploaded again."""
+"""A model that was saved on Noise or Review, or by a command, and is uploaded again."""
 
 import streamlit as st
 
-from pages.parts.runtime import session
+from pages.parts.runtime import session, url
 from pages.parts.runtime.text import plain
 from pages.parts.widgets import uploads
 from tremula.base.errors import InputError
@@ -14,7 +14,7 @@ NAME, LABEL = "saved", "A model that you saved"
 
 
 def uploader() -> Corpus | None:
-    about = "The .npz file that Save the model gave, on Review, or that Tremula trained."
+    about = "A parser’s .npz file, saved on Noise or Review, or by a command."
     return uploads.uploader("saved model", "Saved model", about)
 
 
@@ -32,6 +32,13 @@ def obtain(file: Corpus | None) -> Model | None:
     else:
         st.error(plain(str(model)), icon=":material/error:")
     return None
+
+
+def text_reader() -> Model | None:
+    """The saved model, if that is chosen and has its own splitter and tagger."""
+    file = uploads.held("saved model") if url.held("model") == NAME else None
+    model = _read(file) if file else None
+    return model if isinstance(model, Model) and model.tagger and model.splitter else None
 
 
 def note(file: Corpus, model: Model) -> str:

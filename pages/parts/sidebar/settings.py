@@ -1,12 +1,12 @@
 """The sidebar, whose settings are the same on every page and are all in the URL."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from pages.parts.runtime import navigation, session, url
-from pages.parts.sidebar import given, languages, models
+from pages.parts.sidebar import given, languages, models, saved
 from pages.parts.widgets import controls
 from pages.parts.widgets.glossary import TERMS
 from tremula.lists.methods import DEFAULT_K, KBEST, PERTURB, Method
@@ -21,7 +21,7 @@ from tremula.text.treebank import Invalid, Sentence
 class Settings:
     """What the sidebar holds. It is hashable, with `key` standing for corpus and model."""
 
-    key: Hashable
+    key: tuple[str, Hashable]
     noise: str
     sigma: float
     k: int
@@ -31,6 +31,11 @@ class Settings:
     model: Model = field(compare=False)
     items: Sequence[Sentence | Invalid] = field(compare=False, repr=False)  # with the skipped ones
     sampled_tags: TagList | None = field(default=None, compare=False)  # of a typed sentence
+    adopted: Mapping[str, float] = field(default_factory=dict, compare=False)  # by `adopt_sigma`
+
+    def own_sigma(self, noise: str) -> float:
+        """The sigma that the visitor learned for this model and noise, or else the model's."""
+        return self.adopted.get(noise, self.model.sigma(noise))
 
     @property
     def perturbed(self) -> Method:
@@ -52,16 +57,24 @@ def sidebar() -> Settings:
     obtained = models.obtain(choice, corpus) if corpus else None
 
     model = obtained.model if obtained else None
+    adopted = _adopted(obtained.key if obtained else None)
+    is_saved = choice.source == saved.NAME
+    # A saved model starts on the settings that it was saved with.
+    file = choice.upload.id if is_saved and choice.upload else None
+    if session.changed("saved model in use", file) and file:
+        url.forget("noise", "sigma", "k")
     with st.sidebar:
         noises = given.noises(choice.kind)
         if session.changed("usual noise", noises[0]):
             url.forget("noise")
-        noise, sigma = NO_NOISE, 0.0
+        noise, sigma, k = NO_NOISE, 0.0, DEFAULT_K
         if model and noises[0] != NO_NOISE:
-            noise = controls.noise(noises)
-            learned = noise in model.sigmas
-            sigma = controls.sigma("sigma", noise, model.sigma(noise), learned, TERMS["sigma"])
-        k = controls.k(default=model.k if model else DEFAULT_K)
+            noise = controls.noise(noises, model.noise)
+            own = adopted.get(noise, model.sigma(noise))
+            learned = noise in adopted or noise in model.sigmas
+            sigma = controls.sigma("sigma", noise, own, learned, TERMS["sigma"])
+        if model or not is_saved:  # A link's K waits for the upload, as its noise and sigma do.
+            k = controls.k(default=model.k if model else DEFAULT_K)
         seed = controls.seed()
 
     if corpus is None or obtained is None:
@@ -69,4 +82,17 @@ def sidebar() -> Settings:
     note.caption(obtained.note)
     items, sentences, _ = languages.read(corpus, obtained.key, obtained.model.check)
     key = (corpus.id, obtained.key)
-    return Settings(key, noise, sigma, k, seed, corpus, sentences, obtained.model, items)
+    return Settings(
+        key, noise, sigma, k, seed, corpus, sentences, obtained.model, items, adopted=dict(adopted)
+    )
+
+
+def adopt_sigma(settings: Settings, sigma: float) -> None:
+    """Make this the model's own sigma for the sidebar's noise, in this browser tab."""
+    _, model_key = settings.key
+    _adopted(model_key)[settings.noise] = sigma
+    url.put("sigma", sigma)
+
+
+def _adopted(model_key: Hashable) -> dict[str, float]:
+    return st.session_state.setdefault("adopted sigmas", {}).setdefault(model_key, {})

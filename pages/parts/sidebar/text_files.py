@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.runtime import background, session, url
 from pages.parts.runtime.text import plain
-from pages.parts.sidebar import multilingual, own_model
+from pages.parts.sidebar import multilingual, own_model, saved
 from pages.parts.sidebar.treebanks import available
 from pages.parts.widgets import controls
 from tremula.models import corpora, text_input
@@ -35,16 +35,23 @@ def as_corpus(upload: Corpus, tag: bool) -> Corpus | None:
     if ready := session.kept("word/TAG file", upload, lambda: text_input.tagged_corpus(upload)):
         return ready
     encoded = tag and multilingual.chosen()  # The Tagging page has no model picker.
-    if not (model := multilingual.obtain(upload) if encoded else own_model.obtain(upload, "file")):
+    own = saved.text_reader() if tag else None
+    model = own or (multilingual.obtain(upload) if encoded else own_model.obtain(upload, "file"))
+    if not model:
         if not upload.language:
             _offer_languages()
         return None
     lines = url.held("lines") == "on"
     return background.run(
         "text file",
-        (upload, lines, tag, encoded),
+        (upload, lines, tag, encoded, own),
         lambda progress: text_input.text_corpus(
-            upload, model, lines=lines, tag=tag, progress=progress
+            upload,
+            model,
+            lines=lines,
+            tag=tag,
+            name="saved model" if own else "",
+            progress=progress,
         ),
         f"Reading {plain(upload.label)}",
         kept=2,  # One is tagged, and one is for the Tagging page.

@@ -1,5 +1,6 @@
 """Charts and tables, each with its data to download."""
 
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -7,6 +8,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from tremula.figures.csv import safe_csv
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+
+def load() -> None:
+    """Once in each run, for the plots' camera buttons."""
+    st.components.v2.component("tremula_charts", js=_SCRIPT)(key="charts")
 
 
 def draw(figure: go.Figure, name: str, **options: Any) -> Any:
@@ -16,6 +24,7 @@ def draw(figure: go.Figure, name: str, **options: Any) -> Any:
         "modeBarButtons": [["toImage", "resetScale2d"]],
         "toImageButtonOptions": {"format": "svg", "filename": name},
     }
+    figure.update_layout(meta={**(figure.layout.meta or {}), "name": name})
     return st.plotly_chart(figure, key=name, config=config, **options)
 
 

@@ -64,10 +64,12 @@ def open_tab(name: str, labels: Sequence[str]) -> Any:
     return st.tabs(labels, key=name, on_change=tied["on_change"])[labels.index(url.held(name))]
 
 
-def noise(noises: Sequence[str] = WEIGHT_NOISES) -> str:
+def noise(noises: Sequence[str] = WEIGHT_NOISES, own: str | None = None) -> str:
+    """`own` is the model's kind, which is the default if it is on offer."""
+    default = own if own and own in noises else noises[0]
     if len(noises) <= len(WEIGHT_NOISES):
-        return buttons("noise", "Noise", noises, help=TERMS["noise"], width="stretch")
-    chosen = url.choice("noise", noises, noises[0])
+        return buttons("noise", "Noise", noises, default, help=TERMS["noise"], width="stretch")
+    chosen = url.choice("noise", noises, default)
     st.selectbox("Noise", noises, **url.widget("noise"), help=explain("noise", "arc noise"))
     return chosen
 

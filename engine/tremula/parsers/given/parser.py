@@ -99,6 +99,7 @@ class GivenLists(Given):
 
     contents = "lists"
     noises = (NO_NOISE,)
+    has_kbest = False
 
     def entries(
         self, source: Source | Sequence[Source], items: Iterable[Item], max_bytes: int | None = None

@@ -85,7 +85,7 @@ function chance({ data, list, state, fixed, filtered }) {
   if (!list.headProb || state.shake) return null;
   const head = list.mom.heads[state.word - 1];
   return html("p", { class: "faint" }, [
-    `These are shares of the list. ${fixed.length ? "Given what is fixed, the" : "The"} calibrated chance that `,
+    `These are shares of the list. ${fixed.length ? "Given what is fixed, the" : "The"} estimated chance that `,
     head ? html("em", {}, bdi(data.forms[head - 1])) : "the root",
     " is right is ",
     html("b", {}, list.headProb[state.word - 1]),

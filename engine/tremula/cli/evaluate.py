@@ -53,6 +53,7 @@ def evaluate(
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
     scores_layout: origin.ScoresLayout = None,
+    fit: origin.Fit = None,
     lists: origin.Lists = None,
     method: options.MethodName = "perturb",
     noise: origin.Noise = None,
@@ -80,7 +81,7 @@ def evaluate(
             "--keep would give the parser the gold trees that it is scored against. Leave it out"
         )
     source = origin.Origin(
-        gold, model, language, tagger, scores, lists, text, lines, layout=scores_layout
+        gold, model, language, tagger, scores, lists, text, lines, layout=scores_layout, fit=fit
     )
     console.check_outputs([output, save_lists], [gold, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)

@@ -40,6 +40,12 @@ ScoresLayout = Annotated[
         show_default="what the shapes or sums settle, or else head-dependent",
     ),
 ]
+Fit = Annotated[
+    str | None,
+    Option(
+        "--fit", help="The noise, sigma, K and calibration that learn-sigma found for --scores."
+    ),
+]
 Lists = Annotated[
     list[str] | None,
     Option(
@@ -86,14 +92,16 @@ class Origin:
     lines: bool
     holds: Holds = "nothing"  # Which cells stay as they are.
     layout: str | None = None
+    fit: str | None = None
 
     def __post_init__(self) -> None:
         if sum(source is not None for source in (self.name, self.scores, self.lists or None)) > 1:
             raise InputError("Give only one of -m, --scores and --lists")
         if [self.file, *self.files].count("-") > 1:
             raise InputError("Only one of the inputs can be standard input")
-        if self.layout is not None and self.scores is None:
-            raise InputError("--scores-layout is for arc scores, so give --scores too")
+        for option, value in (("--scores-layout", self.layout), ("--fit", self.fit)):
+            if value is not None and self.scores is None:
+                raise InputError(f"{option} is for arc scores, so give --scores too")
         if self.lines and not self.text:
             raise InputError("--lines is for raw text, so give --text too")
         if self.text and (self.scores or self.lists):
@@ -102,7 +110,7 @@ class Origin:
     @property
     def files(self) -> list[str | None]:
         """The inputs, other than `file`, that no output may replace."""
-        return [self.name, self.tagger, self.scores, *(self.lists or ())]
+        return [self.name, self.tagger, self.scores, self.fit, *(self.lists or ())]
 
     @cached_property
     def model(self) -> "Model":
@@ -184,12 +192,14 @@ class Origin:
 
     @cached_property
     def _given(self) -> "GivenModel | None":
+        from tremula.models.fits import with_fit
         from tremula.models.given import GivenModel
         from tremula.parsers.given.parser import GivenLists, GivenScores
 
         if self.scores is None and not self.lists:
             return None
-        return GivenModel.empty(GivenLists if self.scores is None else GivenScores, self.layout)
+        model = GivenModel.empty(GivenLists if self.scores is None else GivenScores, self.layout)
+        return model if self.fit is None else with_fit(model, self.fit)
 
 
 def with_script_hint(items: Items, language: str, model: "Model | None" = None) -> Items:

@@ -20,6 +20,7 @@ def parse(
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
     scores_layout: origin.ScoresLayout = None,
+    fit: origin.Fit = None,
     lists: origin.Lists = None,
     method: options.MethodName = "perturb",
     noise: origin.Noise = None,
@@ -46,7 +47,7 @@ def parse(
 
     holds: origin.Holds = "filled" if keep else "checked"
     source = origin.Origin(
-        file, model, language, tagger, scores, lists, text, lines, holds, scores_layout
+        file, model, language, tagger, scores, lists, text, lines, holds, scores_layout, fit
     )
     output_or_stdout = output or Path("-")
     console.check_outputs([output_or_stdout, save_lists], [*source.files, file if text else None])

@@ -21,6 +21,7 @@ def show(
     tagger: origin.Tagger = None,
     scores: origin.Scores = None,
     scores_layout: origin.ScoresLayout = None,
+    fit: origin.Fit = None,
     lists: origin.Lists = None,
     method: options.MethodName = "perturb",
     noise: origin.Noise = None,
@@ -39,7 +40,7 @@ def show(
 
     holds: origin.Holds = "filled" if keep else "checked"
     source = origin.Origin(
-        file, model, language, tagger, scores, lists, text, lines, holds, scores_layout
+        file, model, language, tagger, scores, lists, text, lines, holds, scores_layout, fit
     )
     console.check_outputs([output], [file, *source.files])
     chosen, skipped = source.method(method, k, noise, sigma, seed), console.Skipped(skip_invalid)

@@ -14,7 +14,7 @@ from tremula.base.errors import InputError
 from tremula.base.files import FilePath
 from tremula.base.limits import MAX_K
 from tremula.lists.methods import KBEST, ONE_BEST, PERTURB, Method
-from tremula.models import given, lookup
+from tremula.models import fits, given, lookup
 from tremula.models.model import Model
 from tremula.parsers.parser import NO_NOISE
 from tremula.text import treebank
@@ -27,6 +27,7 @@ IN_MEMORY = "<in memory>"
 _EXAMPLE = "name=A,model=english,method=kbest"
 _NUMBERS = {"k": (int, "a whole number"), "sigma": (float, "a number")}
 _SOURCES = ("model", "scores", "lists", "conllu")
+_PATHS = (*_SOURCES, "fit")
 
 
 class Ready(NamedTuple):
@@ -53,6 +54,7 @@ class System:
     tags: str | None = None
     scores: FilePath | None = None
     layout: str | None = None
+    fit: FilePath | None = None
     lists: FilePath | Sequence[FilePath] | None = None
     conllu: FilePath | Sequence[FilePath] | None = None
     method: str | None = None
@@ -79,6 +81,7 @@ class System:
         method = self._method(1)
         idle = {
             "layout": self.scores is None,
+            "fit": self.scores is None,
             "parser": self._given or isinstance(self.model, Model),
             "language": self._given,
             "tags": self._given,
@@ -135,12 +138,12 @@ class System:
         """With {corpus} and {language} filled in. The language of en_ewt-ud-test is en."""
         known = {"{corpus}": corpus, "{language}": re.split("[_.-]", Path(corpus).name)[0]}
         fill = partial(re.sub, "{corpus}|{language}", lambda key: known[key[0]])
-        return self._rewritten((*_SOURCES, "language"), fill)
+        return self._rewritten((*_PATHS, "language"), fill)
 
     def absolute(self) -> Self:
         """For a worker, whose working folder is another."""
         return self._rewritten(
-            _SOURCES, lambda p: str(Path(p).absolute()) if Path(p).is_file() else p
+            _PATHS, lambda p: str(Path(p).absolute()) if Path(p).is_file() else p
         )
 
     def _rewritten(self, keys: Sequence[str], change: Callable[[str], str]) -> Self:
@@ -177,7 +180,8 @@ class System:
             if path.exists() and not (path.is_file() or path.is_dir()):
                 raise InputError("This is read more than once, so it cannot be a pipe", str(path))
         if self.scores is not None:
-            return given.read_scores(self.scores, gold, layout=self.layout)
+            scored = given.read_scores(self.scores, gold, layout=self.layout)
+            return scored if self.fit is None else fits.with_fit(scored, self.fit)
         if self._given:
             return given.read_lists(self._given, gold)
         model, language = self.model, self.language or ""
@@ -194,11 +198,11 @@ class System:
     @property
     def _given(self) -> list[Any]:
         trees: Any = self.lists or self.conllu or ()
-        return list(trees) if self.scores is None else [self.scores]
+        return list(trees) if self.scores is None else [self.scores, *filter(None, [self.fit])]
 
 
 def _value(key: str, text: str) -> object:
-    if key in _SOURCES:
+    if key in _PATHS:
         if text == IN_MEMORY:
             raise InputError(f"Save the model, and give its file in place of {IN_MEMORY}")
         return os.path.expanduser(text)  # noqa: PTH111  A shell leaves ~ alone after a comma.

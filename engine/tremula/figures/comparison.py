@@ -28,7 +28,7 @@ def intervals(gains: pd.DataFrame, looks: Looks) -> go.Figure:
         xaxis=_ZERO | {"rangemode": "tozero", "showgrid": True},
         yaxis={"range": [len(traces) - 0.5, -0.5], "showline": False, "ticks": ""},
         showlegend=False,
-        height=70 + 36 * len(traces),
+        height=70 + 36 * max(len(traces), 2),  # Any less, and the title runs into the ticks.
     )
 
 

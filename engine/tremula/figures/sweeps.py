@@ -89,7 +89,7 @@ def gain_map(table: pd.DataFrame, measure: str) -> go.Figure:
         ygap=2,
     )
     axis = {"type": "category", "showline": False, "showgrid": False, "ticks": ""}
-    room = {"height": 90 + 36 * len(gains), "margin_t": 28}  # The camera must not hide a cell.
+    room = {"height": 90 + 36 * max(len(gains), 2), "margin_t": 28}  # The top is for the camera.
     return plot([cells], "Sigma", "K", xaxis=axis, yaxis=axis, showlegend=False, **room)
 
 

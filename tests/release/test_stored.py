@@ -60,6 +60,18 @@ def test_stored_scores_give_the_trees_that_they_favour(run, cases):
     assert json.loads(ran.out)["best_uas"] == 100
 
 
+def test_a_version_3_model_starts_from_its_own_noise_sigma_and_k(run, cases, tmp_path):
+    new = tmp_path / "new.jsonl"
+    run("parse", cases / "clean.conllu", "-m", STORED / "graph-v3.npz", "--save-lists", new)
+    assert heads(new) == heads(STORED / "graph-v3.jsonl")
+
+
+def test_a_version_1_fit_gives_its_settings(run, cases):
+    given = "--scores", STORED / "scores-v1.npz", "--fit", STORED / "fit-v1.json"
+    found = json.loads(run("evaluate", cases / "clean.conllu", *given, "--json").out)
+    assert (found["noise"], found["sigma"], found["k"]) == ("gaussian", 1.5, 7)
+
+
 def test_version_1_results_open():
     results = read_results(STORED / "results-v1")
     assert results.settings["experiment"] == "light"

@@ -107,7 +107,7 @@ def test_the_queue_finishes_a_sentence_before_it_moves_on(demo):
 def test_a_checked_word_is_neither_queued_nor_changed_and_the_rest_is_judged_around_it(saw):
     found = review([saw], language="English")
     odd = edited(edited(saw, 7, head=4, deprel="nmod", misc="Checked=Yes"), 4, head=2)
-    later = found.updated({1: odd})
+    later = replace(found, verdicts=[found.again(1, odd)])
     assert (later.verdict(1).odds == review([odd], language="English").verdict(1).odds).all()
     assert 7 not in set(later.ranking["word"]) and 7 in set(found.ranking["word"])
     assert later.verdict(1).confidence[6] == pytest.approx(1) and later.verdict(1).doubt[6] == 0

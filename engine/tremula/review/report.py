@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -84,13 +83,6 @@ class Review:
         """The verdict of the same judges on a changed sentence, around its checked words."""
         self.verdict(number)
         return self.panels[number].verdict(sentence)
-
-    def updated(self, sentences: Mapping[int, Sentence]) -> Self:
-        """This review, with the sentences of these numbers changed and judged `again`."""
-        verdicts = list(self.verdicts)
-        for number, sentence in sentences.items():
-            verdicts[number - 1] = self.again(number, sentence)
-        return replace(self, verdicts=verdicts)
 
     @cached_property
     def problems(self) -> pd.DataFrame:

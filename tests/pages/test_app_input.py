@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import sys
 from concurrent.futures import wait
 from itertools import cycle
 from pathlib import Path
@@ -66,8 +65,6 @@ def open_page(monkeypatch, tmp_path):
     monkeypatch.setenv("TREMULA_CACHE", str(tmp_path))
     monkeypatch.setenv("TREMULA_TREEBANKS", "")
     st.cache_resource.clear()  # It holds which corpora and models there are.
-    # AppTest leaves app.py as the main module, which later tests' worker processes would run.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
     def open_page(name, **link):
         monkeypatch.setattr(navigation, "_HOME", name)  # AppTest opens no other page.

@@ -26,6 +26,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
 
 
+@pytest.fixture(autouse=True)
+def main_module():
+    """AppTest leaves its script as the main module, which later tests' processes would run."""
+    module = sys.modules["__main__"]
+    yield
+    sys.modules["__main__"] = module
+
+
 def need(present, reason):
     """Skip for a user who lacks something, but never in CI."""
     if not present:

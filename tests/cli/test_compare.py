@@ -115,6 +115,17 @@ def test_seeds_give_a_mean_and_a_spread_and_the_same_table_in_python(run, demo, 
         assert table.attrs["code"] in out and table.attrs["tremula"] in out and SMALL in out
 
 
+@pytest.mark.parametrize(
+    ("name", "flag"), [("t.json", "--json"), ("t.CSV", "--csv"), ("t.tex", "--latex")]
+)
+def test_a_files_ending_chooses_the_form_unless_a_flag_does(run, tmp_path, name, flag):
+    def written(name, *flags):
+        assert run("compare", "gold.conllu", "--system", SMALL, "-o", name, *flags).status == 0
+        return (tmp_path / name).read_bytes()
+
+    assert written(name) == written("other.json", flag) != written("t.txt")
+
+
 def test_one_tree_is_not_shown_as_a_list(run):
     run("parse", "gold.conllu", "-m", "small.npz", "-o", "other.conllu")
     both = "name=Both,conllu=other.conllu,conllu=gold.conllu"

@@ -20,8 +20,8 @@ def compare(
         Option(
             metavar="SPEC",
             help="Once for each system, such as name=A,model=english,method=kbest or "
-            "name=B,conllu=b.conllu. Other keys: language, parser, tags, scores, layout, lists, "
-            "k, noise, sigma.",
+            "name=B,conllu=b.conllu. Other keys: language, parser, tags, scores, layout, fit, "
+            "lists, k, noise, sigma.",
         ),
     ],
     seeds: Annotated[int, Option(help="How many seeds each sampled list is made with.")] = 1,
@@ -50,8 +50,11 @@ def compare(
     from tremula.figures import standings
     from tremula.measure.systems import System
 
-    if as_json + as_csv + as_latex > 1:
+    flags = {".json": as_json, ".csv": as_csv, ".tex": as_latex}
+    asked = [form for form, given in flags.items() if given]
+    if len(asked) > 1:
         raise InputError("Give only one of --json, --csv and --latex")
+    form = asked[0] if asked else Path(output or "").suffix.lower()
     systems = list(map(System.parse, system))
     files = [
         file for name in bench.corpus_names(gold) for s in systems for file in s.on(name).files
@@ -69,14 +72,12 @@ def compare(
             threads=threads,
             progress=progress,
         )
-    if as_csv:  # The mark is for a spreadsheet, and would trip the next program in a pipe.
+    if form == ".csv":  # The mark is for a spreadsheet, and would trip the next program in a pipe.
         is_file = output and str(output) != "-"
         content = standings.to_csv(table).removeprefix(b"" if is_file else BOM_UTF8)
     else:
-        write = (
-            standings.to_json if as_json else standings.to_latex if as_latex else standings.to_text
-        )
-        content = write(table).encode()
+        writers = {".json": standings.to_json, ".tex": standings.to_latex}
+        content = writers.get(form, standings.to_text)(table).encode()
     with console.output(output) as stream:
         stream.write(content)
 

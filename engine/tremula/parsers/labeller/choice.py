@@ -89,40 +89,51 @@ def best_valid(
             scores[word - 1, stand_in], scores[word - 1, relation] = 0, _FIXED
             facts[word] |= options.bits[relation] | options.bits[stand_in]
     chosen = scores.argmax(axis=1)
-    _choose(scores, heads, facts, options.bits, options.roles, options.states, chosen)
+    size = len(facts)
+    links = np.zeros((3, size), np.int64)
+    if reached := _check(heads, facts, links, *options, chosen):
+        shapes = (size, _ROLES), (size, _ROLES), (size, _STATES), (size, _STATES, 3)
+        chart = _Chart(*(np.zeros(shape, np.int64) for shape in (*shapes, _STATES, _STATES)))
+        _choose(scores, heads, _Tree(facts, *links), reached, options, chart, chosen)
     return chosen
 
 
-@kernel(allocates=True)
-def _choose(
-    scores: np.ndarray,
+@kernel
+def _check(
     heads: np.ndarray,
     facts: np.ndarray,
+    links: np.ndarray,
     bits: np.ndarray,
     roles: np.ndarray,
     states: np.ndarray,
     chosen: np.ndarray,
-) -> None:
-    """The options come apart because numba is slow to check the type of a tuple from Python."""
-    size, options = len(facts), Options(bits, roles, states)
-    links = np.zeros((3, size), np.int64)
+) -> int:
+    """Fill in the tree's links. Returns 0 if `chosen` is valid, and else what `_link` does.
+
+    It stands apart from `_choose`, which is slow to compile and which most trees do not need. Its
+    arrays come one by one because numba is slow to check the type of a tuple from Python.
+    """
     tree = _Tree(facts, links[0], links[1], links[2])
     reached = _link(heads, tree)
-    if _is_valid(heads, tree, reached, options, chosen):
-        return
-    chart = _Chart(
-        np.zeros((size, _ROLES), np.int64),
-        np.zeros((size, _ROLES), np.int64),
-        np.zeros((size, _STATES), np.int64),
-        np.zeros((size, _STATES, 3), np.int64),
-        np.zeros(_STATES, np.int64),
-        np.zeros(_STATES, np.int64),
-    )
+    return 0 if _is_valid(heads, tree, reached, Options(bits, roles, states), chosen) else reached
+
+
+@kernel
+def _choose(
+    scores: np.ndarray,
+    heads: np.ndarray,
+    tree: _Tree,
+    reached: int,
+    options: Options,
+    chart: _Chart,
+    chosen: np.ndarray,
+) -> None:
+    """Put the best valid relations in `chosen`."""
     for place in range(reached - 1, 0, -1):
         word = tree.order[place]
         if tree.first[word]:
             for role in range(_ROLES):
-                if role == rules.FREE or rules.GIVEN_BY[role] & facts[word]:
+                if role == rules.FREE or rules.GIVEN_BY[role] & tree.facts[word]:
                     _label_dependents(word, role, scores, tree, options, chart)
     for place in range(1, reached):
         word = tree.order[place]

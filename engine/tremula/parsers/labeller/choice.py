@@ -89,13 +89,22 @@ def best_valid(
             scores[word - 1, stand_in], scores[word - 1, relation] = 0, _FIXED
             facts[word] |= options.bits[relation] | options.bits[stand_in]
     chosen = scores.argmax(axis=1)
-    size = len(facts)
-    links = np.zeros((3, size), np.int64)
+    links = np.zeros((3, len(facts)), np.int64)
     if reached := _check(heads, facts, links, *options, chosen):
-        shapes = (size, _ROLES), (size, _ROLES), (size, _STATES), (size, _STATES, 3)
-        chart = _Chart(*(np.zeros(shape, np.int64) for shape in (*shapes, _STATES, _STATES)))
-        _choose(scores, heads, _Tree(facts, *links), reached, options, chart, chosen)
+        tree, chart = _Tree(facts, *links), _empty_chart(len(facts))
+        _choose(scores, heads, tree, reached, options, chart, chosen)
     return chosen
+
+
+def _empty_chart(size: int) -> _Chart:
+    return _Chart(
+        below=np.zeros((size, _ROLES), np.int64),
+        picks=np.zeros((size, _ROLES), np.int64),
+        totals=np.zeros((size, _STATES), np.int64),
+        steps=np.zeros((size, _STATES, 3), np.int64),
+        offers=np.zeros(_STATES, np.int64),
+        offered=np.zeros(_STATES, np.int64),
+    )
 
 
 @kernel

@@ -46,7 +46,7 @@ def test_a_shipped_model_gives_its_shipped_result(treebanks, system, parser):
     [corpus] = [c for c in corpora.in_folder(treebanks / "ud") if c.id == "Irish-IDT"]
     got = evaluate(shipped.cross_lingual("Irish", parser), corpus.read("test"), Method()).summary()
     row = results("cross").set_index(["corpus", "system", "k"]).loc[corpus.id, system, 100]
-    for name in ("best_las", "mom_las"):  # The table's relations were chosen arc by arc.
+    for name in ("best_las", "mom_las"):  # The shipped labellers are older than the table's.
         assert row[name] == pytest.approx(got.pop(name), abs=0.5)
     assert row[list(got)].to_dict() == pytest.approx(got, abs=1e-3)
 

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from threading import Lock
 from tokenize import TokenError
 
 import numpy as np
@@ -22,6 +23,8 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
     *(ValueError, TypeError, SyntaxError, TokenError, OverflowError, MemoryError),
 )
+# NumPy parses an array's header with `ast`, which in Python 3.11 can fail in two threads at once.
+_PARSING = Lock()
 
 
 class Foreign(InputError):
@@ -48,7 +51,8 @@ class Npz:
         try:
             with self._file.open(f"{key}.npy") as stream:
                 content = io.BytesIO(stream.read(size))
-            array = np.lib.format.read_array(content, allow_pickle=False)
+            with _PARSING:
+                array = np.lib.format.read_array(content, allow_pickle=False)
         except _DAMAGE as error:
             if "Object arrays" in str(error):
                 raise Foreign("The array is pickled") from None

@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,7 @@ from tremula.experiments.runner import Job, Runner, read_results
 from tremula.lists.methods import Method
 from tremula.measure.evaluation import evaluate
 from tremula.models import corpora
+from tremula.models.training import train_parser
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +87,49 @@ def test_a_scheduler_must_be_an_address(tmp_path):
 def test_full(tiny_treebanks, tmp_path):
     shutil.copytree(tiny_treebanks / "UD_Greek-GDT", tmp_path / "UD_Greek-GDT")
     scores = dependency.full(tmp_path, Runner(tmp_path / "out", workers=1)).tables["scores"]
-    assert list(scores["system"]) == ["1-best", "K-best", "MLN"]
+    assert list(scores["system"]) == ["1-best", "K-best", "MLN", "Mixed"]
+
+
+def test_more_seeds_resume_a_run_and_draw_other_sentences_and_noise(
+    tiny_treebanks, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(protocols, "LIGHT_SENTENCES", 6)
+    shutil.copytree(tiny_treebanks / "UD_Greek-GDT", tmp_path / "UD_Greek-GDT")
+    runner = Runner(tmp_path / "out", workers=1)
+    one = dependency.light(tmp_path, runner).tables
+    two = dependency.light(tmp_path, runner, seeds=2).tables
+    pd.testing.assert_frame_equal(one["scores"], two["scores"])
+    [corpus] = corpora.in_folder(tmp_path)
+    sample = random.Random(1).sample(corpus.read("train"), 6)
+    model = train_parser(sample, parser="shift-reduce", seed=1)
+    expected = evaluate(model, corpus.read("test"), Method(sigma=1, seed=1)).summary()
+    row = two["seeds"].set_index(["seed", "system"]).loc[1, "MFN"]
+    assert row[list(expected)].to_dict() == pytest.approx(expected, abs=1e-3)
+    with pytest.raises(InputError, match="number of seeds"):
+        dependency.light(tmp_path, runner, seeds=0)
+
+
+def test_no_feats_is_mixed_on_files_without_morphology(run, tiny_treebanks, tmp_path):
+    """Each word's FEATS here give its head away, so any that were read would show."""
+
+    def copy(folder, feats):
+        shutil.copytree(tiny_treebanks / "UD_Greek-GDT", folder / "UD_Greek-GDT")
+        for path in folder.glob("*/*.conllu"):
+            rows = [line.split("\t") for line in path.read_text().split("\n")]
+            rows = [[*r[:5], feats(r), *r[6:]] if r[0].isdigit() else r for r in rows]
+            path.write_text("\n".join(map("\t".join, rows)))
+        return folder
+
+    def mixed(folder):
+        scores = dependency.light(folder, Runner(folder / "out", workers=1)).tables["scores"]
+        return scores.set_index("system").loc["Mixed"].to_dict()
+
+    telling = copy(tmp_path / "ud", lambda row: f"Case={int(row[6]) - int(row[0])}")
+    command = ("experiment", "no-feats", "--treebanks", tmp_path, "-o", tmp_path / "out")
+    assert run(*command, "--workers", 1).status == 0
+    found = read_results(tmp_path / "out").tables["scores"].set_index("system")
+    assert found.loc["Mixed, no FEATS"].to_dict() == mixed(copy(tmp_path / "bare", lambda row: "_"))
+    assert mixed(telling)["mom_uas"] > found.loc["Mixed, no FEATS", "mom_uas"]
 
 
 def test_an_interrupted_run_resumes(tmp_path):

@@ -140,3 +140,18 @@ def test_the_encoders_rows_have_a_table_of_their_own_with_its_caveat(report):
     table = replace(report, with_encoder=pd.DataFrame(rows)).tables("cross")[-1]
     assert table.rows[["mom_mean", "oracle_mean"]].to_numpy().tolist() == [[65, 74], [71, 80]]
     assert "no tree of the target" in table.note and "has read text" in table.note
+
+
+def test_the_spread_is_between_the_seeds_means_over_corpora(report):
+    def scores(best, mln):
+        rows = [row(c, "1-best", 1, uas) for c, uas in zip(CORPORA, best, strict=False)]
+        return rows + [row(c, "MLN", 100, uas, 9) for c, uas in zip(CORPORA, mln, strict=False)]
+
+    more = [r | {"seed": 1} for r in scores([61, 71], [64, 72])]
+    more += [r | {"seed": 2} for r in scores([60, 74], [70, 70])]
+    tables = {"scores": pd.DataFrame(scores([60, 70], [61, 71])), "seeds": pd.DataFrame(more)}
+    run = report.runs["cross"]._replace(tables=tables)
+    table = replace(report, runs={"cross": run}).tables("cross")[-1]
+    assert table.title == "Over 3 seeds"
+    best, mln = table.rows.filter(like="mom_").to_numpy().tolist()
+    assert best[:2] == [66, 1] and mln == [68, 2, 2, 1]  # MLN's means are 66, 68 and 70.

@@ -40,13 +40,17 @@ def runner(folder: Path, workers: int | None, scheduler: str | None) -> Iterator
 
 @experiment.command()
 def light(
-    treebanks: Treebanks, output: Folder, scheduler: Scheduler = None, workers: Workers = None
+    treebanks: Treebanks,
+    output: Folder,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+    seeds: Annotated[int, Option(help="Repeat it, each time with other sentences and noise.")] = 1,
 ) -> None:
     """Train on 300 sentences of each of 13 corpora, with sigma fixed at 1."""
     from tremula.experiments import dependency
 
     with runner(output, workers, scheduler) as jobs:
-        dependency.light(treebanks, jobs)
+        dependency.light(treebanks, jobs, seeds)
 
 
 @experiment.command()
@@ -69,6 +73,22 @@ def full(
 
     with runner(output, workers, scheduler) as jobs:
         dependency.full(treebanks, jobs)
+
+
+@experiment.command()
+def no_feats(
+    treebanks: Annotated[
+        Path, Option(exists=True, file_okay=False, help="The folder with ud/ and ud-full/.")
+    ],
+    output: Folder,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+) -> None:
+    """The mixed parser in light, cross and full, without the treebanks' morphology."""
+    from tremula.experiments import no_feats
+
+    with runner(output, workers, scheduler) as jobs:
+        no_feats.run(treebanks, jobs)
 
 
 @experiment.command()

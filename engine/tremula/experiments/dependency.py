@@ -1,16 +1,17 @@
 """The experiments of Doitch et al. (2019): light, cross and full. `protocols` has their data.
 
 Each writes `scores.csv`, a row for each corpus, system and K, and `percentiles.csv` and
-`histogram.csv`, for the paper's figures.
+`histogram.csv`, for the paper's figures. Light's further seeds have their scores in `seeds.csv`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from tremula.base.errors import InputError
+from tremula.base.limits import check_whole
 from tremula.experiments import protocols
 from tremula.experiments.runner import Job, Results, Runner, Tables
 from tremula.lists.methods import DEFAULT_K, KBEST, ONE_BEST, Method
@@ -29,6 +30,7 @@ SIGMA_SENTENCES = 400
 """Settings are learned on a sample of the dev sentences, where there are more than this."""
 
 _ALL_KS = (10, DEFAULT_K, 200)
+_MOST_SEEDS = 100
 
 
 class _System(NamedTuple):
@@ -49,12 +51,19 @@ def light_pairs(corpora: Iterable[Corpus]) -> list[tuple[Corpus, Corpus]]:
     ]
 
 
-def light(treebanks: Path, runner: Runner) -> Results:
+def light(treebanks: Path, runner: Runner, seeds: int = 1) -> Results:
+    """A seed chooses the 300 sentences, their order in training, and the noise."""
+    check_whole("The number of seeds", seeds, 1, _MOST_SEEDS)
     pairs = light_pairs(in_folder(treebanks.resolve()))
-    jobs = [
-        Job(f"{parser}-{corpus.id}", partial(work, corpus, source))
+    works = {
+        f"{parser}-{corpus.id}": partial(work, corpus, source)
         for parser, work in ((PAPERS_PARSER, _light), (MIXED, _light_mixed))
         for corpus, source in pairs
+    }
+    jobs = [Job(name, work) for name, work in works.items()] + [
+        Job(f"{name}-seed-{seed}", partial(_again, work, seed))
+        for seed in range(1, seeds)
+        for name, work in works.items()
     ]
     return _run(runner, "light", treebanks, [corpus for corpus, _ in pairs], jobs)
 
@@ -76,12 +85,12 @@ def cross(treebanks: Path, runner: Runner) -> Results:
 
 
 def full(treebanks: Path, runner: Runner) -> Results:
-    corpora = [
-        corpus
-        for corpus in in_folder(treebanks.resolve())
-        if corpus.has("train") and corpus.has("dev") and corpus.has("test")
+    corpora = protocols.in_full(in_folder(treebanks.resolve()))
+    jobs = [
+        Job(f"{parser}-{corpus.id}", partial(work, corpus))
+        for parser, work in ((PAPERS_PARSER, _full), (MIXED, _full_mixed))
+        for corpus in corpora
     ]
-    jobs = [Job(f"{PAPERS_PARSER}-{corpus.id}", partial(_full, corpus)) for corpus in corpora]
     return _run(runner, "full", treebanks, corpora, jobs)
 
 
@@ -118,12 +127,13 @@ def _tuned(
     parser: str,
     delex: bool = False,
     noises: Sequence[str] = (),
+    seed: int = 0,
 ) -> Model:
     dev = protocols.sample(dev, SIGMA_SENTENCES, seed=0)
     if parser == MIXED:
-        model = train_parser(sentences, parser=parser, delex=delex, dev=dev)
+        model = train_parser(sentences, parser=parser, delex=delex, dev=dev, seed=seed)
     else:
-        model = train_parser(sentences, parser=parser, delex=delex)
+        model = train_parser(sentences, parser=parser, delex=delex, seed=seed)
     for noise in noises:
         if noise not in model.sigmas:
             model = learn_sigma(model, dev, noise=noise, threads=1).model
@@ -149,18 +159,23 @@ def _run(
     return runner.run(settings, jobs)
 
 
-def _light(corpus: Corpus, source: Corpus) -> Tables:
-    model = train_parser(protocols.light_sample(source.read("train")), parser=PAPERS_PARSER)
-    return _test("light", [corpus], [*_baselines(model), *_fixed(model)])
+def _again(work: Callable[[int], Tables], seed: int) -> Tables:
+    return {"seeds": [{"seed": seed} | row for row in work(seed)["scores"]]}
 
 
-def light_mixed(source: Corpus) -> Model:
+def _light(corpus: Corpus, source: Corpus, seed: int = 0) -> Tables:
+    sentences = protocols.light_sample(source.read("train"), seed)
+    model = train_parser(sentences, parser=PAPERS_PARSER, seed=seed)
+    return _test("light", [corpus], [*_baselines(model), *_fixed(model, seed)])
+
+
+def light_mixed(source: Corpus, seed: int = 0) -> Model:
     dev = source.read("dev") if source.has("dev") else []
-    return _tuned(protocols.light_sample(source.read("train")), dev, MIXED)
+    return _tuned(protocols.light_sample(source.read("train"), seed), dev, MIXED, seed=seed)
 
 
-def _light_mixed(corpus: Corpus, source: Corpus) -> Tables:
-    return _test("light", [corpus], [_System("Mixed", light_mixed(source), Method())])
+def _light_mixed(corpus: Corpus, source: Corpus, seed: int = 0) -> Tables:
+    return mixed_rows("light", [corpus], light_mixed(source, seed), seed)
 
 
 def _cross(corpora: Sequence[Corpus], targets: Sequence[str], path: Path) -> Tables:
@@ -184,8 +199,7 @@ def _cross(corpora: Sequence[Corpus], targets: Sequence[str], path: Path) -> Tab
 def _cross_mixed(corpora: Sequence[Corpus], targets: Sequence[str], path: Path) -> Tables:
     model = cross_model(corpora, targets, MIXED)
     model.save(path)
-    tested = [corpus for corpus in corpora if corpus.language in targets]
-    return _test("cross", tested, [_System("Mixed", model, Method())])
+    return mixed_rows("cross", [c for c in corpora if c.language in targets], model)
 
 
 def _full(corpus: Corpus) -> Tables:
@@ -195,6 +209,18 @@ def _full(corpus: Corpus) -> Tables:
     return _test("full", [corpus], [*baselines, _System("MLN", model, Method())])
 
 
+def full_mixed(corpus: Corpus) -> Model:
+    return _tuned(corpus.read("train"), corpus.read("dev"), MIXED)
+
+
+def _full_mixed(corpus: Corpus) -> Tables:
+    return mixed_rows("full", [corpus], full_mixed(corpus))
+
+
+def mixed_rows(experiment: str, corpora: Iterable[Corpus], model: Model, seed: int = 0) -> Tables:
+    return _test(experiment, corpora, [_System("Mixed", model, Method(seed=seed))])
+
+
 def _baselines(model: Model, ks: Sequence[int] = (DEFAULT_K,)) -> list[_System]:
     return [
         _System("1-best", model, Method(ONE_BEST), [1]),
@@ -202,10 +228,10 @@ def _baselines(model: Model, ks: Sequence[int] = (DEFAULT_K,)) -> list[_System]:
     ]
 
 
-def _fixed(model: Model) -> list[_System]:
+def _fixed(model: Model, seed: int = 0) -> list[_System]:
     return [
-        _System("AFN", model, Method(noise=ADDITIVE, sigma=1)),
-        _System("MFN", model, Method(noise=MULTIPLICATIVE, sigma=1)),
+        _System("AFN", model, Method(noise=ADDITIVE, sigma=1, seed=seed)),
+        _System("MFN", model, Method(noise=MULTIPLICATIVE, sigma=1, seed=seed)),
     ]
 
 

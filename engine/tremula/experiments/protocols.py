@@ -24,8 +24,8 @@ _LEFT_OUT_LANGUAGES = ("Hindi", "Japanese", "Urdu")  # As in the paper.
 _LEFT_OUT_CORPORA = ("Italian-ParTUT",)  # Not one of the paper's test sets.
 
 
-def light_sample(train: Sequence[Item]) -> list[Item]:
-    return sample(train, LIGHT_SENTENCES, seed=0)
+def light_sample(train: Sequence[Item], seed: int = 0) -> list[Item]:
+    return sample(train, LIGHT_SENTENCES, seed)
 
 
 def in_cross(corpora: Iterable[Corpus]) -> list[Corpus]:
@@ -34,6 +34,10 @@ def in_cross(corpora: Iterable[Corpus]) -> list[Corpus]:
         for corpus in corpora
         if corpus.language not in _LEFT_OUT_LANGUAGES and corpus.id not in _LEFT_OUT_CORPORA
     ]
+
+
+def in_full(corpora: Iterable[Corpus]) -> list[Corpus]:
+    return [c for c in corpora if c.has("train") and c.has("dev") and c.has("test")]
 
 
 def folds(corpora: Iterable[Corpus]) -> dict[str, list[str]]:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from tremula.base.errors import InputError
-from tremula.experiments import paper
+from tremula.experiments import no_feats, paper
+from tremula.experiments.protocols import LIGHT_SENTENCES
 from tremula.experiments.runner import Results, read_results
 from tremula.lists.methods import DEFAULT_K
 from tremula.measure.bootstrap import Ratios, paired_bootstrap
@@ -17,6 +18,7 @@ from tremula.measure.bootstrap import Ratios, paired_bootstrap
 EXPERIMENTS = {"cross": "Cross-lingual", "light": "Lightly supervised", "full": "Whole treebanks"}
 SYSTEMS = paper.SYSTEMS | {
     "Mixed": "One list from several perturbed parsers, which read morphology too; not in the paper",
+    no_feats.SYSTEM: "Mixed without morphology, so on the same input as the paper’s systems",
     "Encoder": "A head on a pretrained encoder, with Gumbel noise on its arcs; not in the paper",
     "Multilingual": "One list from Encoder and Mixed; not in the paper",
 }
@@ -28,7 +30,9 @@ _COLUMNS = {
     "scores": (["experiment", "corpus", "language", "system", "k"], ["k", "mom_uas", "oracle_uas"]),
     "percentiles": (["corpus", "system", "list", "percentile"], ["percentile", "uas"]),
     "histogram": (["corpus", "system", "list", "uas_from"], ["uas_from", "trees"]),
+    "seeds": (["seed", "corpus", "system"], ["seed", "mom_uas", "oracle_uas"]),
 }
+_GUESTS = ("kg", "no-feats")  # Experiments whose scores are rows in the tables of the three.
 _TITLES = {
     "cross": "Table 1. Cross-lingual parsing",
     "light": "Table 4. Lightly supervised parsing",
@@ -87,7 +91,8 @@ class Report:
                 title = f"On the corpora where {lacking} was run"
                 note = f"Every row is on the same {len(shared)} of the {len(everywhere)} corpora."
                 tables.append(Table(name, title, note, rows))
-        return tables + self._by_k(experiment) + self._with_encoder(experiment)
+        more = (self._by_k, self._over_seeds, self._with_encoder)
+        return tables + [table for make in more for table in make(experiment)]
 
     def by_corpus(self, experiment: str, measure: str = "mom_uas") -> Table:
         """A row a corpus, and a column a system."""
@@ -184,6 +189,25 @@ class Report:
         note = "A corpus is won between lists of the same K. The paper’s text has only K = 100."
         return [Table(f"{experiment}-by-k", "Table 2. Shorter and longer lists", note, rows)]
 
+    def _over_seeds(self, experiment: str) -> list[Table]:
+        tables = self.runs[experiment].tables
+        if "seeds" not in tables:
+            return []
+        scores = pd.concat([tables["scores"].assign(seed=0), tables["seeds"]])
+        columns: dict[str, pd.Series] = {}
+        for tree in ("mom", "oracle"):
+            uas = scores.pivot_table(f"{tree}_uas", "seed", "system", sort=False)
+            gain = uas.drop(columns=_BASELINE).sub(uas[_BASELINE], axis=0)
+            columns |= {f"{tree}_mean": uas.mean(), f"{tree}_spread": uas.std()}
+            columns |= {f"{tree}_gain": gain.mean(), f"{tree}_gain_spread": gain.std()}
+        rows = pd.DataFrame(columns).loc[scores["system"].unique()].reset_index(names="system")
+        note = (
+            f"A seed chooses the {LIGHT_SENTENCES} training sentences, their order and the noise; "
+            "the other tables have the first. A spread is the standard deviation, between seeds, "
+            "of the mean over corpora."
+        )
+        return [Table(f"{experiment}-seeds", f"Over {len(uas)} seeds", note, rows)]
+
     def _with_encoder(self, experiment: str) -> list[Table]:
         if self.with_encoder is None:
             return []
@@ -205,20 +229,21 @@ class Report:
 
 
 def read_report(folder: Path) -> Report | None:
-    """From whichever of `folder`/cross, light and full have finished, with kg and multilingual."""
+    """From whichever of `folder`/cross, light and full have finished, with others' rows."""
     runs = {
         name: read_results(folder / name)
-        for name in (*EXPERIMENTS, "kg", "multilingual")
+        for name in (*EXPERIMENTS, *_GUESTS, "multilingual")
         if (folder / name / "scores.csv").is_file()
     }
     for name, run in runs.items():
-        for table in ["scores"] if name not in EXPERIMENTS else _COLUMNS:
+        needed = ["scores"] if name not in EXPERIMENTS else ["scores", "percentiles", "histogram"]
+        for table in needed + ["seeds"] * ("seeds" in run.tables):
             _check_table(run, table, str(folder / name / f"{table}.csv"))
         if name in EXPERIMENTS:
             _check_run(run, name, folder / name)
     encoder = runs.pop("multilingual").tables["scores"] if "multilingual" in runs else None
     parts = [run.tables["scores"] for run in runs.values()]
-    runs.pop("kg", None)
+    runs = {name: run for name, run in runs.items() if name in EXPERIMENTS}
     if not runs:
         return None
     scores = pd.concat(parts, ignore_index=True)

@@ -13,22 +13,27 @@ import plotly.graph_objects as go
 
 from tremula.base.errors import InputError
 from tremula.base.folders import DATA
+from tremula.experiments import no_feats
 from tremula.experiments.report import EXPERIMENTS, VERDICTS, Report, read_report
 from tremula.figures import marks
 from tremula.figures.palette import COLOURS, NEUTRAL
 from tremula.figures.text import escape_plotly, figure
 
 GROUPS = {"mom": "MOM", "oracle": "Oracle", "trees": "Distinct trees"}
-_KINDS = {"mean": ".1f", "gain": "+.1f", "median": ".1f", "won": ".0f"}
-_NOISES = {"MLN": "multiplicative", "MFN": "multiplicative", "ALN": "additive", "AFN": "additive"}
+_KINDS = {"mean": ".1f", "gain": "+.1f", "median": ".1f", "won": ".0f", "spread": ".2f"}
+_FAMILIES = {
+    **dict.fromkeys(["MLN", "MFN"], "multiplicative"),
+    **dict.fromkeys(["ALN", "AFN"], "additive"),
+    no_feats.SYSTEM: "Mixed",
+}
 _LEADERS = {"cross": "MLN", "light": "MFN", "full": "MLN"}
 
 
 def looks(systems: Iterable[str]) -> marks.Looks:
     """The paper's best system first. Beside a learned noise, the fixed one is a lighter shade."""
-    order = ["MLN", "MFN", "ALN", "AFN", "K-best", "Mixed", "KG", "1-best"]
+    order = ["MLN", "MFN", "ALN", "AFN", "K-best", "Mixed", no_feats.SYSTEM, "KG", "1-best"]
     shown = sorted(set(systems), key=order.index)
-    return marks.looks({system: COLOURS[_NOISES.get(system, system)] for system in shown})
+    return marks.looks({system: COLOURS[_FAMILIES.get(system, system)] for system in shown})
 
 
 def leader(experiment: str) -> str:
@@ -41,7 +46,7 @@ def headings(rows: pd.DataFrame) -> dict[str, tuple[str, str]]:
     found = {}
     for column in rows.columns[~rows.columns.str.startswith("paper_")]:
         group, _, kind = column.partition("_")
-        own = kind or column
+        own = kind.replace("_", " ") or column
         found[column] = (GROUPS[group] if kind else "", own[0].upper() + own[1:])
     return found
 

@@ -120,7 +120,7 @@ def _table(table: Table) -> None:
     with st.card(table.title, caption=table.note, key=f"table-{table.name}") as card:
         spans = [(_GROUPS[group], len(list(run))) for group, run in groupby(groups)]
         html_table.show(head, zip(*body, strict=True), spans)
-        if "mom_gain" in table.rows:
+        if {"mom_gain", "mom_won"} <= set(table.rows):
             st.caption(_WON)
     with card.header_extras:
         charts.csv_button(table.rows, table.name)

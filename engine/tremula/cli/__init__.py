@@ -47,7 +47,7 @@ cli.command()(rebuild.rebuild)
 
 def main() -> None:
     try:
-        with notes.sent_to(console.note):
+        with notes.sent_to(console.note), console.flushed():
             cli()
     except InputError as error:
         sys.exit(". ".join(filter(None, [f"tremula: {error}", error.command_hint])))

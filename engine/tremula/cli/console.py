@@ -1,5 +1,6 @@
 """Results go to standard output or a file; progress and notes go to standard error."""
 
+import atexit
 import gzip
 import json
 import math
@@ -23,6 +24,27 @@ if TYPE_CHECKING:
 
 def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def flushed() -> Iterator[None]:
+    """Standard output is written by the block's end, so that a full disk is an error in it."""
+    try:
+        yield
+    finally:
+        if sys.stdout:  # None where it was closed, or in pythonw.
+            sys.stdout.flush()
+
+
+@atexit.register
+def _drop_what_cannot_be_written() -> None:
+    """Or Python would try again as it exits, fail, and change the exit status to 120."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            if stream and not stream.closed:
+                stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # In tests/: what `check` leaves out, beside tests marked slow, and what `bounds` runs.
 SLOW := browser experiments pages/test_app_input.py release/test_links.py cli/test_killed.py \
-  cli/test_limits.py text/test_fuzz.py base/test_kernel_cache.py project/test_docs.py
+  cli/test_limits.py text/test_fuzz.py base/test_kernel_stamp.py project/test_docs.py
 KERNELS := lists parsers tagger const text experiments/test_arc_hybrid.py
 
 .PHONY: run check test bounds lint bench models requirements

@@ -1,149 +1,143 @@
-import json
+"""The cache on a disk that is damaged, read-only, full or shared, with kernels of one line."""
+
 import os
+import random
 import subprocess
 import sys
+from pathlib import Path
+
+import numba
+import pytest
 
 from tests.conftest import ROOT
 
-VALUES = """
-import numpy as np
-from typing import NamedTuple
-NUMBER = IN_MODULE = PASSED_ON = HALF = DEFAULT = OF_CALLEE = OF_INTRINSIC = {n}
-TUPLE = (0, ({n}, 0))
-ARRAY = np.array([0] * 2000 + [{n}] + [0] * 2000)
-DTYPE = {{1: np.int8, 2: np.int16}}[{n}]
-FLAGS = {{"reassoc", "contract", "arcp", "nsz"}}
-UNCHANGED = 7
-Inner = NamedTuple("Inner", [(name, int) for name in {{1: "ab", 2: "ba"}}[{n}]])
-Outer = NamedTuple("Outer", [("inner", Inner)])
-"""
-CALLEES = """
-from numba import types
-from numba.extending import intrinsic
-from tremula.base.jit import kernel
-from toy.values import OF_CALLEE, OF_INTRINSIC
-@kernel
-def reads(): return OF_CALLEE
-def emit(context, *_): return context.get_constant(types.int64, OF_INTRINSIC)
-@intrinsic
-def emitted(typing): return types.int64(), emit
-"""
-KERNELS = """
-import json
-from tremula.base.jit import kernel
-from toy import IN_PACKAGE, PASSED_ON, values
-from toy.callees import emitted, reads
-from toy.edited import edited
-from toy.values import ARRAY, DEFAULT, DTYPE, HALF, NUMBER, TUPLE, Outer
-@kernel
-def number(_): return NUMBER
-@kernel
-def in_module(_): return values.IN_MODULE
-@kernel
-def in_package(_): return IN_PACKAGE
-@kernel
-def passed_on(_): return PASSED_ON
-@kernel
-def derived(_): return DOUBLE // 2
-DOUBLE = 2 * HALF
-@kernel
-def in_tuple(_): return TUPLE[1][0]
-@kernel
-def in_array(_): return ARRAY[2000]
-@kernel
-def dtype(_): return 1 if DTYPE(200) < 0 else 2
-@kernel
-def with_default(value=DEFAULT): return value
-@kernel
-def default(_): return with_default()
-@kernel
-def callee(_): return edited()
-@kernel
-def of_callee(_): return reads()
-@kernel
-def of_intrinsic(_): return emitted()
-@kernel
-def fields(outer): return outer.inner.a
-kernels = [number, in_module, in_package, passed_on, derived, in_tuple, in_array, dtype, default]
-kernels += [callee, of_callee, of_intrinsic, fields]
-print(json.dumps({k.__name__: k(Outer(values.Inner(1, 2))) for k in kernels}))
-"""
-BYSTANDER = """
-from tremula.base.jit import kernel
-from toy.values import FLAGS, UNCHANGED
-@kernel(fastmath=FLAGS)
-def bystander(): return UNCHANGED
-print(bystander(), len(bystander.stats.cache_hits))
-"""
-
-
-def python(code, folder, **variables):
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "engine"), **variables}
-    command = [sys.executable, "-B", "-c", code]
-    return subprocess.check_output(command, cwd=folder, env=environment, text=True).splitlines()
-
-
-def test_a_cached_kernel_is_compiled_again_just_when_something_that_it_uses_changes(tmp_path):
-    """Each kernel gives n, and so would give the old n if it were stale."""
-    (tmp_path / "toy").mkdir()
-    for n in (1, 2):
-        files = {
-            "__init__": f"from toy.values import PASSED_ON\nIN_PACKAGE = {n}",
-            "values": VALUES.format(n=n),
-            "edited": f"from tremula.base.jit import kernel\n@kernel\ndef edited(): return {n}",
-            "callees": CALLEES,
-            "kernels": KERNELS,
-            "bystander": BYSTANDER,
-        }
-        for name, source in files.items():
-            (tmp_path / "toy" / f"{name}.py").write_text(source)
-        results, bystander = python(
-            "import toy.kernels, toy.bystander", tmp_path, PYTHONHASHSEED=str(n)
-        )
-        assert json.loads(results) == dict.fromkeys(json.loads(results), n)
-        assert bystander == f"7 {n - 1}"  # The second time, it comes from the cache.
-
-
-def test_the_engines_stamps_are_the_same_in_every_process(tmp_path):
-    script = """
-import importlib, pkgutil, sys, tremula
-from numba.extending import is_jitted
-from tremula.base.kernel_cache import stamp
-names = [module.name for module in pkgutil.walk_packages(tremula.__path__, "tremula.")]
-names = [name for name in names if ".neural" not in name and ".cli" not in name]
-for name in names[::{order}]:
-    for key, value in vars(importlib.import_module(name)).items():
-        if is_jitted(value):
-            print(name, key, stamp(value).hex())
-"""
-    first, second = (
-        sorted(python(script.format(order=order), tmp_path, PYTHONHASHSEED=str(order + 1)))
-        for order in (1, -1)
-    )
-    assert first == second and len(first) > 50
-
-
-def test_bounds_checks_catch_a_bad_index_even_in_a_kernel_that_was_cached_without_them(tmp_path):
-    (tmp_path / "toy.py").write_text("""
+TOY = """
 import numpy as np
 from tremula.base.jit import kernel
-from tremula.parsers.shift_reduce.lanes import rows, store
-@kernel(inline="always")
-def inlined(row, i): return row[i]
 @kernel
-def inner(table, i): return inlined(table[0], i)
-@kernel
-def outer(table, i): return inner(table, i)
-@kernel
-def vector(table, i):
-    store(table, i, 5)
-    return i
-# Each index is past the end of a view, but inside the array behind it.
-for function, table in [(outer, np.arange(4).reshape(2, 2)), (vector, rows(3, 16)[:2])]:
-    try:
-        print(function(table, 2))
-    except IndexError:
-        print("caught")
-""")
-    assert python("import toy", tmp_path, NUMBA_BOUNDSCHECK="0") == ["2", "2"]
-    assert python("import toy", tmp_path, NUMBA_BOUNDSCHECK="1") == ["caught", "caught"]
+def double(x): return 2 * x
+@kernel(allocates=True)
+def varied(n): return np.sqrt(np.arange(n))[-1] + (hash("word") == 0)
+def adder(n):
+    @kernel
+    def add(x): return x + n
+    return add
+"""
+DOUBLE = "from toy import double; print(double(21), len(double.stats.cache_hits))"
+COMPILED, LOADED = "42 0\n", "42 1\n"
+WARNING = "so it will compile each time it starts"
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """A folder with the toy module, beside an empty home."""
+    for folder in ("install", "home"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "install" / "toy.py").write_text(TOY)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "engine"))
+    for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "TREMULA_CACHE"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "install"
+
+
+def fresh(install, name="double"):
+    """The kernel as a new process would have it, with nothing in memory."""
+    sys.modules["toy"] = module = type(sys)("toy")
+    exec(compile(TOY, str(install / "toy.py"), "exec"), vars(module))
+    return getattr(module, name)
+
+
+def python(code, install):
+    """As a user, who unlike root cannot write to what is read-only."""
+    as_user = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+    command = [*as_user * (os.geteuid() == 0), sys.executable, "-B", "-c", code]
+    done = subprocess.run(command, cwd=install, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def read_only(*folders):
+    for folder in folders:
+        for path in [folder, *folder.rglob("*")]:
+            path.chmod(0o555)
+
+
+def flipped(content, place):
+    return content[:place] + bytes([content[place] ^ 0x10]) + content[place + 1 :]
+
+
+def test_a_damaged_file_is_compiled_again_and_mended(install):
+    assert fresh(install)(21) == 42
+    [file] = install.rglob("*.nbc")
+    good, rng = file.read_bytes(), random.Random(0)
+    machine_code = good.index(b"\x7fELF") if sys.platform == "linux" else 100
+    places = [0, machine_code, machine_code + 70, *rng.sample(range(len(good)), 5), len(good) - 1]
+    cut = [b"", good[:32], good[:-1]]
+    for damaged in [*cut, rng.randbytes(len(good)), *(flipped(good, place) for place in places)]:
+        file.write_bytes(damaged)
+        for hits in (0, 1):
+            double = fresh(install)
+            assert (double(21), len(double.stats.cache_hits)) == (42, hits)
+
+
+def test_a_file_of_another_signature_is_never_run(install):
+    double = fresh(install)
+    assert (double(21), double(0.25)) == (42, 0.5)
+    first, second = install.rglob("*.nbc")
+    contents = first.read_bytes(), second.read_bytes()
+    second.write_bytes(contents[0])
+    first.write_bytes(contents[1])
+    double = fresh(install)
+    assert (double(21), double(0.25), len(double.stats.cache_hits)) == (42, 0.5, 0)
+
+
+def test_two_that_save_at_once_keep_each_others_code(install, monkeypatch):
+    one, other, replace = fresh(install), fresh(install), Path.replace
+
+    def overtaken(draft, target):
+        monkeypatch.setattr(Path, "replace", replace)
+        other(0.25)
+        other(21)
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", overtaken)
+    one(21)
+    double = fresh(install)
+    assert (double(21), double(0.25), len(double.stats.cache_hits)) == (42, 0.5, 2)
+
+
+def test_kernels_from_one_factory_are_kept_apart(install):
+    for hits in (0, 1):
+        adders = [fresh(install, "adder")(n) for n in (1, 2)]
+        assert [(add(1), len(add.stats.cache_hits)) for add in adders] == [(2, hits), (3, hits)]
+
+
+def test_a_new_process_can_link_saved_code_that_allocates_and_hashes(install):
+    code = "import toy; print(toy.varied(2), len(toy.varied.stats.cache_hits))"
+    fresh(install, "varied")(2)
+    assert python(code, install).stdout == "1.0 1\n"
+
+
+def test_a_read_only_install_keeps_its_code_in_the_home(install):
+    read_only(install)
+    first, second = python(DOUBLE, install), python(DOUBLE, install)
+    assert (first.stdout, second.stdout, first.stderr) == (COMPILED, LOADED, "")
+    assert list(Path.home().rglob("*.nbc"))
+
+
+def test_with_nowhere_to_write_it_uses_what_is_there_and_says_so_once(install):
+    fresh(install)(21)
+    read_only(install, Path.home())
+    done = python(f"{DOUBLE}; print(double(0.25), double(1j))", install)
+    assert done.stdout == f"{LOADED}0.5 2j\n"
+    [line] = done.stderr.splitlines()
+    assert "(Permission denied)" in line and WARNING in line
+
+
+def test_on_a_full_disk_it_runs_and_leaves_no_part_of_a_file(install):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    done = python(f"{full}; {DOUBLE}", install)
+    assert done.stdout == COMPILED and WARNING in done.stderr
+    assert [path.name for path in install.parent.rglob("*") if path.is_file()] == ["toy.py"]

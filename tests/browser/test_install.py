@@ -37,7 +37,7 @@ def installed(wheel, tmp_path_factory):
     call(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", wheel)
     # The kernels that other tests have compiled save minutes. Each is checked against its source.
     [packages] = folder.glob("lib/*/site-packages")
-    for file in (ROOT / "engine").rglob("*.nb[ic]"):
+    for file in (ROOT / "engine").rglob("*.nbc"):
         copy = packages / file.relative_to(ROOT / "engine")
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(file, copy)

@@ -1,121 +1,110 @@
-"""Knowing when a kernel's machine code on disk is stale.
+"""Keeping a kernel's machine code on disk, in the place of numba's own cache.
 
-numba watches only the kernel's own file. Yet it builds into the machine code each kernel that this
-one calls, the value of each global that they read, and the order of each named tuple's fields. The
-stamp here covers those and no more, so that editing a module that only lends a constant recompiles
-nothing unless the constant changes.
+That one runs whatever its files hold, so damage ends the process, and two processes that compile
+at once can give one numbered file to two signatures. Here each signature has a file of its own,
+which is replaced whole and starts with a checksum of the kernel's stamp and the code. A file that
+is stale and one that is damaged both fail that check, and the kernel is compiled again.
 """
 
 import hashlib
-from collections.abc import Iterator
-from enum import EnumMeta
+import logging
+import pickle
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any
 
+import llvmlite
 import numba
-import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.extending import _Intrinsic, is_jitted
+import numba.cpython.hashing  # Defines symbols that compiled code may link to.
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 
-_PLAIN = (NoneType, int, float, complex, str, bytes, np.generic, np.dtype, numba.types.Type)
+from tremula.base.files import atomic_write
+from tremula.base.folders import cache_root
+from tremula.base.kernel_stamp import source_digest, stamp
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_COMPILER = f"{numba.__version__} {llvmlite.__version__}".encode()
 
 
-class KernelCache(FunctionCache):
-    """numba's disk cache for one kernel, with the fuller stamp."""
+class KernelCache(NullCache):
+    """numba asks it to load a signature, and failing that compiles and asks it to save."""
 
     def __init__(self, kernel: Any) -> None:
-        super().__init__(kernel.py_func)
         self._kernel = kernel
-        _source(kernel.py_func.__code__.co_filename)  # Read it now, as it may be edited later.
+        self._source = kernel.py_func.__code__.co_filename
+        source_digest(self._source)  # Read it now, as it may be edited later.
 
-    def load_overload(self, *args: Any) -> Any:
-        # numba calls this before it compiles. By then, unlike at import, all the globals exist.
-        self._cache_file._source_stamp = stamp(self._kernel)
-        return super().load_overload(*args)
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        for path in self._paths(signature):
+            if parts := self._read(path, signature):
+                # All that compiled code needs. numba's own cache would load the whole compiler.
+                rtsys.initialize(context)
+                return CompileResult._rebuild(context, *parts)
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # Addresses, which hold in this process alone.
+            return
+        content = dumps((signature, compiled._reduce()))
+        for path in self._paths(signature):
+            try:
+                with atomic_write(path) as stream:
+                    stream.write(self._checksum(content) + content)
+                return
+            except OSError as error:
+                cause = error.strerror
+        _say_unsaved(cause)
+
+    def _read(self, path: Path, signature: Any) -> Any:
+        # Even a sound file fails to unpickle once a class that it names has moved.
+        with suppress(OSError, ImportError, AttributeError):
+            file = path.read_bytes()
+            checksum, content = file[:_CHECKSUM_BYTES], file[_CHECKSUM_BYTES:]
+            if checksum == self._checksum(content):
+                saved, parts = pickle.loads(content)
+                return parts if saved == signature else None
+        return None
+
+    def _checksum(self, content: bytes) -> bytes:
+        return hashlib.sha256(_COMPILER + stamp(self._kernel) + content).digest()
+
+    def _paths(self, signature: Any) -> list[Path]:
+        """The name leaves out the stamp, so that new code replaces the stale."""
+        function = self._kernel.py_func
+        variant = [
+            function.__module__,
+            function.__qualname__,
+            stamp(self._kernel) if function.__closure__ else b"",  # One factory's kernels differ.
+            [str(kind) for kind in signature] if isinstance(signature, tuple) else str(signature),
+            self._kernel.targetctx.codegen().magic_tuple(),  # The processor.
+            sys.implementation.cache_tag,
+        ]
+        source = Path(self._source)
+        name = f"{source.stem}.{function.__name__}.{_short(repr(variant))}.nbc"
+        return [folder / name for folder in _folders(source.parent)]
 
 
-def stamp(kernel: Any) -> bytes:
-    """A digest of all that decides a kernel's machine code. It is the same in every process."""
-    digest = hashlib.sha256(b"checked" if numba.config.BOUNDSCHECK else b"")
-    reached = [kernel]
-    for function in reached:  # The list grows as it is read.
-        own, called = _contents(function)
-        digest.update(own)
-        reached += [other for other in called if other not in reached]
-    return digest.digest()
+def _folders(beside: Path) -> list[Path]:
+    """Where the kernels of this folder are kept. Each is read, even if it cannot be written."""
+    own = f"{beside.name}-{_short(ascii(beside))}"
+    if numba.config.CACHE_DIR:
+        return [Path(numba.config.CACHE_DIR, own)]
+    return [beside / "__pycache__", cache_root() / "kernels" / own]
+
+
+def _short(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @cache
-def _contents(function: Any) -> tuple[bytes, list[Any]]:
-    """A digest of one function's file, options and constants, and the functions that it calls."""
-    options = getattr(function, "targetoptions", {})
-    function = _definition(function)
-    names = sorted(set(_names(function.__code__)))
-    values = [
-        *_named(function.__globals__, names, ()),
-        *(cell.cell_contents for cell in function.__closure__ or ()),
-    ]
-    # A kernel need not name the class of a tuple that it is given, so take all that it could.
-    tuples = [value for value in function.__globals__.values() if _is_named_tuple(value)]
-    described = _describe([function.__qualname__, options, function.__defaults__, values, tuples])
-    digest = hashlib.sha256(_source(function.__code__.co_filename) + described.encode())
-    package = function.__module__.partition(".")[0]
-    return digest.digest(), [value for value in values if _is_compiled_in(value, package)]
-
-
-@cache
-def _source(path: str) -> bytes:
-    return hashlib.sha256(Path(path).read_bytes()).digest()
-
-
-def _definition(value: Any) -> Any:
-    """The Python function behind a kernel or an intrinsic."""
-    return getattr(value, "py_func", None) or getattr(value, "_defn", value)
-
-
-def _is_compiled_in(value: Any, package: str) -> bool:
-    """Whether it is a kernel, an intrinsic, or a function of the package that they build on."""
-    plain = isinstance(value, FunctionType) and value.__module__.partition(".")[0] == package
-    return plain or is_jitted(value) or isinstance(value, _Intrinsic)
-
-
-def _is_named_tuple(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields")
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    """The globals and attributes that the code names, with those of the functions inside it."""
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
-
-
-def _named(scope: dict[str, Any], names: list[str], within: tuple[Any, ...]) -> Iterator[Any]:
-    """The values of these names, looking inside modules for the likes of `limits.MAX_WORDS`."""
-    for value in (scope[name] for name in names if name in scope):
-        if not isinstance(value, ModuleType):
-            yield value
-        elif value not in within:
-            yield from _named(vars(value), names, (*within, value))
-
-
-def _describe(value: Any) -> str:
-    """A constant as text, with no memory address or hash order in it. Anything else is empty."""
-    if isinstance(value, np.ndarray):
-        return f"{value.dtype!r}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
-    if isinstance(value, _PLAIN):
-        return repr(value)
-    if isinstance(value, tuple | list):
-        return f"{getattr(value, '_fields', '')}({','.join(filter(None, map(_describe, value)))})"
-    if isinstance(value, set | frozenset | dict):
-        items = value.items() if isinstance(value, dict) else value
-        return ",".join(sorted(map(_describe, items)))
-    if _is_named_tuple(value):
-        inner = list(filter(_is_named_tuple, getattr(value, "__annotations__", {}).values()))
-        return _describe([value.__name__, value._fields, value._field_defaults, inner])
-    if isinstance(value, EnumMeta):
-        return repr(value.__members__)
-    return value.__name__ if isinstance(value, type) else ""
+def _say_unsaved(cause: str) -> None:
+    """In the log and not in a note, since it is for whoever started the app, not for a visitor."""
+    logging.getLogger("tremula").warning(
+        f"Tremula cannot save its compiled code ({cause}), so it will compile each time it starts. "
+        "Set NUMBA_CACHE_DIR to a folder that you can write to."
+    )

@@ -6,10 +6,11 @@ from scipy.special import logsumexp, softmax
 from scipy.stats import binom
 
 from tremula import InputError, KList
+from tremula.parsers.graph import plain_weights
 from tremula.parsers.graph.enumeration import all_trees, tree_scores
 from tremula.parsers.graph.gibbs import sample_trees
 from tremula.parsers.graph.kbest import best_trees
-from tremula.parsers.graph.matrix_tree import log_partition, marginals
+from tremula.parsers.graph.matrix_tree import eliminated, log_partition, marginals
 
 KINDS = {
     "smooth": lambda random, shape: 2 * random.normal(size=shape),
@@ -23,6 +24,9 @@ KINDS = {
     ),
     "masked": lambda random, shape: np.where(
         random.random(shape) < 0.3, -1e6, random.normal(size=shape)
+    ),
+    "near underflow": lambda random, shape: (
+        110 * random.integers(3, size=shape) + random.normal(size=shape)
     ),
 }
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -91,6 +95,28 @@ def test_gibbs_draws_each_tree_as_often_as_it_should(kind):
         assert counts.sum() == k
         low, high = binom.interval(1 - 1e-7, k, softmax(totals))
         assert ((low <= counts) & (counts <= high)).all()
+
+
+@pytest.mark.parametrize("scale", [1, 10, 25])
+def test_plain_weights_agree_with_logarithms(scale, monkeypatch):
+    scores = scale * np.random.default_rng(scale).normal(size=(81, 81))
+    assert plain_weights.eliminated(eliminated(scores).arcs) is not None
+    quick = marginals(scores), log_partition(scores), sample_trees(scores, 20, 0)
+    monkeypatch.setattr(plain_weights, "eliminated", lambda arcs: None)
+    np.testing.assert_allclose(quick[0], marginals(scores), 0, 1e-11)
+    assert quick[1] == pytest.approx(log_partition(scores), abs=1e-9)
+    assert (quick[2] == sample_trees(scores, 20, 0)).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_chain_of_weak_arcs_does_not_underflow(seed):
+    """The one tree has only weak arcs, whose product no float holds. Each is in range alone."""
+    chain = np.append(0, 1 + np.random.default_rng(seed).permutation(12))
+    scores = np.full((13, 13), -np.inf)
+    scores[chain[:-1], chain[1:]] = -200
+    scores[chain[2:], chain[1:-1]] = 0
+    np.testing.assert_allclose(marginals(scores)[chain[:-1], chain[1:]], 1)
+    assert log_partition(scores) == pytest.approx(-2400)
 
 
 def test_gibbs_is_unbiased_where_drawing_the_root_first_is_not():

@@ -13,9 +13,9 @@ import tremula
 from benchmarks.timing import Figure, fastest
 from tremula import Model, Sentence
 from tremula.base.notes import collected
-from tremula.lists.calibration import calibration_error
 from tremula.lists.methods import ONE_BEST, Method
 from tremula.measure.evaluation import evaluate
+from tremula.measure.trust import calibration_error
 from tremula.models.training import train_parser
 from tremula.text import treebank
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import typer
 
-from tremula.lists.calibration import calibration_error
+from tremula.measure.trust import calibration_error
 from tremula.models import lookup
 from tremula.parsers.labeller.relations import universal
 from tremula.text import treebank

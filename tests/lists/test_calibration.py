@@ -27,20 +27,3 @@ def test_confidence_is_a_distribution_that_grows_with_the_list():
     assert short[:, 1].tolist() == pytest.approx([5 / 7, 0, 1 / 7, 1 / 7])
     assert long.sum(axis=0) == pytest.approx([0, 1, 1, 1])
     assert short[0, 1] < long[0, 1] < 1
-
-
-def test_the_measures_agree_with_their_definitions():
-    chance = np.random.default_rng(0)
-    sure = chance.integers(0, 9, 300) / 8
-    right = chance.random(300) < sure**2
-    pairs = np.subtract.outer(sure[right], sure[~right])
-    assert calibration.auroc(sure, right) == pytest.approx(np.mean((pairs > 0) + (pairs == 0) / 2))
-    gaps = [abs((sure - right)[sure == value].sum()) for value in set(sure)]
-    assert calibration.calibration_error(sure, right) == pytest.approx(sum(gaps) / 300)
-    for threshold, covered, accuracy in calibration.coverage(sure, right).to_numpy():
-        kept = sure >= threshold
-        assert (covered, accuracy) == pytest.approx((kept.mean(), right[kept].mean()))
-
-
-def test_confidences_that_differ_by_rounding_error_are_tied():
-    assert calibration.auroc(np.array([0.1 + 0.2, 0.3]), np.array([True, False])) == 0.5

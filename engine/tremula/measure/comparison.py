@@ -9,8 +9,8 @@ import pandas as pd
 
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress, stage
-from tremula.lists import calibration
 from tremula.lists.methods import Method
+from tremula.measure import trust
 from tremula.measure.bootstrap import Ratios, paired_bootstrap
 from tremula.measure.evaluation import Evaluation, evaluate
 from tremula.models.model import Model
@@ -94,20 +94,17 @@ class Comparison:
 
     def reliability(self, raw: bool = False) -> pd.DataFrame:
         """Accuracy by confidence, of the MOM trees' arcs. `raw` takes marginals as confidence."""
-        return self._each(lambda result: calibration.reliability(*_arcs(result, raw)))
+        return self._each(lambda result: trust.reliability(*_arcs(result, raw)))
 
     def coverage(self, raw: bool = False) -> pd.DataFrame:
         """Accuracy when only the most confident arcs are kept."""
-        return self._each(lambda result: calibration.coverage(*_arcs(result, raw)))
+        return self._each(lambda result: trust.coverage(*_arcs(result, raw)))
 
     def trust(self, raw: bool = False) -> pd.DataFrame:
         """A row a list: calibration error and AUROC."""
         arcs = {name: _arcs(result, raw) for name, result in self.evaluations.items()}
         return pd.DataFrame(
-            [
-                (n, calibration.calibration_error(*a), calibration.auroc(*a))
-                for n, a in arcs.items()
-            ],
+            [(n, trust.calibration_error(*a), trust.auroc(*a)) for n, a in arcs.items()],
             columns=["list", "calibration_error", "auroc"],
         )
 

@@ -14,9 +14,10 @@ import numpy as np
 import pandas as pd
 
 from tremula.base.parallel import Progress, ordered_map
-from tremula.lists import calibration, metrics
+from tremula.lists import metrics
 from tremula.lists.klist import KList
 from tremula.lists.methods import Method
+from tremula.measure import trust
 from tremula.models.model import Model
 from tremula.parsers.labeller.relations import las
 from tremula.text.treebank import Sentence
@@ -116,8 +117,8 @@ class Evaluation:
             },
             **{name: self._las(name) for name in ("best_las", "mom_las")},
             **{name: float(table[name].mean()) for name in metrics.Diversity._fields},
-            "calibration_error": calibration.calibration_error(*arcs) if voted else np.nan,
-            "auroc": calibration.auroc(*arcs) if voted else np.nan,
+            "calibration_error": trust.calibration_error(*arcs) if voted else np.nan,
+            "auroc": trust.auroc(*arcs) if voted else np.nan,
         }
 
     def arcs(self) -> tuple[np.ndarray, np.ndarray]:

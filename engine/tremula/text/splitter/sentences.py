@@ -30,9 +30,16 @@ from tremula.text.splitter.lexicon import (
 from tremula.text.splitter.passage import Passage, Tokens
 
 _PRIOR, _SURE = 3.0, 12.0
-_LEADING = string_hashes(patterns.LEADING)
-_SPEAKING = string_hashes(
-    ["said", "says", "asked", "asks", "cried", "shouted", "replied", "whispered", "exclaimed"]
+_SPEAKING = "said says asked asks cried shouted replied whispered exclaimed"
+    "said",
+    "says",
+    "asked",
+    "asks",
+    "cried",
+    "shouted",
+    "replied",
+    "whispered",
+    "exclaimed",
 )
 
 # w is a word, s its shape, e its ending, g whether a space follows it, and case the cases in which
@@ -106,7 +113,7 @@ def _search(passage: Passage, tokens: Tokens) -> tuple[np.ndarray, Lattice]:
     word_starts = np.where(kinds == STOP, np.roll(tokens.starts, 1), tokens.starts)
     caseless = (kinds == STOP) & (text.kinds[tokens.starts - 1] == CASELESS)
     leading = (dotted | caseless) & np.isin(
-        hashes(text.codes, word_starts, tokens.stops - 1), _LEADING
+        hashes(text.codes, word_starts, tokens.stops - 1), string_hashes(patterns.LEADING)
     )
     dotted &= ~leading & ~opens & ~np.roll(likely, 1)
     shares_stop = dotted & tokens.spaced & np.roll(_only_opens(passage, tokens), -1)
@@ -145,7 +152,7 @@ def _before_speaker(passage: Passage, tokens: Tokens) -> np.ndarray:
     near = around(views, tokens.paragraphs, quotes, range(-1, 5))
     named = np.zeros(len(quotes), bool)
     for verb in (2, 3):
-        named |= np.isin(near[f"w+{verb}"], _SPEAKING) & np.isin(
+        named |= np.isin(near[f"w+{verb}"], string_hashes(_SPEAKING.split())) & np.isin(
             near[f"k+{verb + 1}"], [STOP, COMMA]
         )
     found = np.zeros(len(tokens.starts), bool)

@@ -31,16 +31,6 @@ from tremula.text.splitter.passage import Passage, Tokens
 
 _PRIOR, _SURE = 3.0, 12.0
 _SPEAKING = "said says asked asks cried shouted replied whispered exclaimed"
-    "said",
-    "says",
-    "asked",
-    "asks",
-    "cried",
-    "shouted",
-    "replied",
-    "whispered",
-    "exclaimed",
-)
 
 # w is a word, s its shape, e its ending, g whether a space follows it, and case the cases in which
 # it is known. The sentence would end between w+0 and w+1.

@@ -11,6 +11,7 @@ SUITES = {
     "parsing": "ud",
     "spanning": "",
     "growth": "ud",
+    "waits": "ud",
     "splitting": "",
     "constituency": "",
     "app": "ud",

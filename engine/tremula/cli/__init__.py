@@ -1,5 +1,7 @@
 """The `tremula` command. Each one imports the engine only when it runs, to keep --help quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -46,6 +48,11 @@ cli.command()(rebuild.rebuild)
 
 
 def main() -> None:
+    # A third of a short command went on searching freshly imported modules for garbage, while
+    # they loaded and again at exit. A server lives long, and keeps Python's own pace.
+    if sys.argv[1:2] != ["app"]:
+        gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         with notes.sent_to(console.note), console.flushed():
             cli()

@@ -11,9 +11,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
-from rich import progress as rich
-from rich.console import Console
-
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, atomic_write, check_writable
 from tremula.base.parallel import Progress
@@ -53,6 +50,9 @@ def progress_bar(title: str, log: bool = False) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield lambda done, total: note(f"{title}: {done} of {total}") if log else None
         return
+    from rich import progress as rich
+    from rich.console import Console
+
     with rich.Progress(
         rich.SpinnerColumn(),
         rich.TextColumn("{task.description}", markup=False),

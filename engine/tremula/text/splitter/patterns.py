@@ -103,12 +103,9 @@ _PRONOUNS = rf"(?:{_PRONOUN}){{1,2}}(?![\w-])"  # a-t-il, donne-le-moi
 _HYPHENATED = rf"rendez-vous\b | \w++(?={_PRONOUNS}) | (?<=\w)(?={_PRONOUNS}){_PRONOUN}\b"
 
 STYLES = {
-    name: re.compile(rf"(?:{pattern})\s?", re.VERBOSE | re.IGNORECASE)
-    for name, pattern in [
-        ("general", _GENERAL),
-        ("eliding", f"{_ELIDED}|{_HYPHENATED}|{_GENERAL}"),
-        ("english", _ENGLISH),
-    ]
+    "general": _GENERAL,
+    "eliding": f"{_ELIDED}|{_HYPHENATED}|{_GENERAL}",
+    "english": _ENGLISH,
 }
 _STYLE_OF = {"english": "english"} | dict.fromkeys(("french", "italian", "catalan"), "eliding")
 
@@ -150,7 +147,7 @@ def style_for(words: Sequence[str]) -> str:
 def cuts(text: Characters, style: str) -> Cuts:
     points = np.where(text.kinds == CASELESS, ord(_CASELESS), text.points)
     outline = string(np.where(is_unspaced(text.kinds), ord(_UNSPACED), points))
-    tokens = STYLES[style].findall(outline)
+    tokens = re.findall(rf"(?:{STYLES[style]})\s?", outline, re.VERBOSE | re.IGNORECASE)
     likely = np.zeros(len(outline) + 1, bool)
     likely[0] = likely[np.cumsum(np.fromiter(map(len, tokens), np.int64, len(tokens)))] = True
     blank = text.kinds <= SPACE

@@ -3,6 +3,7 @@ import socket
 import pytest
 
 from tests.mirror import blob_sha1, mirror
+from tests.tls import encrypt
 from tremula.base.errors import InputError
 from tremula.base.folders import cache_root
 from tremula.models import corpora, download
@@ -77,6 +78,21 @@ def test_with_no_network_the_message_is_plain_and_the_demos_work(source, monkeyp
         with pytest.raises(InputError, match="cannot be reached"):
             download.fetch(NAME)
     assert corpora.available()["English-demo"].read()
+
+
+def test_a_certificate_error_is_named_and_its_advice_works(source, monkeypatch, tmp_path):
+    monkeypatch.setenv("TREMULA_DOWNLOAD_URL", source.url.replace("http", "https"))
+    with pytest.raises(InputError, match="No secure connection"):
+        download.fetch(NAME)
+    address, certificate = encrypt(source, tmp_path)
+    monkeypatch.setenv("TREMULA_DOWNLOAD_URL", address)
+    with pytest.raises(InputError, match=r"not trusted \(self.signed.*set REQUESTS_CA_BUNDLE"):
+        download.fetch(NAME)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "missing.pem"))
+    with pytest.raises(InputError, match="REQUESTS_CA_BUNDLE names no file"):
+        download.fetch(NAME)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+    assert len(list(download.fetch(NAME).iterdir())) == 2
 
 
 def test_a_mirror_that_is_not_an_address_is_named(source, monkeypatch):

@@ -11,12 +11,14 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from tremula.base import network
 from tremula.base.errors import InputError
 from tremula.base.folders import DATA, cache_root
 from tremula.base.limits import megabytes
 from tremula.base.parallel import Progress
 
 _BASE_URL = "https://raw.githubusercontent.com/UniversalDependencies"
+_CERTIFICATES = "REQUESTS_CA_BUNDLE"
 _CHUNK = 1 << 16
 _TIMEOUT = 20  # seconds of silence
 _LARGEST = 500_000_000  # bytes; well above any file in the catalogue
@@ -136,7 +138,11 @@ class _Transfer:
             elif self.total or self.done:
                 cause = "The connection was cut before the file's end. Try again"
             else:
-                cause = "The server cannot be reached. Check the network connection"
+                cause = network.why_unreached(error, _CERTIFICATES)
+        except OSError as error:
+            if error.errno:
+                raise
+            cause = f"{_CERTIFICATES} names no file of certificates"  # Raised by requests itself.
         else:
             if git_blob_sha1(Path(path)) == self.file.git_blob_sha1:
                 return

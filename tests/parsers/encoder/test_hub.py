@@ -2,20 +2,18 @@
 
 import errno
 import hashlib
-import shutil
 import socket
-import ssl
-import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants, file_download
+from huggingface_hub import close_session, constants, file_download
 
-from tests.conftest import ROOT, need
+from tests.conftest import ROOT
 from tests.tiny_encoder import write_encoder
+from tests.tls import encrypt
 from tremula import InputError
 from tremula.parsers.encoder import hub
 
@@ -119,15 +117,14 @@ def test_a_cut_download_can_be_tried_again(server):
 
 
 def test_a_certificate_that_is_not_trusted(server, tmp_path):
-    need(shutil.which("openssl"), "needs openssl, to make a certificate")
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    server.socket = context.wrap_socket(server.socket, server_side=True)
-    server.point_at(f"https://127.0.0.1:{server.server_port}")
+    server.point_at(encrypt(server, tmp_path)[0])
     refused("certificate is not trusted")
+
+
+def test_a_file_of_certificates_that_is_missing(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    close_session()  # The client reads the variable as it is made.
+    refused("SSL_CERT_FILE names no file")
 
 
 def test_a_disk_that_is_too_full_to_start(server, monkeypatch):

@@ -13,6 +13,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
+from tremula.base import network
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress
 from tremula.parsers.encoder import checkpoint
@@ -214,6 +215,7 @@ class _Cut(Exception):
     """The server answered, but the file did not arrive."""
 
 
+_CERTIFICATES = "SSL_CERT_FILE"
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
 
 
@@ -239,9 +241,7 @@ def _explained(name: str) -> Iterator[None]:
 def _cause(error: BaseException) -> str:
     from huggingface_hub import constants, errors
 
-    chain = [error]
-    while (inner := chain[-1].__cause__ or chain[-1].__context__) and inner not in chain:
-        chain.append(inner)
+    chain = network.causes(error)
     numbers = {
         link.errno
         for link in chain
@@ -252,10 +252,7 @@ def _cause(error: BaseException) -> str:
     if numbers & {errno.ENOSPC, errno.EDQUOT} or os.strerror(errno.ENOSPC) in str(chain[-1]):
         return f"The disk is too full for the encoder. Make room in {cache}, {elsewhere}"
     if any(isinstance(link, ssl.SSLCertVerificationError) for link in chain):
-        return (
-            "The server's certificate is not trusted, so nothing was downloaded. Check the "
-            "computer's clock or, behind a proxy, set SSL_CERT_FILE to the proxy's certificate"
-        )
+        return network.why_unreached(error, _CERTIFICATES)  # The files may be on another server.
     if isinstance(error, _Cut):
         return "The connection was cut before the end of the download. Try again"
     if isinstance(error, OSError) and error.filename:
@@ -268,4 +265,6 @@ def _cause(error: BaseException) -> str:
         return f"The server did not give the encoder (HTTP {error.response.status_code})"
     if isinstance(error, errors.OfflineModeIsEnabled):
         return "HF_HUB_OFFLINE is set, so the encoder cannot be downloaded"
-    return "The server cannot be reached. Check the network connection"
+    if isinstance(error, FileNotFoundError) and not Path(os.getenv(_CERTIFICATES, "")).exists():
+        return f"{_CERTIFICATES} names no file of certificates"
+    return network.why_unreached(error, _CERTIFICATES)

@@ -1,5 +1,7 @@
 """Tremula's app: `streamlit run app.py`."""
 
 from pages.parts.runtime import navigation
+from tremula.cli.app import stop_address_lookups
 
+stop_address_lookups()  # `tremula app` has done so already, before the first visitor.
 navigation.run()

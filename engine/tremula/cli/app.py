@@ -3,6 +3,7 @@
 import os
 import runpy
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -31,7 +32,16 @@ def app(
     packaged = DATA.parent / "app" / "app.py"
     script = packaged if packaged.is_file() else DATA.parent / "app.py"
     options = ["--server.address", host, *(["--server.port", str(port)] if port else [])]
-    if host in ("0.0.0.0", "::"):  # Streamlit would ask the internet for an address to print.
-        options += ["--browser.serverAddress", "localhost"]
+    stop_address_lookups()
     sys.argv = ["streamlit", "run", str(script), *options]
     runpy.run_module("streamlit", run_name="__main__")  # This is `python -m streamlit`.
+
+
+def stop_address_lookups() -> None:
+    """Streamlit asks the internet for this computer's address, to print it and before it refuses
+    an origin. No setting turns that off, and the module is private, so it may one day be gone.
+    """
+    with suppress(ImportError):
+        from streamlit import net_util
+
+        vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)

@@ -1,65 +1,70 @@
-"""Compare: on one corpus, which list is better, and whether the difference is real."""
+"""Compare: which system is better, whether the difference is real, and where they disagree."""
 
 import streamlit as st
 
-from pages.parts.compare import panels
-from pages.parts.measuring import lists, subset
+from pages.parts.compare import choosing, disputes, panels, scope, scores
+from pages.parts.compare.bench import Bench
 from pages.parts.runtime import background, navigation, url
 from pages.parts.runtime.text import counted
-from pages.parts.sidebar.settings import Settings, sidebar
+from pages.parts.sidebar import encoder
+from pages.parts.sidebar.settings import sidebar
 from pages.parts.widgets import controls, kinds
-from tremula.lists.methods import Method
-from tremula.measure.comparison import Comparison, compare
+from tremula.experiments.examine import Examined, examine
 
-_TABS = ("Scores", "Whole lists", "Gains", "Confidence", "Sentences")
-_WITHOUT_GOLD = ("Scores", "Sentences")
+_TABS = ("Scores", "Whole lists", "Gains", "Confidence", "Sentences", "Disagreements")
+_WITHOUT_GOLD = ("Scores", "Sentences", "Disagreements")
 
 
 def show() -> None:
     settings = sidebar()
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            methods = lists.pick(settings)
-            part = subset.pick(settings, "sample", 200)
-        subset.describe(settings, part)
-    names = _TABS if part.scored else _WITHOUT_GOLD
+            chosen = choosing.pick(settings)
+            where = scope.pick(settings, chosen.has_given(settings))
+        scope.describe(settings, where)
+    bench = Bench(settings, chosen, where)
+    names = _TABS if where.scored else _WITHOUT_GOLD
     tab = url.choice("tab", names, names[0])
     with controls.open_tab("tab", names):
-        looks = lists.looks(methods)
-        if part.scored and tab in ("Scores", "Gains"):
-            panels.keep_baseline(looks)
-        if not (found := _comparison(settings, part, methods)):
+        if where.scored and tab in ("Scores", "Gains"):
+            scores.keep_baseline(bench.looks)
+        corpus = "" if tab == "Scores" else scope.pick_one(bench.corpora, where.seeds)
+        if (chosen.needs_encoder and not encoder.ready()) or not (found := _examined(bench)):
             return
         if tab == "Scores":
             kinds.explain_one_tree(settings.k, settings.model.parser)
-            panels.scores(found, looks)
+            scores.show(found, bench)
         elif tab == "Whole lists":
-            panels.whole_lists(found, looks)
+            panels.whole_lists(found, corpus, bench.looks)
         elif tab == "Gains":
-            panels.gains(found, looks)
+            panels.gains(found.comparison(corpus), bench.looks)
         elif tab == "Confidence":
-            panels.confidence(found, looks, settings.model.corrects_marginals)
+            panels.confidence(found, corpus, bench.looks)
+        elif tab == "Sentences":
+            panels.sentences(found, corpus, bench)
         else:
-            panels.sentences(found, methods, part.places)
+            disputes.show(found.comparison(corpus), bench.looks)
 
 
-def _comparison(
-    settings: Settings, part: subset.Subset, methods: dict[str, Method]
-) -> Comparison | None:
+def _examined(bench: Bench) -> Examined | None:
     """Lists that were already shown are not made again when another joins them."""
-    scope = (settings.key, len(part.places))
-    before, known = st.session_state.get("evaluated lists", (scope, {}))
-    known = known if before == scope else {}
-    for method in set(known) - set(methods.values()):
-        del known[method]
-    st.session_state["evaluated lists"] = scope, known
+    known, where = st.session_state.setdefault("compared runs", {}), bench.scope
     return background.run(
         "compare",
-        (scope, *methods.values()),
-        lambda progress: compare(
-            settings.model, part.sentences, methods, background.THREADS, progress, known
+        (where, bench.settings.seed, *bench.systems, *bench.held.items()),
+        lambda progress: examine(
+            bench.golds,
+            bench.systems,
+            bench.held,
+            seeds=where.seeds,
+            seed=bench.settings.seed,
+            sample=where.sample,
+            scored=where.scored,
+            known=known,
+            threads=background.THREADS,
+            progress=progress,
         ),
-        f"Making lists for {counted(len(part.places))}",
+        f"Making lists for {counted(sum(map(where.size, where.totals)))}",
     )
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+import random
 import re
 import shlex
 import shutil
@@ -15,6 +16,9 @@ from tests.conftest import ROOT, STORED, need
 from tests.figures.test_latex import printed, texts
 from tremula import InputError, System
 from tremula.experiments import compare as bench
+from tremula.experiments import fingerprints
+from tremula.experiments.examine import examine
+from tremula.experiments.plan import Gold
 from tremula.figures import standings
 from tremula.text import treebank
 
@@ -176,8 +180,44 @@ def test_a_run_resumes_but_never_from_other_files(run, demo, evaluated, monkeypa
     relabelled = treebank.with_tree(demo[0], demo[0].heads.tolist(), ["dep"] * len(demo[0]), {})
     write("gold.conllu", [relabelled, *demo[1:8]])
     assert redone()[1] == 2
-    monkeypatch.setattr(bench.fingerprints, "of_code", lambda: "newer")
+    monkeypatch.setattr(fingerprints, "of_code", lambda: "newer")
     assert redone()[1] == 2
+
+
+def test_a_sample_is_of_the_sentences_that_every_system_can_score(run, demo):
+    matrices = list(map(favour, demo[:8]))
+    matrices[5] = matrices[5][:3, :3]
+    np.savez("scores.npz", *matrices)
+    write("gold.conllu", [demo[0], treebank.from_words(demo[1].forms, demo[1].tags), *demo[2:8]])
+    words = [*options(SMALL, "name=S,scores=scores.npz,k=5"), "--sample", 4]
+    assert run("compare", "gold.conllu", *words).status == 1
+    ran = run("compare", "gold.conllu", *words, "--skip-invalid", "--json")
+    assert "Of the 8 sentences of gold, 2 cannot be scored" in ran.err
+    found = json.loads(ran.out)
+    assert found["command"].endswith("--sample 4 --skip-invalid")
+    chosen = [demo[place] for place in sorted(random.Random(0).sample([0, 2, 3, 4, 6, 7], 4))]
+    small, scores = found["rows"]
+    assert small["words"] == scores["words"] == sum(map(len, chosen)) and scores["best_uas"] == 100
+    assert small["head_entropy"] == tremula.compare(chosen, SMALL)["head_entropy"][0]
+
+
+def test_in_memory_known_runs_are_not_made_again(demo):
+    golds, known, steps = {"demo": Gold(None, demo[:3])}, {}, []
+
+    def made(*specs, **seeds):
+        steps.clear()
+        systems = list(map(System.parse, specs))
+        found = examine(
+            golds, systems, {}, **seeds, known=known, progress=lambda *_: steps.append(1)
+        )
+        theirs = tremula.compare({"demo": demo[:3]}, specs, baseline="1-best", **seeds)
+        assert standings.to_json(found.table("1-best")) == standings.to_json(theirs)
+        assert len(found.comparison("demo").evaluations) == len(specs)
+        return len(steps) / 3, len(known)
+
+    assert made(SMALL) == (1, 1)
+    assert made(SMALL, KBEST, seeds=3) == (3, 4)
+    assert made(SMALL, seeds=2, seed=1) == (1, 2)  # The trees of seed 1 had not been kept.
 
 
 def test_a_file_that_changes_during_the_run_is_noticed(demo):
@@ -216,7 +256,7 @@ def test_a_cluster_gives_the_same_table(run, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("engine", "names"),
     [
-        ("pdfLaTeX", ["[a]&b_%#${", r"*\input{x}^~", "é--<b>", "x\n\\stop^^M\\stop"]),
+        ("pdfLaTeX", ["[a]&b_%#${", r"*\input{x}^~", "é--<b>", "a, σ 1", "x\n\\stop^^M\\stop"]),
         ("XeLaTeX", ["Сторож", "山羊", "a&b", "طارد"]),
     ],
 )
@@ -260,6 +300,7 @@ def test_a_system_gives_its_spec_back():
         ("name=A,conllu=-", "paths"),
         ("name=Small", "Two systems"),
         ("name=A --baseline B", "baseline must be Small or A or 1-best"),
+        ("name=A --sample 0", "size of the sample"),
         ("name=A --seeds 0", "number of seeds"),
         ("name=A --csv --latex", "only one"),
         ("name=A gold.conllu", "given twice"),

@@ -9,11 +9,14 @@ import pytest
 from scipy import stats
 
 from tremula.base.errors import InputError
+from tremula.figures.disputes import dispute_diagram
 from tremula.lists.methods import KBEST, Method
 from tremula.measure import sweeps
 from tremula.measure.bootstrap import Ratios, paired_bootstrap
-from tremula.measure.comparison import GROUPINGS, compare, verdict
+from tremula.measure.comparison import GROUPINGS, Comparison
+from tremula.measure.disputes import disputed_sentences, disputes
 from tremula.measure.evaluation import evaluate
+from tremula.measure.standings import verdict
 from tremula.models import corpora, shipped
 from tremula.text import treebank
 
@@ -33,9 +36,13 @@ def sentences():
     return found
 
 
+def compare(model, sentences):
+    return Comparison({name: evaluate(model, sentences, m, 1) for name, m in METHODS.items()})
+
+
 @pytest.fixture(scope="module")
 def found(model, sentences):
-    return compare(model, sentences, METHODS, threads=1)
+    return compare(model, sentences)
 
 
 def _bootstrap(gains, sizes):
@@ -100,13 +107,50 @@ def test_the_overall_gain_is_the_difference_in_uas(found):
     assert ((gains["low"] < gains["gain"]) & (gains["gain"] < gains["high"])).all()
 
 
-def test_the_verdict_follows_the_intervals():
-    gains = pd.DataFrame({"list": [*"abcd"], "low": [0.1, 0, -1, -2], "high": [1, 0, 1, -0.1]})
-    assert verdict(gains.assign(against="x")) == [
+def test_each_model_gains_over_its_own_best_tree(found, sentences):
+    other = evaluate(shipped.cross_lingual("English", "graph"), sentences, METHODS["noisy"], 1)
+    both = Comparison({"noisy": found.evaluations["noisy"], "other": other})
+    scores = both.scores
+    assert scores["best_uas"].nunique() == 2
+    assert np.allclose(both.gains()["gain"], scores["mom_uas"] - scores["best_uas"])
+
+
+def test_the_verdict_follows_the_corrected_p():
+    rows = {"system": [*"abcde"], "mom_gain": [1, 2, -1, -2, np.nan]}
+    rows["mom_p_holm"] = [0.04, 0.05, 1, 0.001, np.nan]
+    assert verdict(pd.DataFrame(rows), "x") == [
         "Better than x beyond chance: a.",
         "Too close to tell: b; c.",
         "Worse than x beyond chance: d.",
     ]
+
+
+def test_disputes_are_the_words_whose_heads_differ_the_greatest_first(model, sentences, found):
+    other = shipped.cross_lingual("English", "graph")
+    first, second = found.evaluations["noisy"], evaluate(other, sentences, METHODS["noisy"], 1)
+    counts = {}
+    for place, sentence in enumerate(sentences):
+        lists = [each.klist(sentence, METHODS["noisy"]) for each in (model, other)]
+        ours, theirs = (trees.mom().tolist() for trees in lists)
+        shares = {
+            word: sum(trees.marginals[head, word] for trees, head in zip(lists, pair, strict=True))
+            for word, pair in enumerate(zip(ours, theirs, strict=True), 1)
+            if pair[0] != pair[1]
+        }
+        words = disputes(first.outcomes[place], second.outcomes[place])
+        assert [d.word for d in words] == sorted(shares, key=lambda word: -shares[word])
+        diagram = dispute_diagram(sentence, ours, words, ("#000000", "#000000"))
+        assert [arc.head for arc in diagram.above] == ours
+        assert {arc.dependent for arc in diagram.above if arc.label} == set(shares)
+        names = other.label(sentence, np.array(theirs))
+        for number, arc in enumerate(diagram.below, 1):
+            at = arc.dependent - 1
+            assert (arc.head, arc.label) == (theirs[at], f"{names[at]} ({number})")
+            assert arc.wrong == (sentence.heads is not None and sentence.heads[at] != arc.head)
+        counts[place] = len(shares)
+    ranked = sorted(filter(counts.get, counts), key=lambda place: -counts[place])
+    assert list(disputed_sentences(first, second).items()) == [(p, counts[p]) for p in ranked]
+    assert max(counts.values()) > 2 and min(counts.values()) == 0
 
 
 def test_shapes_and_confidence_add_up(found):
@@ -134,19 +178,11 @@ def test_sentences_come_in_order_of_disagreement(found, sentences):
 
 
 def test_without_gold_there_is_diversity_alone(model, sentences):
-    bare = compare(model, sentences[2:3], METHODS, threads=1)
+    bare = compare(model, sentences[2:3])
     assert not bare.scored and bare.scores["mom_uas"].isna().all()
     assert bare.scores["distinct_trees"][1] == 20 and bare.sentences()["noisy"][0] > 0
     with pytest.raises(InputError, match="gold"):
         bare.gains()
-
-
-def test_known_lists_are_not_made_again(model, sentences, found):
-    calls, known = [], {METHODS["noisy"]: found.evaluations["noisy"]}
-    methods = METHODS | {"faint": Method(k=2, sigma=0.1)}
-    compare(model, sentences, methods, 1, lambda *report: calls.append(report), known)
-    total = 2 * len(sentences)
-    assert calls == [(done, total) for done in range(1, total + 1)]
 
 
 def test_a_sweep_over_k_equals_a_run_at_each_k(model, sentences):

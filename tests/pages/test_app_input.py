@@ -20,7 +20,7 @@ VIEWS = [
     *(("explore", {"tab": tab}) for tab in ("Summary", "Trees", "Samples", "Heatmaps", "Corpus")),
     *(
         ("compare", {"tab": t})
-        for t in ("Scores", "Whole lists", "Gains", "Confidence", "Sentences")
+        for t in ("Scores", "Whole lists", "Gains", "Confidence", "Sentences", "Disagreements")
     ),
     *(("noise", {"tab": tab}) for tab in ("Against sigma", "Against K", "Learn sigma")),
     *(("noise", {"tab": tab}) for tab in ("Sigma and K", "Quality against diversity")),
@@ -37,7 +37,7 @@ OTHER_VIEWS = [
 AWKWARD = ["<script>", "**a**", "$x$", "=1+1", r"\input"]
 # What each kind of element would read as markup. Any other kind is taken to read Markdown.
 MARKUP = {
-    **dict.fromkeys(["dataframe", "selectbox", "text_input"], ()),
+    **dict.fromkeys(["dataframe", "selectbox", "multiselect", "text_input", "code"], ()),
     **dict.fromkeys(["html", "bidi_component"], ("<script>",)),
     "plotly_chart": ("<script>", "u003cscript", "$x$"),
 }
@@ -103,7 +103,11 @@ def test_on_every_page_junk_in_a_link_is_named_once_and_changes_nothing(open_pag
     for name, view in VIEWS + OTHER_VIEWS:
         clean = turn_to(app, name, **view).query_params
         spoilt = {key: next(junk) for key in clean if key not in {*view, *QUICK}}
-        spoilt |= {key: "a" * 2001 for key in ("text", "tags", "tagged", "lists") if key in spoilt}
+        spoilt |= {
+            key: "a" * 2001
+            for key in ("text", "tags", "tagged", "lists", "systems", "corpora")
+            if key in spoilt
+        }
         assert_refused(turn_to(app, name, **view, **spoilt), clean, len(spoilt))
 
 

@@ -62,6 +62,20 @@ def collected() -> Iterator[list[str]]:
         yield texts
 
 
+@contextmanager
+def overheard() -> Iterator[list[str]]:
+    """As `collected`, but whoever listens now still hears each note at once."""
+    texts: list[str] = []
+    tell = carried(note)
+
+    def keep(text: str) -> None:
+        texts.append(text)
+        tell(text)
+
+    with sent_to(keep):
+        yield texts
+
+
 @dataclass(frozen=True)
 class Noted(Generic[Result]):
     """A result with the notes that making it gave. A cache keeps both, or they would be lost."""

@@ -33,6 +33,10 @@ def compare(
             show_default="the first system",
         ),
     ] = None,
+    sample: Annotated[
+        int | None, Option(help="Score only a fixed random sample of so many sentences a file.")
+    ] = None,
+    skip_invalid: options.SkipInvalid = False,
     as_json: options.Json = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV, unrounded.")] = False,
     as_latex: Annotated[bool, Option("--latex", help="Print booktabs tables.")] = False,
@@ -67,6 +71,8 @@ def compare(
             seeds=seeds,
             seed=seed,
             baseline=baseline,
+            sample=sample,
+            skip_invalid=skip_invalid,
             folder=folder or _cache(),
             scheduler=scheduler,
             threads=threads,

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from tremula.base.files import FilePath
+from tremula.base.files import Source, binary
 from tremula.models.model import Model
 from tremula.text.treebank import Sentence
 
@@ -33,12 +33,15 @@ def of_code() -> str:
     return digest([*map(version, ("numpy", "numba")), *map(Path.read_bytes, files)])
 
 
-def of_files(paths: Iterable[FilePath]) -> str:
-    return digest(map(_of_file, paths))
+def of_files(files: Iterable[Source]) -> str:
+    return digest(map(_of_file, files))
 
 
 def of_sentences(sentences: Iterable[Sentence]) -> str:
-    return digest((s.id, s.forms, s.tags, s.feats, s.deprels, s.gold().tolist()) for s in sentences)
+    return digest(
+        (s.id, s.forms, s.tags, s.feats, s.deprels, None if s.heads is None else s.heads.tolist())
+        for s in sentences
+    )
 
 
 def of_model(model: Model) -> str:
@@ -49,13 +52,13 @@ def of_model(model: Model) -> str:
     return _of_models[model]
 
 
-def _of_file(path: FilePath) -> bytes:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+def _of_file(source: Source) -> bytes:
+    with binary(source) as file:
+        return hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
 
 
 def _contents(model: Model) -> Iterator[object]:
-    yield model, dict(model.profiles), model.calibration
+    yield model, dict(model.profiles), model.calibration or model.parser.calibration
     for part in filter(None, (model.parser, model.labeller, model.tagger)):
         meta, arrays = part.stored()  # type: ignore[attr-defined]
         yield meta

@@ -1,5 +1,7 @@
 """Plots of the tables of a `Comparison`."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -13,22 +15,30 @@ _LEAST_COVERAGE = 0.02  # Below it, one wrong arc throws the curve about.
 _ZERO = {"zeroline": True, "zerolinecolor": NEUTRAL, "zerolinewidth": 1.5}
 
 
-def intervals(gains: pd.DataFrame, looks: Looks) -> go.Figure:
-    """Each list's gain and its 95% interval, a list a row."""
-    traces = [
-        series(name, look, rows["gain"], [name], error_x=whiskers(rows), marker_size=10).update(
-            customdata=_bounds(rows), hovertemplate=_GAIN
-        )
-        for name, look, rows in by_list(gains, looks)
-    ]
+def intervals(gains: pd.DataFrame, looks: Looks, corpora: Mapping[str, str]) -> go.Figure:
+    """Each list's gain and its 95% interval, a list a row. Several `corpora` group the rows.
+
+    `corpora` has the label of each name.
+    """
+    grouped, traces = len(corpora) > 1, []
+    for name, look, rows in by_list(gains, looks):
+        places = map(escape_plotly, rows["corpus"].map(corpora) if grouped else [name])
+        trace = series(name, look, rows["gain"], places, error_x=whiskers(rows), marker_size=10)
+        trace.update(mode="markers", customdata=_bounds(rows), hovertemplate=_GAIN)
+        traces.append(trace.update(orientation="h", offsetgroup=look.symbol))
+    count = len(corpora) if grouped else len(traces)
+    spread = 30 + 18 * len(gains) if grouped else 36 * count
     return plot(
         traces,
-        f"Gain in UAS over {gains['against'].iloc[0]}",
+        f"Gain in UAS over {escape_plotly(gains['against'].iloc[0])}",
         "",
         xaxis=_ZERO | {"rangemode": "tozero", "showgrid": True},
-        yaxis={"range": [len(traces) - 0.5, -0.5], "showline": False, "ticks": ""},
-        showlegend=False,
-        height=70 + 36 * max(len(traces), 2),  # Any less, and the title runs into the ticks.
+        yaxis={"range": [count - 0.5, -0.5], "type": "category", "showline": False, "ticks": ""},
+        showlegend=grouped,
+        scattermode="group" if grouped else "overlay",
+        scattergap=0.3,
+        height=70
+        + max(spread + 20 * count * grouped, 72),  # Any less, and the title runs into the ticks.
     )
 
 
@@ -41,11 +51,13 @@ def grouped_gains(gains: pd.DataFrame, looks: Looks, title: str) -> go.Figure:
             for group, words in zip(rows["group"], rows["words"], strict=True)
         ]
         trace = series(name, look, groups, rows["gain"], mode="markers", error_y=whiskers(rows))
-        traces.append(trace.update(customdata=_bounds(rows), hovertemplate=_GAIN, offsetgroup=name))
+        traces.append(
+            trace.update(customdata=_bounds(rows), hovertemplate=_GAIN, offsetgroup=look.symbol)
+        )
     return plot(
         traces,
         title,
-        f"Gain in UAS over {gains['against'].iloc[0]}",
+        f"Gain in UAS over {escape_plotly(gains['against'].iloc[0])}",
         xaxis_type="category",
         yaxis=_ZERO,
         scattermode="group",
@@ -55,7 +67,7 @@ def grouped_gains(gains: pd.DataFrame, looks: Looks, title: str) -> go.Figure:
 
 def _bounds(rows: pd.DataFrame) -> list[list[str]]:
     """As text, since Plotly would write a small loss as −0.0."""
-    return [[figure(v, "+.1f") for v in row] for row in rows[["gain", "low", "high"]].to_numpy()]
+    return [[figure(v, "+.2f") for v in row] for row in rows[["gain", "low", "high"]].to_numpy()]
 
 
 def percentiles(table: pd.DataFrame, looks: Looks, best: float) -> go.Figure:
@@ -65,7 +77,7 @@ def percentiles(table: pd.DataFrame, looks: Looks, best: float) -> go.Figure:
         for members, part in rows.groupby("members", sort=False):
             trace = series(name, look, part["percentile"], part["uas"], hovertemplate="%{y:.1f}")
             if members == "distinct":
-                trace.update(name=f"{name}, distinct", line_dash="dash")
+                trace.update(name=f"{escape_plotly(name)}, distinct", line_dash="dash")
                 trace.update(marker_symbol=f"{look.symbol}-open")
             traces.append(trace)
     return plot(
@@ -85,14 +97,14 @@ def histogram(table: pd.DataFrame, looks: Looks) -> go.Figure:
             bar = go.Bar(
                 x=[f"{low}–{low + 10}" for low in part["uas_from"]],
                 y=list(part["trees"]),
-                name=name,
+                name=escape_plotly(name),
                 marker={"color": look.colour, "line": {"color": look.colour, "width": 1}},
                 marker_pattern={"shape": look.pattern, "fillmode": "overlay", "size": 5},
                 marker_pattern_fgcolor="white",
                 hovertemplate="%{y:.1f}%",
             )
             if members == "distinct":
-                bar.update(name=f"{name}, distinct", marker_color="rgba(0,0,0,0)")
+                bar.update(name=f"{escape_plotly(name)}, distinct", marker_color="rgba(0,0,0,0)")
                 bar.update(marker_pattern_shape="", marker_line_width=1.5)
             traces.append(bar)
     return plot(

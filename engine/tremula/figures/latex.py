@@ -18,12 +18,13 @@ _ESCAPES = str.maketrans(
         '"': r"\texttt{\char34}",  # The text fonts may lack it, and babel makes it a command.
         "✕": r"$\times$",
         "★": r"$\star$",
+        "𝜎": r"$\sigma$",
     }
 )
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _UNPRINTABLE = regex.compile(r"[\s\p{Cc}\p{Cs}\ufffe\uffff]+")
 _LIGATURE = regex.compile(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=[!?])(?=`)")
-_FOR_PDFLATEX = regex.compile(r"[ -~¡-ž–—‘’‚“”„…‹›€ȘșȚț✕★]*(?<![ĦħĸĿŀŉŦŧ].*)")
+_FOR_PDFLATEX = regex.compile(r"[ -~¡-ž–—‘’‚“”„…‹›€ȘșȚț✕★𝜎]*(?<![ĦħĸĿŀŉŦŧ].*)")
 
 _SCRIPTS = (
     "Cyrillic Greek Arabic Hebrew Devanagari Armenian Georgian Ethiopic Thai Tamil Telugu Bengali "
@@ -68,7 +69,7 @@ def figure(package: str, texts: Iterable[str], lines: Iterable[str]) -> str:
         scripts = sorted({piece.lastgroup or "" for piece in _PIECE.finditer(text)} - {""})
         engine = "XeLaTeX"
         preamble += [r"\usepackage{fontspec}", *(_font(script, text) for script in scripts)]
-    elif regex.search("[^ -~✕★]", text):
+    elif regex.search("[^ -~✕★𝜎]", text):
         preamble.append(r"\usepackage[T1]{fontenc}")
     return "\n".join(
         [

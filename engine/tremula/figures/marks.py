@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tremula.figures.palette import NEUTRAL
+from tremula.figures.text import escape_plotly
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "x", "star", "cross")
 _PATTERNS = ("", "/", ".", "\\", "x", "-", "+", "|")
@@ -51,8 +52,8 @@ def series(name: str, look: Look, x: Any, y: Any, **options: Any) -> go.Scatter:
     return go.Scatter(
         x=list(x),
         y=list(y),
-        name=name,
-        legendgroup=name,
+        name=escape_plotly(name),
+        legendgroup=escape_plotly(name),
         mode="lines+markers",
         line={"color": look.colour, "width": 2},
         marker={"color": look.colour, "symbol": look.symbol, "size": 8},

@@ -15,6 +15,7 @@ COLOURS = {
     "Mixed": "#0A9B74",
     "KG": "#A5764F",
     "Gibbs": "#A5764F",
+    "given": "#8F6BDB",
     "exact": "#7D8794",
     "MOM": "#0A9B74",
     "oracle": "#8F6BDB",

@@ -1,6 +1,7 @@
 """The table of `compare` as text, JSON, CSV and LaTeX. Each says what made it."""
 
 import json
+import math
 import shlex
 from collections.abc import Callable, Mapping
 from textwrap import fill
@@ -12,29 +13,32 @@ from rich.cells import cell_len
 
 from tremula.figures import latex
 from tremula.figures.csv import safe_csv
+from tremula.measure.standings import LEVEL
 
 Row = Mapping[Any, Any]
 Block = list[list[str]]  # A heading, and rows.
 
 _NONE = "–"
-_LEVEL = 0.05
 _METHODS = {"1best": "1-best", "kbest": "K-best", "gibbs": "Gibbs"}
 
 
-def command(table: pd.DataFrame) -> str:
-    """The command that gives the same table. A corpus that was in memory is named as a file."""
+def command(table: pd.DataFrame, between: str = " ") -> str:
+    """The command that gives the same table. A corpus that was in memory is named as a file.
+
+    `between` parts its lines: the corpora, each system, and the other options.
+    """
     settings = table.attrs["settings"]
     paths = (path or f"{name}.conllu" for name, path in settings["corpora"].items())
-    words = [
-        "tremula",
-        "compare",
-        *(f"./{p}" if p.startswith("-") and p != "-" else p for p in paths),
+    golds = (f"./{p}" if p.startswith("-") and p != "-" else p for p in paths)
+    options = []
+    for name in ("seeds", "seed", "baseline", *["sample"] * bool(settings["sample"])):
+        options += [f"--{name}", str(settings[name])]
+    lines = [
+        ["tremula", "compare", *golds],
+        *(["--system", spec] for spec in settings["systems"]),
+        options + ["--skip-invalid"] * bool(settings["skipped"]),
     ]
-    for spec in settings["systems"]:
-        words += ["--system", spec]
-    for option in ("seeds", "seed", "baseline"):
-        words += [f"--{option}", str(settings[option])]
-    return shlex.join(words)
+    return between.join(map(shlex.join, lines))
 
 
 def to_json(table: pd.DataFrame) -> str:
@@ -56,7 +60,8 @@ def to_text(table: pd.DataFrame) -> str:
 
 def to_latex(table: pd.DataFrame) -> str:
     """Booktabs tables, one under another, to go in a `table` with a caption."""
-    blocks, legend = _blocks(table), _legend(table)
+    blocks = [[list(map(_symbolic, row)) for row in block] for block in _blocks(table)]
+    legend = _symbolic(_legend(table))
     lines = [r"\begin{tabular}{@{}l@{}}"]
     for block in blocks:
         lines += [*_tabular(block), r"\\\addlinespace[1em]"]
@@ -74,23 +79,23 @@ def _blocks(table: pd.DataFrame) -> list[Block]:
     """Accuracy, gains and lists. A block leaves out the rows that it has nothing to say of."""
     accuracy: dict[str, Callable[[Row], str]] = {
         "List": _list,
-        "1-best UAS": _score("best_uas"),
-        "UAS": _score("uas"),
-        "LAS": _score("las"),
-        "Oracle UAS": lambda row: _score("oracle_uas")(row) if row["k"] > 1 else _NONE,
+        "1-best UAS": score_cell("best_uas"),
+        "UAS": score_cell("uas"),
+        "LAS": score_cell("las"),
+        "Oracle UAS": of_lists(score_cell("oracle_uas")),
     }
     gains: dict[str, Callable[[Row], str]] = {
-        "UAS gain": _gain("mom"),
-        "p": _p("mom"),
-        "Oracle gain": _gain("oracle"),
-        "p ": _p("oracle"),
+        "UAS gain": gain_cell("mom"),
+        "p": p_cell("mom"),
+        "Oracle gain": gain_cell("oracle"),
+        "p ": p_cell("oracle"),
     }
     lists: dict[str, Callable[[Row], str]] = {
-        "Distinct trees": _score("distinct_trees"),
-        "Distance": _score("pairwise_distance"),
+        "Distinct trees": score_cell("distinct_trees"),
+        "Distance": score_cell("pairwise_distance"),
         "Calibrated": lambda row: "yes" if row["calibrated"] else "no",
-        "ECE": _score("calibration_error", 3),
-        "AUROC": _score("auroc", 3),
+        "ECE": score_cell("calibration_error", 3),
+        "AUROC": score_cell("auroc", 3),
     }
     parts = (
         (accuracy, table),
@@ -118,18 +123,23 @@ def _list(row: Row) -> str:
     return _METHODS[row["method"]] + f", K={row['k']}" * (row["method"] != "1best")
 
 
-def _score(name: str, digits: int = 2) -> Callable[[Row], str]:
+def score_cell(name: str, digits: int = 2) -> Callable[[Row], str]:
     def cell(row: Row) -> str:
         if pd.isna(row[name]):
             return _NONE
-        spread = row[f"{name}_sd"]
+        spread = row.get(f"{name}_sd", math.nan)
         varies = pd.notna(spread) and name != "best_uas"
         return f"{row[name]:z.{digits}f}" + f" ± {spread:.{digits}f}" * varies
 
     return cell
 
 
-def _gain(tree: str) -> Callable[[Row], str]:
+def of_lists(cell: Callable[[Row], str]) -> Callable[[Row], str]:
+    """For a figure that says nothing of a single tree."""
+    return lambda row: cell(row) if row["k"] > 1 else _NONE
+
+
+def gain_cell(tree: str) -> Callable[[Row], str]:
     def cell(row: Row) -> str:
         gain, low, high = (row[f"{tree}_gain{end}"] for end in ("", "_low", "_high"))
         if pd.isna(gain):
@@ -139,11 +149,11 @@ def _gain(tree: str) -> Callable[[Row], str]:
     return cell
 
 
-def _p(tree: str) -> Callable[[Row], str]:
+def p_cell(tree: str) -> Callable[[Row], str]:
     def cell(row: Row) -> str:
         if pd.isna(p := row[f"{tree}_p_holm"]):
             return _NONE
-        return ("<0.001" if p < 0.001 else f"{p:.3f}") + "*" * (p < _LEVEL)
+        return ("<0.001" if p < 0.001 else f"{p:.3f}") + "*" * (p < LEVEL)
 
     return cell
 
@@ -151,6 +161,12 @@ def _p(tree: str) -> Callable[[Row], str]:
 def _legend(table: pd.DataFrame) -> str:
     settings = table.attrs["settings"]
     parts = ["UAS and LAS are of a list's MOM tree, or of a system's only tree."]
+    if settings["sample"]:
+        parts.append(
+            f"A corpus of over {settings['sample']:,} sentences is a random sample of that size."
+        )
+    if settings["skipped"]:
+        parts.append(f"Sentences left out as unusable: {settings['skipped']:,}.")
     if (table["seeds"] > 1).any():
         parts.append(f"± is the standard deviation over {settings['seeds']} seeds.")
     if table["mom_gain"].notna().any():
@@ -159,7 +175,7 @@ def _legend(table: pd.DataFrame) -> str:
         over = "each system's own 1-best tree" if is_own else f"“{_printable(name)}”"
         parts.append(
             f"Gains are over {over}, with 95% paired bootstrap intervals. p is from a paired "
-            f"permutation test, after Holm's correction; * marks p < {_LEVEL}."
+            f"permutation test, after Holm's correction; * marks p < {LEVEL}."
         )
     if (table["k"] > 1).any():
         parts.append(
@@ -178,6 +194,11 @@ def _origin(table: pd.DataFrame) -> list[str]:
 def _printable(text: str) -> str:
     """A name can neither steer the terminal nor end a LaTeX comment."""
     return regex.sub(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]", " ", text)
+
+
+def _symbolic(text: str) -> str:
+    """A lone σ is the symbol, which needs no Greek font."""
+    return regex.sub(r"\bσ\b", "\N{MATHEMATICAL ITALIC SMALL SIGMA}", text)
 
 
 def _words(block: Block) -> int:

@@ -1,6 +1,6 @@
 """Several lists on one corpus, side by side. Each table is tidy, with the list's name in `list`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tremula.base.errors import InputError
-from tremula.base.parallel import Progress, stage
-from tremula.lists.methods import Method
 from tremula.measure import trust
 from tremula.measure.bootstrap import Ratios, paired_bootstrap
-from tremula.measure.evaluation import Evaluation, evaluate
-from tremula.models.model import Model
-from tremula.text.treebank import Sentence
+from tremula.measure.evaluation import Evaluation
 
 BASELINE = "1-best"
 GROUPINGS = ("sentence length", "arc length", "tag")
@@ -24,26 +20,9 @@ _SENTENCE_LENGTHS = {10: "1–10", 20: "11–20", 30: "21–30", 40: "31–40", 
 _ARC_LENGTHS = {0: "root", 1: "1", 2: "2", 4: "3–4", 7: "5–7", np.inf: "8+"}
 
 
-def compare(
-    model: Model,
-    sentences: Sequence[Sentence],
-    methods: Mapping[str, Method],
-    threads: int | None = None,
-    progress: Progress | None = None,
-    known: dict[Method, Evaluation] | None = None,
-) -> "Comparison":
-    """Evaluate each named method. `known` holds earlier work on the same model and sentences."""
-    known = {} if known is None else known
-    missing = [method for method in dict.fromkeys(methods.values()) if method not in known]
-    for place, method in enumerate(missing):
-        report = stage(progress, place, len(missing))
-        known[method] = evaluate(model, sentences, method, threads, report)
-    return Comparison({name: known[method] for name, method in methods.items()})
-
-
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Evaluations of one model on the same sentences. Gains are in points of MOM UAS."""
+    """Evaluations of the same sentences. Gains are in points of MOM UAS."""
 
     evaluations: Mapping[str, Evaluation]
 
@@ -52,13 +31,16 @@ class Comparison:
         """How many sentences have a gold tree. With none, there are only scores and sentences."""
         return sum(sentence.heads is not None for sentence in self._first.sentences)
 
+    def only(self, names: Container[str]) -> "Comparison":
+        return Comparison({name: e for name, e in self.evaluations.items() if name in names})
+
     @cached_property
     def scores(self) -> pd.DataFrame:
         """A row a list, with its `Evaluation.summary`."""
         return pd.DataFrame([{"list": name, **e.summary()} for name, e in self.evaluations.items()])
 
     def gains(self, against: str = BASELINE, by: str | None = None) -> pd.DataFrame:
-        """Each list's gain over 1-best or over another list, with a 95% interval.
+        """Each list's gain over its own 1-best tree or over another list, with a 95% interval.
 
         `by` is one of `GROUPINGS`, and gives a row for each `group` of words.
         """
@@ -66,20 +48,22 @@ class Comparison:
             raise InputError("No sentence has a gold tree to score against")
         words = self._first.words.query("gold >= 0")
         keys = [words["sentence"], self._groups(words, by).rename("group")]
-        trees = {name: result.words["mom"] for name, result in self.evaluations.items()}
-        right = pd.DataFrame({BASELINE: words["best"], **trees}, words.index).eq(words["gold"], 0)
-        sums = right.assign(words=1).groupby(keys, observed=True).sum().unstack(fill_value=0)
-        rows = [
-            (name, group, sums["words", group].sum())
-            for name in self.evaluations
-            if name != against
-            for group in sums["words"].columns.sort_values()
-        ]
+
+        def sums(counted: pd.Series) -> pd.DataFrame:
+            """(sentences, groups)"""
+            by_group = counted[words.index].groupby(keys, observed=True).sum()
+            return by_group.unstack(fill_value=0).sort_index(axis="columns")
+
+        def right(name: str, tree: str) -> pd.DataFrame:
+            theirs = self.evaluations[name].words
+            return sums(theirs[tree] == theirs["gold"])
+
+        names, counts = [n for n in self.evaluations if n != against], sums(words["gold"] >= 0)
+        rows = [(name, group, size) for name in names for group, size in counts.sum().items()]
         table = pd.DataFrame(rows, columns=["list", "group", "words"]).assign(against=against)
-        ours, theirs, sizes = (
-            sums[[(column or name, group) for name, group, _ in rows]].to_numpy()
-            for column in (None, against, "words")
-        )
+        ours, sizes = np.hstack([right(n, "mom") for n in names]), np.tile(counts, len(names))
+        rivals = (right(n, "best") if against == BASELINE else right(against, "mom") for n in names)
+        theirs = np.hstack(list(rivals))
         found = paired_bootstrap(Ratios(100 * ours, sizes), Ratios(100 * theirs, sizes))
         table = table.assign(**found._asdict())
         return table if by else table.drop(columns="group")
@@ -112,6 +96,7 @@ class Comparison:
         """A row a sentence, indexed by its place, those on which the lists differ most first.
 
         A list's column holds its MOM tree's UAS, or its doubt if no sentence has a gold tree.
+        1-best is the first list's.
         """
         measure = "mom_uas" if self.scored else "doubt"
         values = pd.DataFrame({name: e.table[measure] for name, e in self.evaluations.items()})
@@ -149,21 +134,6 @@ class Comparison:
             return pd.concat(shapes, names=["members"]).reset_index()
 
         return self._each(both)
-
-
-def verdict(gains: pd.DataFrame) -> list[str]:
-    """A table of `Comparison.gains`, without groups, in plain sentences."""
-    against, low, high = gains["against"].iloc[0], gains["low"], gains["high"]
-    if low.isna().all():
-        return ["One sentence is too few to tell a gain from chance."]
-    kinds = {
-        f"Better than {against} beyond chance": low > 0,
-        "Too close to tell": (low <= 0) & (high >= 0),
-        f"Worse than {against} beyond chance": high < 0,
-    }
-    return [
-        f"{kind}: {'; '.join(gains['list'][rows])}." for kind, rows in kinds.items() if rows.any()
-    ]
 
 
 def _arcs(result: Evaluation, raw: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -37,6 +37,7 @@ class Outcome(NamedTuple):
     correct_distinct: np.ndarray | None  # The same for each distinct tree.
     best_las: float
     mom_las: float
+    relations: tuple[str, ...]  # Of the MOM tree.
 
 
 def outcome(model: Model, sentence: Sentence, trees: KList) -> Outcome:
@@ -46,9 +47,13 @@ def outcome(model: Model, sentence: Sentence, trees: KList) -> Outcome:
         correct = metrics.correct(trees.heads, sentence.heads).astype(np.int16)
         distinct = correct[trees.firsts]
     known = model.labeller.scheme.names
-    best_las, mom_las = (las(sentence, t, model.label(sentence, t), known) for t in (best, mom))
+    relations = model.label(sentence, mom)
+    best_las = las(sentence, best, model.label(sentence, best), known)
+    mom_las = las(sentence, mom, relations, known)
     votes = trees.support(mom), model.confidence(sentence, trees)[mom, np.arange(1, len(mom) + 1)]
-    return Outcome(best, mom, *votes, trees.diversity(), correct, distinct, best_las, mom_las)
+    return Outcome(
+        best, mom, *votes, trees.diversity(), correct, distinct, best_las, mom_las, relations
+    )
 
 
 def evaluate(
@@ -120,6 +125,11 @@ class Evaluation:
             "calibration_error": trust.calibration_error(*arcs) if voted else np.nan,
             "auroc": trust.auroc(*arcs) if voted else np.nan,
         }
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether an arc's confidence is anything but its share of the list."""
+        return not np.allclose(self.words["confidence"], self.words["support"])
 
     def arcs(self) -> tuple[np.ndarray, np.ndarray]:
         """For each MOM arc that can be scored, its confidence and whether it is right."""

@@ -20,6 +20,7 @@ SCORES = (
     *("calibration_error", "auroc"),
 )
 GAINS = ("mom", "oracle")
+LEVEL = 0.05
 _GAIN_PARTS = ("gain", "gain_low", "gain_high", "p", "p_holm")
 GAIN_COLUMNS = tuple(f"{tree}_{part}" for tree in GAINS for part in _GAIN_PARTS)
 
@@ -63,6 +64,17 @@ def corrected(table: pd.DataFrame) -> pd.DataFrame:
     """With Holm's correction, for which every gain in the table is one family."""
     adjusted = holm(table[[f"{tree}_p" for tree in GAINS]].to_numpy())
     return table.assign(**{f"{tree}_p_holm": adjusted[:, i] for i, tree in enumerate(GAINS)})
+
+
+def verdict(rows: pd.DataFrame, against: str) -> list[str]:
+    """The MOM gains in one corpus's rows of a `corrected` table, in plain sentences."""
+    gain, p = rows["mom_gain"], rows["mom_p_holm"]
+    kinds = {
+        f"Better than {against} beyond chance": (p < LEVEL) & (gain > 0),
+        "Too close to tell": p >= LEVEL,
+        f"Worse than {against} beyond chance": (p < LEVEL) & (gain < 0),
+    }
+    return [f"{kind}: {'; '.join(rows['system'][at])}." for kind, at in kinds.items() if at.any()]
 
 
 def _right(tallies: Sequence[Tally], tree: str) -> np.ndarray:

@@ -4,18 +4,20 @@ import csv
 import io
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tremula.base.errors import InputError
-from tremula.base.files import FilePath
-from tremula.base.limits import MAX_K
+from tremula.base.files import FilePath, Source
+from tremula.base.limits import MAX_K, MAX_UPLOAD_BYTES
 from tremula.lists.methods import KBEST, ONE_BEST, PERTURB, Method
 from tremula.models import fits, given, lookup
+from tremula.models.corpora import Corpus
 from tremula.models.model import Model
+from tremula.parsers.given.entry import Item
 from tremula.parsers.parser import NO_NOISE
 from tremula.text import treebank
 from tremula.text.treebank import Sentence
@@ -23,6 +25,9 @@ from tremula.text.treebank import Sentence
 GOLD, PREDICTED = TAGS = ("gold", "predicted")
 IN_MEMORY = "<in memory>"
 """What a SPEC says for a `Model`, which has no file that a command could name."""
+
+Held = Mapping[str, Corpus | Model]
+"""Uploads and models that are only in memory, each under the file name that a SPEC gives for it."""
 
 _EXAMPLE = "name=A,model=english,method=kbest"
 _NUMBERS = {"k": (int, "a whole number"), "sigma": (float, "a number")}
@@ -134,6 +139,11 @@ class System:
         """The paths that it reads. A model's may be only a name."""
         return self._given if isinstance(self.model, Model | None) else [self.model]
 
+    @property
+    def source(self) -> Self:
+        """Equal for systems that differ only in their names and in how their lists are made."""
+        return replace(self, name="source", method=None, k=None, noise=None, sigma=None)
+
     def on(self, corpus: str) -> Self:
         """With {corpus} and {language} filled in. The language of en_ewt-ud-test is en."""
         known = {"{corpus}": corpus, "{language}": re.split("[_.-]", Path(corpus).name)[0]}
@@ -142,9 +152,10 @@ class System:
 
     def absolute(self) -> Self:
         """For a worker, whose working folder is another."""
-        return self._rewritten(
-            _PATHS, lambda p: str(Path(p).absolute()) if Path(p).is_file() else p
-        )
+        return self.with_paths(lambda p: str(Path(p).absolute()) if Path(p).is_file() else p)
+
+    def with_paths(self, change: Callable[[str], str]) -> Self:
+        return self._rewritten(_PATHS, change)
 
     def _rewritten(self, keys: Sequence[str], change: Callable[[str], str]) -> Self:
         def changed(value: Any) -> Any:
@@ -154,9 +165,8 @@ class System:
 
         return replace(self, **{key: changed(getattr(self, key)) for key in keys})
 
-    def ready(self, gold: Sequence[Sentence]) -> Ready:
-        """Reads its files, and refuses whatever would fail later."""
-        model = self._model(gold)
+    def ready(self, model: Model, gold: Sequence[Sentence]) -> Ready:
+        """With the model that `read` gave. It refuses whatever would fail later."""
         if fixed := model.parser.noises == (NO_NOISE,):
             if self.method not in (None, PERTURB, ONE_BEST):
                 lack = "K-best list" if self.method == KBEST else "distribution to draw from"
@@ -165,8 +175,6 @@ class System:
                 raise InputError("Given trees take no noise. Leave out noise and sigma")
         method = model.settled(self._method(MAX_K if fixed else model.k))
         if self.tags == PREDICTED:
-            if not model.tagger:
-                raise InputError("The model has no tagger to predict tags with. Name its language")
             sentences = [model.retagged(_bare(sentence)) for sentence in gold]
         else:
             sentences = list(map(model.tagged, gold))
@@ -175,21 +183,42 @@ class System:
         model.klist(min(sentences, key=len), method)
         return Ready(model, sentences, method)
 
-    def _model(self, gold: Sequence[Sentence]) -> Model:
-        for path in map(Path, self.files):
+    def read(self, items: Sequence[Item], held: Held, skip_invalid: bool) -> Model:
+        """Its model, for a whole corpus. With `skip_invalid`, faults are left for `screened`."""
+        on_disk = [Path(path) for path in self.files if path not in held]
+        for path in on_disk:
             if path.exists() and not (path.is_file() or path.is_dir()):
                 raise InputError("This is read more than once, so it cannot be a pipe", str(path))
+        files = [self.opened(path, held) for path in self._given]
+        limit = None if on_disk else MAX_UPLOAD_BYTES
         if self.scores is not None:
-            scored = given.read_scores(self.scores, gold, layout=self.layout)
-            return scored if self.fit is None else fits.with_fit(scored, self.fit)
-        if self._given:
-            return given.read_lists(self._given, gold)
+            scored = given.read_scores(
+                files[0], items, layout=self.layout, max_bytes=limit, skip_invalid=skip_invalid
+            )
+            return scored if self.fit is None else fits.with_fit(scored, files[1])
+        if files:
+            return given.read_lists(files, items, max_bytes=limit, skip_invalid=skip_invalid)
         model, language = self.model, self.language or ""
+        if isinstance(model, str) and isinstance(trained := held.get(model), Model):
+            model = trained
         if not isinstance(model, Model):
-            model = lookup.model(model, language, self.parser)
+            model = lookup.model(model and self.opened(model, held), language, self.parser)
             if self.parser not in (None, model.training.parser):
                 raise InputError(f"The model's parser is {model.training.parser}. Leave out parser")
-        return lookup.equipped(model, language)
+        model = lookup.equipped(model, language)
+        if self.tags == PREDICTED and not model.tagger:
+            raise InputError("The model has no tagger to predict tags with. Name its language")
+        return model
+
+    def screened(self, model: Model, items: Sequence[Item]) -> list[Item]:
+        """The items, with those that it cannot parse turned invalid."""
+        hidden = self.tags == PREDICTED
+        return list(treebank.screened(items, lambda s: model.check(_bare(s) if hidden else s)))
+
+    @staticmethod
+    def opened(path: FilePath, held: Held) -> Source:
+        upload = held.get(os.fspath(path))
+        return upload.opened() if isinstance(upload, Corpus) else path
 
     def _method(self, k: int) -> Method:
         k = k if self.k is None else self.k

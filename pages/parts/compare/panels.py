@@ -1,31 +1,26 @@
-"""The tabs of the Compare page."""
-
-from collections.abc import Mapping, Sequence
+"""The tabs of the Compare page that look closely at one corpus."""
 
 import streamlit as st
 
+from pages.parts.compare import scores
+from pages.parts.compare.bench import Bench
 from pages.parts.measuring import shapes
-from pages.parts.runtime import navigation, url
+from pages.parts.runtime import navigation
+from pages.parts.runtime.text import plain
+from pages.parts.sidebar import own_model
 from pages.parts.widgets import charts, controls, html_table, legend
 from pages.parts.widgets.glossary import TERMS, explain, term
+from tremula.experiments.examine import Examined
+from tremula.experiments.plan import GIVEN
 from tremula.figures import comparison as plots
 from tremula.figures.marks import Looks
 from tremula.figures.text import figure
-from tremula.lists.methods import PERTURB, Method
-from tremula.measure.comparison import BASELINE, Comparison, verdict
+from tremula.lists.methods import PERTURB
+from tremula.measure.comparison import BASELINE, Comparison
+from tremula.parsers.given.parser import key_of
+from tremula.parsers.parser import NO_NOISE
+from tremula.text.treebank import Sentence
 
-# The heading and number format of each column of the scores.
-_ACCURACY = {
-    "best_uas": (term("1-best", "1-\N{WORD JOINER}best"), ".1f"),
-    "mom_uas": (term("MOM"), ".1f"),
-    "oracle_uas": (term("oracle", "Oracle"), ".1f"),
-}
-_DIVERSITY = {
-    "distinct_trees": (term("distinct trees", "Distinct trees"), ".1f"),
-    "distinct_arcs": (term("distinct arcs", "Distinct arcs"), ".1f"),
-    "pairwise_distance": (term("pairwise distance", "Pairwise distance"), ".1f"),
-    "head_entropy": (term("head entropy", "Head entropy"), ".2f"),
-}
 # The axis title and caption for each way to group the gains.
 _GROUPINGS = {
     "sentence length": ("Words in the sentence", "Each word counts under its sentence’s length."),
@@ -33,68 +28,23 @@ _GROUPINGS = {
     "tag": ("The word’s tag", "Universal part-of-speech tags, the commonest first."),
 }
 _CONFIDENCES = {"calibrated": "Corrected (HeadProb)", "marginal": "Raw marginal"}
-_OWN_PARAMETERS = dict.fromkeys(["lists", "sample", "tab"])
+_OWN_PARAMETERS = ("lists", "systems", "corpora", "seeds", "predicted", "sample", "on", "tab")
 
 
-def scores(found: Comparison, looks: Looks) -> None:
-    columns = (_ACCURACY if found.scored else {}) | _DIVERSITY
-    groups = [("", 1), *[(term("UAS"), len(_ACCURACY))] * bool(found.scored)]
-    with st.card("Accuracy and diversity" if found.scored else "Diversity", key="scores") as card:
-        html_table.show(
-            ["List", *(heading for heading, _ in columns.values())],
-            (
-                [legend.marked(row["list"], looks[row["list"]])]
-                + [format(row[column], style) for column, (_, style) in columns.items()]
-                for _, row in found.scores.iterrows()
-            ),
-            [*groups, ("Diversity, as a mean over sentences", len(_DIVERSITY))],
-        )
-        if found.scored:
-            st.caption(
-                "UAS is the percentage of words with the right head. MOM is the one tree that a "
-                "list agrees on most. The oracle is its best tree, picked by looking at the answer."
-            )
-    with card.header_extras:
-        charts.csv_button(found.scores.dropna(axis="columns", how="all"), "scores")
-    if found.scored:
-        _significance(found, looks)
-
-
-def _significance(found: Comparison, looks: Looks) -> None:
-    table = found.gains(_against(looks))
-    with st.grid(2, min_column_width=420):
-        with st.card("Is the difference real?", key="significance"):
-            html_table.show(
-                ["MOM tree of", f"Gain over {table['against'][0]}", term("95% interval")],
-                (
-                    [
-                        legend.marked(row["list"], looks[row["list"]]),
-                        figure(row["gain"], "+.2f"),
-                        " to ".join(figure(row[end], "+.2f") for end in ("low", "high")),
-                    ]
-                    for _, row in table.iterrows()
-                ),
-            )
-            st.markdown("  \n".join(verdict(table)))
-            _choose_against(looks)
-        charts.card(
-            "Gain of the MOM tree",
-            "Bars are 95% intervals, from a paired bootstrap over sentences. "
-            "One that crosses 0 may be chance.",
-            plots.intervals(table, looks),
-            table,
-            "gains",
-        )
-
-
-def whole_lists(found: Comparison, looks: Looks) -> None:
-    shapes.show(found.percentiles(), found.histogram(), found.scores["best_uas"][0], looks, "list")
+def whole_lists(examined: Examined, corpus: str, looks: Looks) -> None:
+    if not (found := _with_lists(examined, corpus)):
+        return
+    best = found.scores["best_uas"]
+    if best.nunique() > 1:
+        st.caption(f"The 1-best line is that of {plain(found.scores['list'][0])}.")
+    looks = {name: looks[name] for name in found.evaluations}
+    shapes.show(found.percentiles(), found.histogram(), best[0], looks, "list")
 
 
 def gains(found: Comparison, looks: Looks) -> None:
-    against = _against(looks)
+    against = scores.against(looks)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _choose_against(looks)
+        scores.choose_against(looks)
         st.caption(
             "Where each list’s MOM tree gains or loses, with 95% intervals; n counts words. "
             "Among this many intervals, a few miss 0 by chance alone.",
@@ -108,11 +58,20 @@ def gains(found: Comparison, looks: Looks) -> None:
             charts.card(f"By {by}", caption, plot, table, f"gains-by-{by.replace(' ', '-')}")
 
 
-def confidence(found: Comparison, looks: Looks, corrected: bool) -> None:
-    """`corrected` is whether the model has a confidence other than the marginal."""
+def confidence(examined: Examined, corpus: str, looks: Looks) -> None:
+    if not (found := _with_lists(examined, corpus)):
+        return
+    rows = examined.table(BASELINE).set_index(["corpus", "system"]).loc[corpus]
+    corrected = {name for name, result in found.evaluations.items() if result.is_corrected}
     raw = not corrected or _pick_confidence() == "marginal"
     if not corrected:
         st.caption("Confidence here is an arc’s plain share of its list, with no calibration.")
+
+    def kind(name: str) -> str:
+        if raw or name not in corrected:
+            return "Share of the list"
+        return "Calibrated" if rows["calibrated"][name] else "Corrected as for other lists"
+
     bins, curve, trust = found.reliability(raw), found.coverage(raw), found.trust(raw)
     with st.grid(2, min_column_width=420):
         charts.card(
@@ -133,9 +92,19 @@ def confidence(found: Comparison, looks: Looks, corrected: bool) -> None:
         )
         with st.card("In two numbers", key="trust") as card:
             html_table.show(
-                ["List", term("calibration error", "Calibration error"), term("AUROC")],
+                [
+                    "System",
+                    "Confidence",
+                    term("calibration error", "Calibration error"),
+                    term("AUROC"),
+                ],
                 (
-                    [legend.marked(name, looks[name]), f"{error:.3f}", figure(auroc, ".3f")]
+                    [
+                        legend.marked(name, looks[name]),
+                        kind(name),
+                        f"{error:.3f}",
+                        figure(auroc, ".3f"),
+                    ]
                     for name, error, auroc in trust.to_numpy()
                 ),
             )
@@ -143,14 +112,16 @@ def confidence(found: Comparison, looks: Looks, corrected: bool) -> None:
         charts.csv_button(trust, "calibration")
 
 
-def sentences(found: Comparison, methods: Mapping[str, Method], places: Sequence[int]) -> None:
-    table = found.sentences()
-    table.insert(0, "number", [places[row] + 1 for row in table.index])
+def sentences(examined: Examined, corpus: str, bench: Bench) -> None:
+    found, numbers = examined.comparison(corpus), _numbers(corpus, bench)
+    table, scored = found.sentences(), examined.sentences(corpus)
+    table.insert(0, "number", [numbers.get(key_of(scored[row])) for row in table.index])
     measure, style = ("UAS", "%.1f") if found.scored else ("doubt", "%.2f")
     st.caption(
-        f"{'The UAS of each list’s MOM tree' if found.scored else 'Each list’s doubt'}, with the "
-        "sentences where they differ most first. Click a row to open it in Explore; a click under "
-        "a noise setting opens it with that setting.",
+        f"{'The UAS of each system’s MOM tree' if found.scored else 'Each system’s doubt'}, with "
+        "the sentences where they differ most first. Click a row to open it in Explore with the "
+        "sidebar’s model, whose 1-best this is. A click under one of its noise settings opens it "
+        "with that setting.",
         help=explain("MOM", measure),
     )
     event = charts.table(
@@ -166,22 +137,42 @@ def sentences(found: Comparison, methods: Mapping[str, Method], places: Sequence
             "words": st.column_config.NumberColumn("Words", width=60),
             "text": st.column_config.TextColumn("Sentence", width="large"),
         }
-        | {name: st.column_config.NumberColumn(format=style) for name in (BASELINE, *methods)},
+        | {name: st.column_config.NumberColumn(format=style) for name in (BASELINE, *bench.looks)},
     )
     for row, column in event["selection"]["cells"]:
-        changes: dict[str, object] = dict(_OWN_PARAMETERS)
-        if column in methods and methods[column].kind == PERTURB:
-            changes |= {"noise": methods[column].noise, "sigma": methods[column].sigma}
-        navigation.open_sentence(int(table["number"].iloc[row]), **changes)
+        if (number := table["number"].fillna(0).iloc[row]) > 0:
+            navigation.open_sentence(int(number), **_as_in_explore(corpus, column, bench))
 
 
-def keep_baseline(looks: Looks) -> None:
-    """Hold it in the URL while lists are made. The sidebar's list stays it, whatever its name."""
-    own, held = next(iter(looks)), url.held("against")
-    if held not in looks and held == st.session_state.get("sidebar's list", own):
-        url.put("against", own)
-    st.session_state["sidebar's list"] = own
-    _against(looks)
+def _numbers(corpus: str, bench: Bench) -> dict[object, int]:
+    """Explore's number for each sentence. It has none for one that the sidebar's model refuses."""
+    shown = bench.settings.sentences
+    if bench.corpora[corpus] != bench.settings.corpus:
+        shown = [item for item in bench.golds[corpus].items if isinstance(item, Sentence)]
+    return {key_of(sentence): number for number, sentence in enumerate(shown, 1)}
+
+
+def _as_in_explore(corpus: str, system: str, bench: Bench) -> dict[str, object]:
+    changes: dict[str, object] = dict.fromkeys(_OWN_PARAMETERS)
+    method, own, other = bench.methods.get(system), bench.settings.corpus, bench.corpora[corpus]
+    if method and method.kind == PERTURB and method.noise != NO_NOISE:
+        changes |= {"noise": method.noise, "sigma": method.sigma, "k": method.k}
+    if other != own:
+        changes |= {"corpus": other.id, "language": None, "trained_on": None}
+        if bench.settings.choice.source == own_model.name_of(own.language):
+            changes["model"] = own_model.name_of(other.language)
+    return changes
+
+
+def _with_lists(examined: Examined, corpus: str) -> Comparison | None:
+    """Without the uploads that have one tree a sentence, which the page says."""
+    table = examined.table(BASELINE)
+    rows = table[table["corpus"] == corpus]
+    single = (rows["method"] == GIVEN) & (rows["k"] == 1)
+    if single.any():
+        names = plain("; ".join(rows["system"][single]))
+        st.caption(f"Left out here, since one tree is not a list: {names}.")
+    return None if single.all() else examined.comparison(corpus).only(set(rows["system"][~single]))
 
 
 def _pick_confidence() -> str:
@@ -190,18 +181,6 @@ def _pick_confidence() -> str:
         "Confidence in an arc of the MOM tree",
         _CONFIDENCES,
         help=f"**Marginal**. {TERMS['marginal']}\n\n**HeadProb**. The marginal, corrected as "
-        "`tremula parse` writes it. Every list gets the same correction, which was fitted to "
-        "perturbed lists of other sentences. The plots show how well it holds here.",
+        "`tremula parse` writes it. All of a model’s lists get the same correction, which was "
+        "fitted to perturbed lists of other sentences. The plots show how well it holds here.",
     )
-
-
-def _against(looks: Looks) -> str:
-    return url.choice("against", _rivals(looks), BASELINE)
-
-
-def _choose_against(looks: Looks) -> None:
-    st.selectbox("Measure gains against", _rivals(looks), **url.widget("against"), width=240)
-
-
-def _rivals(looks: Looks) -> list[str]:
-    return [BASELINE, *looks] if len(looks) > 1 else [BASELINE]

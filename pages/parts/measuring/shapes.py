@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from pages.parts.runtime.text import plain
 from pages.parts.widgets import charts
 from tremula.figures import comparison as plots
 from tremula.figures.marks import Looks
@@ -32,6 +33,7 @@ def show(ranks: pd.DataFrame, bands: pd.DataFrame, best: float, looks: Looks, na
         "With and without repeated trees",
         list(looks),
         default=next(iter(looks)),
+        format_func=plain,
         required=True,
         help="Sampling can draw a tree many times. A distinct list holds each tree once.",
     )

@@ -1,14 +1,12 @@
 """Learning sigma while the visitor waits, and taking the result into use."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-from pages.parts.measuring import lists
+from pages.parts.measuring import lists, saving
 from pages.parts.runtime import background
 from pages.parts.runtime.text import plain
 from pages.parts.sidebar.settings import Settings, adopt_sigma
@@ -16,6 +14,7 @@ from pages.parts.widgets import charts, controls
 from tremula.base.parallel import Progress
 from tremula.figures import sweeps as plots
 from tremula.measure.sigma import Learned, learn_sigma
+from tremula.models import fits
 from tremula.models.model import Model
 from tremula.text.treebank import Sentence
 
@@ -71,7 +70,7 @@ def show(settings: Settings) -> None:
         dev = _with_gold(corpus.read("dev") if held_out else settings.sentences)
         size = min(len(dev), _SENTENCES)
         return learn_sigma(
-            settings.model,
+            replace(settings.model, noise=settings.noise),  # Only its own noise is calibrated.
             dev,
             noise=settings.noise,
             k=settings.k,
@@ -108,16 +107,26 @@ def _outcome(settings: Settings, learned: Learned) -> None:
             on_click=adopt_sigma,
             args=(settings, learned.sigma),
         )
-        st.download_button(
-            "Download the model",
-            lambda: _saved(_as_in_use(settings, learned.sigma)),
-            "model.npz",
-            help="With this noise, sigma and K stored in it, for `tremula parse -m model.npz` "
-            "or for “A model that you saved” in the sidebar.",
-            on_click="ignore",
-            disabled=not settings.model.parser.parses_new_sentences,
-            icon=":material/download:",
-        )
+        if settings.model.parser.parses_new_sentences:
+            st.download_button(
+                "Download the model",
+                lambda: saving.model_file(_as_in_use(settings, learned.sigma)),
+                "model.npz",
+                help="With this noise, sigma and K stored in it, for `tremula parse -m model.npz` "
+                "or for “A model that you saved” in the sidebar.",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+        else:
+            st.download_button(
+                "Download the fit",
+                lambda: fits.stored(replace(learned.model, k=learned.k)),
+                "fit.json",
+                help="This noise, sigma and K, with a calibration, for the same parser’s scores of "
+                "other sentences. Upload it under those scores, or give it to `--fit`.",
+                on_click="ignore",
+                icon=":material/download:",
+            )
 
 
 def _as_in_use(settings: Settings, sigma: float) -> Model:
@@ -127,12 +136,6 @@ def _as_in_use(settings: Settings, sigma: float) -> Model:
     """
     sigmas = {**settings.model.sigmas, **settings.adopted, settings.noise: sigma}
     return replace(settings.model, noise=settings.noise, sigmas=sigmas, k=settings.k)
-
-
-def _saved(model: Model) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(path := Path(folder, "model.npz"))
-        return path.read_bytes()
 
 
 def _path(settings: Settings, learned: Learned, method: str) -> None:

@@ -11,11 +11,11 @@ from tremula.models.corpora import Corpus
 from tremula.models.model import DEFAULT_PARSER, Model
 
 NAME, LABEL = "saved", "A model that you saved"
+ABOUT = "A parser’s .npz file, saved on Noise or Review, or by a command."
 
 
 def uploader() -> Corpus | None:
-    about = "A parser’s .npz file, saved on Noise or Review, or by a command."
-    return uploads.uploader("saved model", "Saved model", about)
+    return uploads.uploader("saved model", "Saved model", ABOUT)
 
 
 def parser_of(file: Corpus | None) -> str:
@@ -45,11 +45,12 @@ def note(file: Corpus, model: Model) -> str:
     return f"The {plain(model.training.parser)} parser in {plain(file.label)}."
 
 
-def _read(file: Corpus) -> Model | InputError:
-    def read() -> Model | InputError:
-        try:
-            return lookup.load(file.opened())
-        except InputError as error:  # Caught here, so that the rest of the sidebar is still drawn.
-            return error
+def loaded(file: Corpus) -> Model | InputError:
+    try:
+        return lookup.load(file.opened())
+    except InputError as error:  # Caught here, so that the rest of the sidebar is still drawn.
+        return error
 
-    return session.kept("saved model", file, read)
+
+def _read(file: Corpus) -> Model | InputError:
+    return session.kept("saved model", file, lambda: loaded(file))

@@ -30,6 +30,7 @@ class Settings:
     sentences: Sequence[Sentence] = field(compare=False, repr=False)
     model: Model = field(compare=False)
     items: Sequence[Sentence | Invalid] = field(compare=False, repr=False)  # with the skipped ones
+    choice: models.Choice = field(compare=False, repr=False)
     sampled_tags: TagList | None = field(default=None, compare=False)  # of a typed sentence
     adopted: Mapping[str, float] = field(default_factory=dict, compare=False)  # by `adopt_sigma`
 
@@ -59,8 +60,9 @@ def sidebar() -> Settings:
     model = obtained.model if obtained else None
     adopted = _adopted(obtained.key if obtained else None)
     is_saved = choice.source == saved.NAME
-    # A saved model starts on the settings that it was saved with.
-    file = choice.upload.id if is_saved and choice.upload else None
+    # A saved model, or a fit, starts on the settings that it was saved with.
+    upload = choice.upload if is_saved else choice.upload and given.parts(choice.upload).fit
+    file = upload.id if upload else None
     if session.changed("saved model in use", file) and file:
         url.forget("noise", "sigma", "k")
     with st.sidebar:
@@ -83,7 +85,17 @@ def sidebar() -> Settings:
     items, sentences, _ = languages.read(corpus, obtained.key, obtained.model.check)
     key = (corpus.id, obtained.key)
     return Settings(
-        key, noise, sigma, k, seed, corpus, sentences, obtained.model, items, adopted=dict(adopted)
+        key,
+        noise,
+        sigma,
+        k,
+        seed,
+        corpus,
+        sentences,
+        obtained.model,
+        items,
+        choice,
+        adopted=dict(adopted),
     )
 
 

@@ -26,6 +26,9 @@ TERMS = terms.TERMS | {
     "distinct arcs": "How many different arcs the list’s trees hold.",
     "95% interval": "From a paired bootstrap: the sentences are redrawn 2,000 times, the same for "
     "both sides, and 95% of the gains fall in this range. If it holds 0, the gain may be chance.",
+    "p": "How often chance alone would give so great a difference, by a paired permutation test "
+    "over sentences. Holm’s correction allows for all the gains in the table.",
+    "LAS": "The percentage of words with both the right head and the right relation.",
     "calibration error": "The gap between confidence and accuracy, averaged over ten equal bins "
     "of confidence by their arcs. 0 is perfect.",
     "AUROC": "The chance that a right arc has more confidence than a wrong one. "

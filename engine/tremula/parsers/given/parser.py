@@ -43,6 +43,10 @@ class Given(Parser):
         entry = self.held.get(key_of(sentence))
         return {(head, word): name for head, word, name in reversed(entry.arcs if entry else ())}
 
+    @property
+    def names_every_arc(self) -> bool:
+        return all(len(entry.arcs) == entry.array.size for entry in self.held.values())
+
     def array(self, sentence: Sentence) -> np.ndarray:
         if fault := self.faults.get(key_of(sentence)):
             raise InputError(fault.cause, fault.source, fault.line)

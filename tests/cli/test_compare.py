@@ -298,6 +298,7 @@ def test_a_system_gives_its_spec_back():
         ("name=A,conllu=gold.conllu,sigma=1", "no noise"),
         ("name=A,conllu=missing.conllu", "missing.conllu"),
         ("name=A,conllu=-", "paths"),
+        ("name=A,scores=scores.npz,layout=stanza", "layout=, in its SPEC"),
         ("name=Small", "Two systems"),
         ("name=A --baseline B", "baseline must be Small or A or 1-best"),
         ("name=A --sample 0", "size of the sample"),

@@ -179,6 +179,28 @@ def test_a_fit_is_saved_on_noise_and_calibrates_the_scores(open_page, turn_to, a
     assert kinds[0] == "Calibrated" not in kinds[1:]
 
 
+def test_a_model_saved_with_another_sigma_is_not_called_calibrated(open_page, saves, demo):
+    app = open_page("noise", tab="Learn sigma", k=2)
+    app.button("start sigma").click()
+    assert float(rested(app).metric[0].value) != tremula.load("english").sigma()
+    saved = tremula.load(io.BytesIO(saves["Download the model"]()))
+    again = saved.calibrated(demo, [saved.sample(sentence, 2) for sentence in demo])
+    systems = [tremula.System("Saved", model=saved), tremula.System("Again", model=again)]
+    assert tremula.compare(demo[:2], systems)["calibrated"].tolist() == [False, True]
+
+
+def test_another_corpus_that_its_model_trained_on_is_named(
+    open_page, agreed, demo, tmp_path, monkeypatch
+):
+    (folder := tmp_path / "ud" / "UD_English-EWT").mkdir(parents=True)
+    for part in "ab":
+        (folder / f"en_ewt-ud-train-{part}.conllu").write_bytes(conllu(demo[:2]))
+    monkeypatch.setenv("TREMULA_TREEBANKS", str(folder.parent))
+    app = open_page("compare", **QUICK, corpora="English-EWT")
+    assert "would flatter" in app.info[0].value
+    assert [row["sentences"] for row in agreed(app)["rows"]] == [20, 20, 4, 4]
+
+
 @pytest.mark.parametrize("key", ["model", "scores", "lists", "conllu"])
 def test_a_link_cannot_name_a_file_on_the_server(open_page, tmp_path, demo, key):
     (path := tmp_path / "theirs.conllu").write_bytes(conllu(demo))

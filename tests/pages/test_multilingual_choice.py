@@ -93,6 +93,7 @@ def test_a_text_file_needs_no_model_of_its_language(open_page):
     [
         ("explore", {"tab": "Heatmaps", "text": "I saw her duck", "doubt": "on"}),
         ("compare", {"tab": "Confidence"}),
+        ("compare", {"members": "graph", "systems": "name=E,model=multilingual,parser=encoder"}),
         ("noise", {"tab": "Against K", "members": "encoder"}),
         ("review", {"judge": "multilingual"}),
     ],

@@ -181,7 +181,7 @@ def note_footing(cells: Sequence[Cell]) -> None:
         if cell.facts["borrows_labeller"]:
             notes.note(
                 f"Where the files of “{cell.system.name}” give no relations, its LAS is that of "
-                "Tremula's labeller on its trees."
+                "Tremula's all-languages labeller, which reads the gold tags and no words."
             )
 
 
@@ -192,6 +192,7 @@ def naming(system: System, corpus: str) -> Iterator[None]:
     except InputError as error:
         error.cause += f" (system “{system.name}”, on {corpus})"
         error.args = (error.cause, *error.args[1:])
+        error.command_hint = error.command_hint.replace("--scores-layout", "layout=, in its SPEC")
         raise
 
 
@@ -204,6 +205,7 @@ def _facts(system: System, ready: Ready) -> dict[str, Any]:
     model, _, method = ready
     usual = model.settled(replace(method, kind=PERTURB, noise=None, sigma=None))
     fitted = model.calibration not in (None, model.parser.calibration)
+    fitted &= not model.stale_calibration
     facts = method.settings() | {"calibrated": fitted and method == usual}
     if model.parser.noises == (NO_NOISE,) and method.kind == PERTURB:
         facts["method"] = GIVEN

@@ -163,7 +163,7 @@ def _legend(table: pd.DataFrame) -> str:
     parts = ["UAS and LAS are of a list's MOM tree, or of a system's only tree."]
     if settings["sample"]:
         parts.append(
-            f"A corpus of over {settings['sample']:,} sentences is a random sample of that size."
+            f"Each corpus is cut to a random sample of at most {settings['sample']:,} sentences."
         )
     if settings["skipped"]:
         parts.append(f"Sentences left out as unusable: {settings['skipped']:,}.")

@@ -85,6 +85,7 @@ class Model:
     tagger: Tagger | None = field(default=None, repr=False)
     splitter: Splitter | None = field(default=None, repr=False)
     noise: str | None = None
+    stale_calibration: bool = field(default=False, repr=False)  # Fitted to another noise or sigma.
     _recent: RecentSentences = field(default_factory=RecentSentences, init=False, repr=False)
 
     def read_text(self, text: str, *, lines: bool = False) -> list[Sentence]:
@@ -222,7 +223,8 @@ class Model:
         if not self.parser.calibration:
             return self
         votes = list(map(self.parser.votes, map(self._scored, dev), lists))
-        return replace(self, calibration=fit(votes, [sentence.gold() for sentence in dev]))
+        calibration = fit(votes, [sentence.gold() for sentence in dev])
+        return replace(self, calibration=calibration, stale_calibration=False)
 
     def label(
         self, sentence: Sentence, heads: np.ndarray, *, fixed: Fixable = None
@@ -325,6 +327,8 @@ class Model:
             "noise": self.noise,
             "calibration": calibration and asdict(calibration),
         }
+        if self.stale_calibration:
+            meta["stale_calibration"] = True
         meta["parser"], arrays = self.parser.stored()
         meta["labeller"], weights = self.labeller.stored()
         arrays = arrays | weights
@@ -362,6 +366,7 @@ def load(source: Source) -> Model:
             for name, restore in (("tagger", any_tagger), ("splitter", Splitter.restore))
             if name in meta
         }
+        parts["stale_calibration"] = "stale_calibration" in meta
         k, noise = check_k(meta["k"]), meta.get("noise")
         if noise not in (None, *parser.noises):
             raise ValueError("The noise is another parser's")

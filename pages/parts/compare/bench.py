@@ -1,8 +1,8 @@
 """The page's choices as the arguments of `tremula compare`. The table is made from these alone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from pages.parts.compare import added, files
 from pages.parts.compare.choosing import Chosen
@@ -11,13 +11,14 @@ from pages.parts.measuring import lists
 from pages.parts.sidebar import given, languages, own_model, saved
 from pages.parts.sidebar.settings import Settings
 from tremula.base.errors import InputError
+from tremula.base.notes import note
 from tremula.experiments.compare import corpus_names
 from tremula.experiments.plan import Gold
 from tremula.figures import marks
 from tremula.figures.palette import COLOURS
 from tremula.lists.methods import PERTURB, Method
 from tremula.measure.systems import PREDICTED, System
-from tremula.models import lookup
+from tremula.models import lookup, trained
 from tremula.models.corpora import Corpus, find_language
 from tremula.models.model import Model
 from tremula.parsers.parser import NO_NOISE
@@ -38,7 +39,12 @@ class Bench:
             name: Gold(path, languages.items(corpus))
             for path, (name, corpus) in zip(paths, self.corpora.items(), strict=True)
         }
-        own = self._placed(self._sidebars())
+        sidebars = self._sidebars()
+        if any(system.model == added.OWN for system in (sidebars, *chosen.systems)):
+            _note_flattered(
+                scope.corpora[sidebars.model == added.OWN :]
+            )  # The sidebar says its own.
+        own = self._placed(sidebars)
         self.systems = [_with_method(own, name, method) for name, method in self.methods.items()]
         self.systems += [self._placed(self._added(system)) for system in chosen.systems]
         colours = {name: lists.colour(method) for name, method in self.methods.items()}
@@ -53,7 +59,7 @@ class Bench:
             return files.hold(self.held, f"{corpus.code}_all.conllu" if paths else label, corpus)
         if by_name and find_language(corpus.code).name != corpus.language:
             cause = f"The name must begin with the code of {corpus.language}, to find its model"
-            raise InputError(cause, Path(paths[0]).name)
+            raise InputError(cause, paths[0].name)
         return str(paths[0])
 
     def _sidebars(self) -> System:
@@ -103,6 +109,15 @@ class Bench:
 
     def _hold(self, upload: Corpus) -> str:
         return files.hold(self.held, upload.label, upload)
+
+
+def _note_flattered(corpora: Sequence[Corpus]) -> None:
+    for corpus in (corpus for corpus in corpora if own_model.exists(corpus.language)):
+        if trained.may_have_seen(own_model.looked_up(None, corpus.language, None), corpus):
+            note(
+                f"The {corpus.language} model may have trained on these sentences of "
+                f"{corpus.label}, which would flatter its scores."
+            )
 
 
 def _with_method(system: System, name: str, method: Method) -> System:

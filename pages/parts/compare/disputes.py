@@ -48,7 +48,7 @@ def show(found: Comparison, looks: Looks) -> None:
     colours = looks[above].colour, looks[below].colour
     diagram = dispute_diagram(sentence, outcome.mom, words, colours)
     marked = [legend.marked(name, looks[name]) for name in (above, below)]
-    title = f"They give {counted(len(words), 'word')} another head"
+    title = f"They disagree on {counted(len(words), 'word')}"
     with st.card(title, key="two-trees") as card:
         trees.show(diagram, "two-trees-drawing", word=words[0].word, largest=1.2)
         keys = [f"{marked[0]}, above", f"{marked[1]}, below", "No number: both have the arc"]

@@ -66,6 +66,8 @@ def describe(settings: Settings, scope: Scope) -> None:
         lines[0][-1] += f" with a {term('gold')} tree"
     shared = [f"{term('K')} = {settings.k:,}"]
     shared += [f"{scope.seeds} seeds"] * (scope.seeds > 1) + ["predicted tags"] * scope.predicted
+    if len({corpus.language for corpus in scope.corpora}) > 1:
+        shared.append("own and cross-lingual models follow each corpus’s language")
     subset.show_facts([*lines, shared] if len(lines) > 1 else [lines[0] + shared], scope.scored)
 
 

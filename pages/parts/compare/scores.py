@@ -115,19 +115,21 @@ def _diversity_alone(scores: pd.DataFrame, bench: Bench) -> None:
 
 def _rows(table: pd.DataFrame, columns: Columns, bench: Bench) -> Iterator[list[str]]:
     """Each of several corpora heads its rows."""
-    last = None
-    for row in table.to_dict("records"):
+    records, last = table.to_dict("records"), None
+    figures = [_figures(list(map(cell, records))) for cell in columns.values()]
+    for row, *cells in zip(records, *figures, strict=True):
         if len(bench.corpora) > 1 and row["corpus"] != last:
             last = row["corpus"]
             yield [f"<b>{escape_xml(bench.corpora[last].label)}</b>", *[""] * len(columns)]
-        name = legend.marked(row["system"], bench.looks[row["system"]])
-        yield [name, *(_figure(cell(row)) for cell in columns.values())]
+        yield [legend.marked(row["system"], bench.looks[row["system"]]), *cells]
 
 
-def _figure(cell: str) -> str:
-    """A spread or an interval is set smaller than the figure before it."""
-    first, _, rest = escape_xml(cell).replace("-", "−").partition(" ")
-    return f"{first} <small>{rest}</small>" if rest else first
+def _figures(column: list[str]) -> list[str]:
+    """A spread or an interval is set small. A figure with no spread leaves room for one."""
+    parts = [escape_xml(cell).replace("-", "−").partition(" ") for cell in column]
+    spread = next((rest for _, _, rest in parts if rest.startswith("±")), "")
+    room = f' <small style="visibility:hidden">{spread}</small>' * bool(spread)
+    return [f"{first} <small>{rest}</small>" if rest else first + room for first, _, rest in parts]
 
 
 def _significance(table: pd.DataFrame, bench: Bench) -> None:

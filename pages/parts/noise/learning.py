@@ -134,8 +134,10 @@ def _as_in_use(settings: Settings, sigma: float) -> Model:
 
     The learned model will not do: its confidence has been fitted again, and theirs has not.
     """
-    sigmas = {**settings.model.sigmas, **settings.adopted, settings.noise: sigma}
-    return replace(settings.model, noise=settings.noise, sigmas=sigmas, k=settings.k)
+    model, noise = settings.model, settings.noise
+    sigmas = {**model.sigmas, **settings.adopted, noise: sigma}
+    stale = model.stale_calibration or (noise, sigma) != (model.checked_noise(None), model.sigma())
+    return replace(model, noise=noise, sigmas=sigmas, k=settings.k, stale_calibration=stale)
 
 
 def _path(settings: Settings, learned: Learned, method: str) -> None:

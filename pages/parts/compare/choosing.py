@@ -48,7 +48,8 @@ def pick(settings: Settings) -> Chosen:
 
     def keep(keys: Iterable[str]) -> None:
         keys = list(dict.fromkeys(keys))
-        url.put("lists", ",".join(key for key in keys if key not in systems))
+        if offered:
+            url.put("lists", ",".join(key for key in keys if key not in systems))
         added.keep(systems[key] for key in keys if key in systems)
 
     def add(new: System | str) -> None:

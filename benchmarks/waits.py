@@ -30,21 +30,22 @@ print(min(times))
 
 def measure(treebanks: Path) -> Iterator[Figure]:
     _, test = danish(treebanks)
-    words = [pair for s in test for pair in zip(s.forms, s.tags, strict=True)][:MAX_WORDS]
+    forms = [form for sentence in test for form in sentence.forms][:MAX_WORDS]
+    tags = [tag for sentence in test for tag in sentence.tags][:MAX_WORDS]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         engines = {"now": str(release.ROOT / "engine"), "then": release.unpacked(folder)}
         model, short, long = str(_MODEL), folder / "short.conllu", folder / "long.conllu"
         short.write_text(treebank.write(test[0]), "utf-8")
-        long.write_text(treebank.write(treebank.from_words(*zip(*words, strict=True))), "utf-8")
+        long.write_text(treebank.write(treebank.from_words(forms, tags)), "utf-8")
 
         command = ("-m", "tremula", "parse", str(short), "-m", model)
         work = {version: partial(_python, path, *command) for version, path in engines.items()}
         fastest(work, rounds=1)  # Compiles.
         yield from _beside("`tremula parse` on one sentence", fastest(work, rounds=7))
 
-        command = ("-c", _CONFIDENCE, model, str(long))
-        times = {version: float(_python(path, *command)) for version, path in engines.items()}
+        script = ("-c", _CONFIDENCE, model, str(long))
+        times = {version: float(_python(path, *script)) for version, path in engines.items()}
         yield from _beside(f"Scores, exact marginals and confidence at {MAX_WORDS:,} words", times)
 
 

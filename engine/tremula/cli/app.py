@@ -23,9 +23,10 @@ def app(
 ) -> None:
     """Start the explorer, and open it in a browser."""
     from tremula.base.folders import DATA
-    from tremula.models.corpora import in_folder
 
     if treebanks:
+        from tremula.models.corpora import in_folder
+
         if not in_folder(treebanks):
             raise InputError("No files match UD_*/*-ud-{train,dev,test}*.conllu", str(treebanks))
         os.environ["TREMULA_TREEBANKS"] = str(treebanks.resolve())

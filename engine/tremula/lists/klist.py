@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy, deepcopy
-from functools import cached_property
+from functools import cache, cached_property
 from textwrap import shorten
 from typing import Any, Protocol, Self
 
@@ -130,7 +130,7 @@ class KList(Analyses[np.ndarray, Sentence]):
     def readings(self) -> Readings:
         """The few groups of trees that differ in meaning, and the choices that tell them apart."""
         typical = self.by_typicality()
-        return readings_of(self.words(), self.heads, self.marginals, typical, self.relations)
+        return readings_of(self.words(), self.heads, self.marginals, typical, cache(self.relations))
 
     def by_typicality(self) -> np.ndarray:
         """The trees' places, by falling sum of marginals. Among equals, usual tags come first."""

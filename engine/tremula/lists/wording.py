@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tremula.base import recent
 from tremula.text.treebank import Sentence, tokens_of
 
 _LONGEST_PHRASE = 7  # Words.
@@ -59,3 +60,6 @@ def _spaces(sentence: Sentence) -> list[str]:
         inner = "" if "".join(token.words) == token.form else " "
         spaces += [inner] * (len(token.words) - 1) + [" " * token.space_after]
     return spaces
+
+
+recent.register(_spaces)

@@ -210,7 +210,7 @@ def _own_file(language: Language) -> Path:
     )
 
 
-@lru_cache(10)
+@lru_cache(24)  # A language takes two places or more, and a class may use all nine.
 def _loaded(path: Path, modified: int, parser: str | None) -> Model:
     """`modified` is in the key, so that a model that was trained again is read again."""
     if parser is None:

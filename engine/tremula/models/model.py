@@ -11,6 +11,7 @@ from tremula.base.errors import InputError
 from tremula.base.files import FilePath, Source
 from tremula.base.limits import MAX_K, MAX_SIGMA, check_k
 from tremula.base.notes import note
+from tremula.base.stopping import checkpoint
 from tremula.lists.calibration import Calibration, fit
 from tremula.lists.constraints import Constraints
 from tremula.lists.klist import KList
@@ -153,6 +154,7 @@ class Model:
 
     def klist(self, sentence: Sentence, method: Method, *, fixed: Fixable = None) -> KList:
         """The list that a `Method` describes."""
+        checkpoint()
         fixed = as_fixed(fixed)
         scored, method = self._scored(sentence, fixed), self.settled(method)
         heads = self._trees(scored, method)
@@ -230,6 +232,7 @@ class Model:
         self, sentence: Sentence, heads: np.ndarray, *, fixed: Fixable = None
     ) -> tuple[str, ...]:
         """The relation of each word to its head, in any tree."""
+        checkpoint()
         check_sentence(sentence)
         fixed = as_fixed(fixed)
         words = self._with_tags(sentence, fixed) if self.tagger else fixed.tagged(sentence)

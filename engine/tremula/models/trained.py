@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -104,7 +105,12 @@ def may_have_seen(model: Model, corpus: Corpus) -> bool:
 
 
 def _is_shipped(model: Model) -> bool:
-    return any(demo.language in model.training.languages for demo in corpora.demos())
+    return not _demo_languages().isdisjoint(model.training.languages)
+
+
+@cache
+def _demo_languages() -> frozenset[str]:
+    return frozenset(demo.language for demo in corpora.demos())
 
 
 def _has_train(corpus: Corpus) -> bool:

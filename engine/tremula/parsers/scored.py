@@ -17,6 +17,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
+from tremula.base import recent
 from tremula.base.limits import MAX_WORDS
 from tremula.lists.constraints import Constraints
 from tremula.text.fixed import Fixed
@@ -84,6 +85,11 @@ class RecentSentences:
         self._scored: LRUCache[Hashable, ScoredSentence] = LRUCache(
             _MOST_ARCS, lambda scored: max(len(scored) ** 2, _MOST_ARCS // _MOST_SENTENCES)
         )
+        recent.register(self)
+
+    def cache_clear(self) -> None:
+        with self._lock:
+            self._scored.clear()
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
         return type(self), ()

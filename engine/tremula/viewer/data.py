@@ -70,23 +70,24 @@ def of_sentence(
     }
 
 
-def of_list(trees: KList) -> Data:
-    """The list's `frame`, its distinct trees, and its readings."""
+def of_list(trees: KList, labels: bool = True) -> Data:
+    """The list's `frame`, its readings, and its distinct trees, which `labels` gives relations."""
     places, counts = members(trees)
     kept = places[: max(1, _MOST_HEADS // trees.heads.shape[1])].tolist()
     mom, readings = trees.mom(), trees.readings()
     typical = np.argsort(trees.by_typicality())[kept].argsort()
+    drawn = _trees_at(trees, kept, labels)
     found = {
         **look_of(trees)._asdict(),
         **frame(trees, mom),
         "settings": trees.settings(),
         "sigma": sigma_of(trees),
-        "members": _trees_at(trees, kept),
+        "members": drawn,
         "counts": counts[: len(kept)].tolist(),
         "distinct": len(places),
         "typical": typical.tolist(),
         "choices": list(map(_choice, readings.choices)),
-        "readings": _readings(trees, readings, kept),
+        "readings": _readings(trees, readings, kept, drawn),
         "deciding": readings.deciding,
         "remainder": readings.percentages()[-1],
     }
@@ -193,8 +194,9 @@ def _columns(forms: Sequence[str], widths: Sequence[float]) -> Data:
     }
 
 
-def _trees_at(trees: KList, places: Sequence[int]) -> list[Data]:
-    found = _trees(trees.heads[list(places)], list(map(trees.relations, places)))
+def _trees_at(trees: KList, places: Sequence[int], labels: bool = True) -> list[Data]:
+    relations = [trees.relations(place) if labels else () for place in places]
+    found = _trees(trees.heads[list(places)], relations)
     for tree, place in zip(found, places, strict=True):
         if trees.tags:
             tree["tags"] = trees.tags[place]
@@ -216,10 +218,14 @@ def _choice(choice: Choice) -> Data:
     return {"phrase": choice.phrase, "words": choice.words, "answers": answers, "remainder": rest}
 
 
-def _readings(trees: KList, readings: Readings, kept: Sequence[int]) -> list[Data]:
-    drawn = _trees_at(trees, [int(r.places[0]) for r in readings]) if readings else []
-    return [
-        {"text": reading.text, "share": share, "tree": tree}
-        | {"members": np.flatnonzero(np.isin(kept, reading.places)).tolist()}
-        for reading, share, tree in zip(readings, readings.percentages(), drawn, strict=False)
-    ]
+def _readings(trees: KList, readings: Readings, kept: list[int], drawn: list[Data]) -> list[Data]:
+    """`drawn` are the trees at the places `kept`, among which a reading's own nearly always is."""
+    found = []
+    for reading, share in zip(readings, readings.percentages(), strict=False):
+        first, places = int(reading.places[0]), set(reading.places.tolist())
+        tree = drawn[kept.index(first)] if first in kept else _trees_at(trees, [first])[0]
+        if are_telling(reading.relations):
+            tree = tree | {"relations": reading.relations}
+        members = [number for number, place in enumerate(kept) if place in places]
+        found.append({"text": reading.text, "share": share, "tree": tree, "members": members})
+    return found

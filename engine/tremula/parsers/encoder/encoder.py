@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from tremula.base.parallel import Progress
+from tremula.base.stopping import checkpoint
 from tremula.parsers.encoder import transformer
 from tremula.parsers.encoder.checkpoint import Checkpoint
 
@@ -104,6 +105,7 @@ class Encoder:
         x += np.concatenate([model.positions[: len(ids)] for ids in sequences])
         x = middle = transformer.normalised(x, model.norm, model.epsilon)
         for depth, layer in enumerate(model.layers, 1):
+            checkpoint()
             x = transformer.forward(layer, x, rows, model.attention_heads, model.epsilon)
             if depth == len(model.layers) // 2:
                 middle = x

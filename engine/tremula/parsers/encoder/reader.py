@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from cachetools import LRUCache
 
-from tremula.base import archive
+from tremula.base import archive, recent
 from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.folders import MODELS
@@ -39,6 +39,11 @@ class Reader:
         self._kept: LRUCache[tuple[str, ...], Tagged] = LRUCache(
             _KEPT_WORDS, lambda tagged: len(tagged.states)
         )
+        recent.register(self)
+
+    def cache_clear(self) -> None:
+        with self._lock:
+            self._kept.clear()
 
     def __reduce__(self) -> tuple[type[Self], tuple[Head]]:
         return type(self), (self.head,)

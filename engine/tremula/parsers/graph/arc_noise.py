@@ -8,6 +8,7 @@ import numpy as np
 
 from tremula.base.errors import InputError
 from tremula.base.jit import kernel
+from tremula.base.stopping import slices
 from tremula.lists.noise import MULTIPLICATIVE, Noise, gaussian, stream, uniform
 from tremula.lists.spanning import best_tree
 
@@ -18,8 +19,7 @@ _BATCH_ARCS = 1 << 16
 
 def perturbed_trees(scores: np.ndarray, k: int, noise: Noise) -> np.ndarray:
     """(k, n): the best tree under each of the first k samples of the noise."""
-    step = max(_BATCH_ARCS // scores.size, 1)
-    batches = (range(first, min(first + step, k)) for first in range(0, k, step))
+    batches = slices(k, _BATCH_ARCS // scores.size)
     return np.concatenate([best_tree(perturbed(scores, batch, noise)) for batch in batches])
 
 

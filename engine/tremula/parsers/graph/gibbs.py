@@ -12,25 +12,31 @@ words that are not then below it. By Cayley's formula, this is a true sample ove
 import numpy as np
 
 from tremula.base.jit import kernel
+from tremula.base.stopping import slices
 from tremula.lists.noise import mix, stream
 from tremula.parsers.graph.matrix_tree import NEGLIGIBLE, eliminated
+
+_ARCS_AT_ONCE = 10**7  # A fraction of a second, after which the work can be stopped.
 
 
 def sample_trees(scores: np.ndarray, k: int, seed: int) -> np.ndarray:
     """(k, n) heads. Sample i depends on the scores, the seed and i alone."""
     order, arcs, reduced, _ = eliminated(scores)
     heads = np.zeros((k, len(scores)), np.int32)
-    _sample(arcs, reduced, int(seed), heads)
+    for part in slices(k, _ARCS_AT_ONCE // scores.size):
+        _sample(arcs, reduced, int(seed), part.start, heads[: part.stop])
     return order[heads[:, order[1:]]].astype(np.int32)
 
 
 @kernel(allocates=True)
-def _sample(arcs: np.ndarray, reduced: np.ndarray, seed: int, trees: np.ndarray) -> None:
+def _sample(
+    arcs: np.ndarray, reduced: np.ndarray, seed: int, first: int, trees: np.ndarray
+) -> None:
     size = len(arcs)
     odds = np.empty(size)
     detour = np.empty(size, np.int64)  # The next word to come between each word and its head.
     below = np.empty(size, np.int8)
-    for i in range(len(trees)):
+    for i in range(first, len(trees)):
         heads, state = trees[i], stream(seed, (size << 32) + i)
         for v in range(1, size):
             if v > 1:

@@ -8,7 +8,10 @@ tree's arcs, and once that is listed too, the part splits on this arc.
 import numpy as np
 
 from tremula.base.jit import kernel
+from tremula.base.stopping import slices
 from tremula.lists.spanning import Workspace, best_tree, decode, workspace
+
+_ARCS_AT_ONCE = 10**7  # A fraction of a second, after which the work can be stopped.
 
 # A part's rules are a chain, which it shares with the part that it split from. Rule 0 ends it.
 _RULE = np.dtype(
@@ -33,17 +36,30 @@ def best_trees(scores: np.ndarray, k: int) -> np.ndarray:
     scores = np.ascontiguousarray(scores, np.float64)
     trees = np.tile(best_tree(scores), (k, 1))
     parts, rules = np.zeros(k, _PART), np.zeros(2 * k, _RULE)
-    return trees[: _list(scores, trees, parts, rules, workspace(len(scores)))]
+    work, count, old = workspace(len(scores)), 1, 0
+    for more in slices(k, _ARCS_AT_ONCE // scores.size):
+        count, old = _list(scores, trees[: more.stop], count, old, parts, rules, work)
+        if count < more.stop:
+            break
+    return trees[:count]
 
 
 @kernel(allocates=True)
 def _list(
-    scores: np.ndarray, trees: np.ndarray, parts: np.ndarray, rules: np.ndarray, work: Workspace
-) -> int:
-    """Fill `trees` after the first, and return how many there are."""
+    scores: np.ndarray,
+    trees: np.ndarray,
+    count: int,
+    old: int,
+    parts: np.ndarray,
+    rules: np.ndarray,
+    work: Workspace,
+) -> tuple[int, int]:
+    """Fill `trees` after the first `count`, of which the last split from part `old`.
+
+    Returns both numbers as they then are.
+    """
     allowed = np.empty((len(scores), len(scores)))
-    old = 0
-    for new in range(1, len(trees)):
+    for new in range(count, len(trees)):
         for changed in (old, new - 1):
             part = parts[changed]
             _restrict(scores, rules, part.rule, allowed)
@@ -52,7 +68,7 @@ def _list(
         old = _leader(parts[:new])
         word = parts[old].word
         if not word:
-            return new
+            return new, old
         for number, part, required in (
             (2 * new, parts[new], False),
             (2 * new - 1, parts[old], True),
@@ -65,7 +81,7 @@ def _list(
         for word in range(1, len(scores)):
             gain = scores[trees[new, word - 1], word] - scores[trees[0, word - 1], word]
             parts[new].score += gain
-    return len(trees)
+    return len(trees), old
 
 
 @kernel

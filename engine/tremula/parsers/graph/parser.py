@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.base.stopping import slices
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.lists.spanning import best_tree
 from tremula.parsers.graph.arc_noise import ARC_NOISES, GAUSSIAN, GUMBEL
@@ -81,7 +82,9 @@ class Graph(ArcParser):
             count = min(step, k - first)
             sums = np.zeros((*scores.shape, count + -count % LANES), np.float32)
             drawn = (multiplicative, sigmas, noise.seed, first)
-            fill_noise(self._features, words, layout, self.weights, drawn, sums)
+            for heads in slices(len(sums), _BATCH_ARCS // 8 // sums[0].size):
+                part = heads.start, sums[: heads.stop]
+                fill_noise(self._features, words, layout, self.weights, drawn, *part)
             trees.append(best_tree(scores + sums.transpose(2, 0, 1)[:count]))
         return np.concatenate(trees)
 

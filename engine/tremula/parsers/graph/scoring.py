@@ -34,16 +34,17 @@ def fill_noise(
     layout: Layout,
     weights: np.ndarray,
     noise: tuple[bool, np.ndarray, int, int],
+    first_head: int,
     sums: np.ndarray,
 ) -> None:
-    """Add to `sums` [head, dependent, sample] the noise on each arc's weights.
+    """Add to `sums` [head, dependent, sample] the noise on each arc's weights, from a head on.
 
     `noise` is (multiplicative, each template's sigma, seed, first sample). An arc's features are
     found once for all the samples, which lie along the vector lanes.
     """
     multiplicative, sigmas, seed, first = noise
-    for head in range(len(sums)):
-        for word in range(1, len(sums)):
+    for head in range(first_head, len(sums)):
+        for word in range(1, sums.shape[1]):
             if word == head:
                 continue
             direction, length = offsets(head, word)

@@ -7,6 +7,7 @@ from uuid import uuid4
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.base.stopping import checkpoint
 from tremula.lists.constraints import mirrored
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parsers.parser import Parser, TrainingSet
@@ -168,6 +169,7 @@ class ShiftReduce(Parser):
         sigmas = noise.sigmas(len(self.templates))
         first = 0
         while len(block := heads[first : first + lanes]):
+            checkpoint()
             name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(block)))
             samples = Samples(
                 noise.kind == MULTIPLICATIVE, sigmas, noise.seed, first, len(block), name

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.parts.runtime import background, compiling, navigation
+from pages.parts.runtime import background, compiling, navigation, session
 from pages.parts.runtime.text import counted, plain
 from pages.parts.sidebar import languages, own_model, taggers
 from pages.parts.tagging import panels
@@ -56,8 +56,10 @@ def _page(
     else:
         forms, given = sentence.forms, ()
         gold = gold_of(tagger, sentence)
-    best, *lists = compiling.watch(
-        lambda: [tagger.taglist(forms, method, given=given) for method in _methods(listed)]
+    best, *lists = session.kept(
+        "tag lists",
+        (tagger, forms, given, listed),
+        lambda: [tagger.taglist(forms, method, given=given) for method in _methods(listed)],
     )
     tagged = panels.Tagged(forms, gold, best[0], dict(zip(listed, lists, strict=True)))
     panels.sequences(tagged)
@@ -116,7 +118,9 @@ def _pick(corpus: Corpus, sentences: Sequence[Sentence], tagger: Tagger) -> Sent
     number = picker.number(
         corpus,
         len(sentences),
-        lambda: doubtful_sentence([tagger.sample(s.forms) for s in sentences[:_SEARCHED]]),
+        lambda: compiling.watch(
+            lambda: doubtful_sentence([tagger.sample(s.forms) for s in sentences[:_SEARCHED]])
+        ),
     )
     picker.show("sentence", range(1, len(sentences) + 1), lambda n: sentences[n - 1].text)
     return sentences[number - 1]

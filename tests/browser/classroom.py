@@ -1,4 +1,4 @@
-"""A class on one server, for the test and the benchmark of load.
+"""Real tabs on one server, for the test of load and the benchmark of a lecture hall.
 
 Each visitor has their own language, sentence and seed, and every fourth their own upload, all of
 the same name. So anything that leaks from one to another shows as a wrong drawing.
@@ -6,17 +6,19 @@ the same name. So anything that leaks from one to another shows as a wrong drawi
 
 import re
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
 from playwright.sync_api import BrowserContext, Page, expect
 
 from tests.browser.driver import COMPILING_MS, Server, settle
 from tests.browser.viewing import assert_shows
-from tremula import Model, Sentence
+from tremula import KList, Model, Sentence
 from tremula.models import corpora, shipped
 from tremula.text import treebank
 
-LONG_JOB = "corpus=English-EWT&k=1000&tab=Corpus"
+LONG_JOB = {"corpus": "English-EWT", "k": 1000, "tab": "Corpus"}
 
 
 @dataclass
@@ -71,6 +73,13 @@ def gather(tabs: BrowserContext, server: Server, count: int) -> list[Visitor]:
         settle(visitor.page)
         visitor.page.get_by_role("slider", name="Sigma").focus()
     return visitors
+
+
+def is_of(picture: dict[str, Any], trees: KList) -> bool:
+    """Whether what a `Client` was sent has this list's words, and its count of each arc."""
+    heads, words = trees.counts.nonzero()
+    arcs = np.stack([heads, words, trees.counts[heads, words]], axis=1).ravel().tolist()
+    return picture["sentence"]["text"] == trees.words().text and picture["list"]["arcs"] == arcs
 
 
 def arrive(tabs: BrowserContext, server: Server, query: str) -> Page:

@@ -27,11 +27,14 @@ def test_choices_take_no_trip_to_the_server_and_the_link_holds_them(visit, model
     picture, before = page.locator(".picture"), page.evaluate("window.requests")
     picture.locator('.word[data-word="5"]').click()
     click(page, "K-best")
-    click(page, "Relations")
     page.locator(".members tbody tr").nth(2).click()
     assert tree(picture) == kbest[2].tolist()
     settle(page)
     assert page.evaluate("window.requests") == before
+    click(page, "Relations")  # Only now is each tree labelled.
+    settle(page)
+    labels = " ".join(picture.locator("svg text").all_text_contents()).split()
+    assert set(kbest.relations(2)) <= set(labels) and tree(picture) == kbest[2].tolist()
     chosen = {"list": "k-best", "relations": "on", "sample": "3", "tab": "Samples"}
     assert parameters(page).items() >= chosen.items()
 

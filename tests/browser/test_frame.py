@@ -4,14 +4,34 @@ import re
 
 from playwright.sync_api import expect
 
+import tremula
 from tests.browser.driver import choose, click_here, parameters, press, settle, slide
+from tests.browser.viewing import assert_shows, fixed, word
 
 
-def test_a_first_start_shows_that_it_is_compiling(context, start_server, tmp_path):
+def test_a_first_start_shows_real_trees_and_says_when_a_move_must_wait_for_the_compiler(
+    context, start_server, tmp_path, demo
+):
     with context.new_page() as page:
         page.goto(start_server(NUMBA_CACHE_DIR=str(tmp_path)).url)
-        status = page.get_by_text(re.compile(r"Compiling .* step \d+"))
-        expect(status).to_be_visible()
+        word(page, 2).click()
+        page.get_by_role("slider", name="Sigma").wait_for()
+        settle(page)
+        link = parameters(page)
+        assert link["word"] == "2"
+        trees = tremula.load("english").sample(demo[int(link["sentence"]) - 1])
+        assert_shows(page.locator(".picture"), trees)
+        page.get_by_role("slider", name="Sigma").press("ArrowRight")
+        expect(page.get_by_text(re.compile(r"Compiling .* step \d+"))).to_be_visible()
+
+
+def test_an_arc_that_is_fixed_while_the_server_starts_is_not_lost(context, start_server):
+    with context.new_page() as page:
+        page.goto(start_server().url)
+        page.locator(".oneChoice button").first.click()
+        expect(page).to_have_url(re.compile("fixed="))
+        settle(page)
+        assert len(fixed(page.locator(".picture"))) == 1
 
 
 def test_bad_links_are_named_and_one_press_of_back_undoes_each_step(visit):

@@ -1,4 +1,6 @@
-"""A small class. `benchmarks/classroom.py` makes the same checks on twenty."""
+"""A small class. `benchmarks/hall.py` has such tabs among a hundred visitors."""
+
+from urllib.parse import urlencode
 
 import psutil
 from playwright.sync_api import expect
@@ -11,7 +13,7 @@ def test_visitors_each_get_their_own_result_during_a_long_job(context, start_ser
     others = context.pages
     try:
         visitors = classroom.gather(context, server, 5)
-        stop = classroom.arrive(context, server, classroom.LONG_JOB).get_by_role(
+        stop = classroom.arrive(context, server, urlencode(classroom.LONG_JOB)).get_by_role(
             "button", name="Stop"
         )
         stop.first.wait_for()

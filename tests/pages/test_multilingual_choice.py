@@ -6,6 +6,7 @@ from huggingface_hub import constants
 
 from tests.pages import test_app_input
 from tests.pages.test_app_input import rested, upload
+from tests.pages.test_typed_text import shown
 from tremula import InputError
 from tremula.parsers.encoder import hub
 
@@ -76,7 +77,7 @@ def test_each_member_is_shown_alone(open_page):
         "shift-reduce": {"shift-reduce"},
     }.items():
         app.selectbox("members").set_value(member)
-        trees = rested(app).session_state["kept Perturbed list"][1].result.trees
+        trees = shown(rested(app))
         assert set(trees.sources) <= sources and set(trees.sources) >= sources & {member}
         assert ("alone" in said(app)) == (member != "multilingual")
 

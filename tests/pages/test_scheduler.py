@@ -75,6 +75,17 @@ def test_after_its_first_slice_a_job_gives_way_to_pages_even_ones_that_fail():
     assert comes(again)
 
 
+def test_a_job_gives_way_in_mid_slice_but_not_to_a_page_that_only_waits(monkeypatch):
+    job = scheduler.Task()
+    assert comes(asks(job)) and comes(asks(job))
+    monkeypatch.setattr(scheduler, "TIME_SLICE", HOUR)
+    with scheduler.drawing():
+        again = asks(job)
+        assert is_held(again)
+        with scheduler.waiting():
+            assert comes(again)
+
+
 def test_a_job_goes_on_though_pages_never_stop(monkeypatch):
     monkeypatch.setattr(scheduler, "MAX_DELAY", 0.01)
     job = scheduler.Task()

@@ -15,7 +15,7 @@ PARAGRAPH = "Dr. Lee runs OS/X on TCP/IP. It works well. I saw her duck."
 
 def shown(app):
     """The list that Explore draws."""
-    return app.session_state["kept Perturbed list"][1].result.trees
+    return app.session_state["kept by name"]["Perturbed list"].future.result().result.trees
 
 
 def held(app, name):

@@ -40,6 +40,7 @@ def evaluation(settings: Settings, kind: Kind) -> Evaluation | None:
             settings.model, settings.sentences, kind.method, background.THREADS, progress
         ),
         f"{kind.label} lists for {counted(len(settings.sentences))}",
+        shared=settings.shared,
     )
 
 

@@ -1,9 +1,11 @@
 """The arcs that the visitor has fixed. The viewer asks for them, and the URL holds them."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from pages.parts.explore import first_screen, stage
 from pages.parts.explore.view import View
 from pages.parts.runtime import session, url
 from pages.parts.runtime.text import plain
@@ -13,11 +15,9 @@ from tremula.base.errors import InputError
 from tremula.figures.text import isolate_quotes
 from tremula.text.fixed import NOTHING, Fixed
 from tremula.text.treebank import Sentence
-from tremula.viewer.data import Data
 from tremula.viewer.fixing import from_link, to_link
 
 _NAME = "fixed"
-_ANSWER = "answer on fixing"
 
 
 def held(settings: Settings, sentence: Sentence, notices: Container) -> Fixed:
@@ -26,14 +26,13 @@ def held(settings: Settings, sentence: Sentence, notices: Container) -> Fixed:
     # Each URL that Explore writes has a word, so Back to one without fixed arcs undoes them.
     if moved or url.linked("word") is not None:
         url.forget(_NAME)
+    grant(settings, sentence, first_screen.wish())
     if answers := url.take("answers"):  # Their name in older links.
         url.amend(fixed=url.linked(_NAME) or answers)
     complaint = "is not a list of words’ numbers, each once and with its head, such as 7:2,9:7"
     fixed = from_link(url.declare(_NAME, None, _tidied, lambda _: True, complaint) or "")
-    key = settings.key, sentence, fixed
-    if not (
-        refusal := session.kept("fixed arcs", key, lambda: _refusal(settings, sentence, fixed))
-    ):
+    key, check = (settings.key, sentence, fixed), partial(_refusal, settings, sentence, fixed)
+    if not (refusal := session.kept("fixed arcs", key, check, settings.shared)):
         return fixed
     with notices, st.container(horizontal=True, vertical_alignment="center"):
         st.warning(plain(f"{refusal} The sentence is shown with nothing fixed."))
@@ -50,12 +49,7 @@ def grant(settings: Settings, sentence: Sentence, wish: Any) -> None:
         fixed = from_link(wish["arcs"])
         if not (refusal := _refusal(settings, sentence, fixed)):
             url.put(_NAME, to_link(fixed) or None)
-    st.session_state[_ANSWER] = {"token": wish["token"], "refusal": isolate_quotes(refusal)}
-
-
-def answer() -> Data | None:
-    """To the viewer's last wish."""
-    return st.session_state.get(_ANSWER)
+    stage.answer(wish, isolate_quotes(refusal))
 
 
 def caption(view: View, scored: bool = False) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts.explore import picture
+from pages.parts.explore import stage
 from pages.parts.explore.view import View, distributions
 from pages.parts.runtime import session
 from pages.parts.widgets import charts
@@ -44,4 +44,4 @@ def _choose_word(chart: str) -> None:
     for point in st.session_state[chart]["selection"]["points"][:1]:
         st.session_state[f"word of {chart}"] = int(point["x"])
     if word := st.session_state.get(f"word of {chart}"):
-        picture.choose_word(word)
+        stage.choose_word(word)

@@ -1,10 +1,11 @@
 """Explore's sentence picker, which can order the corpus by doubt or by MOM's gain."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
-from pages.parts.explore import raw_text
+from pages.parts.explore import first_screen, raw_text
 from pages.parts.runtime import session, url
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets import picker
@@ -32,18 +33,14 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> Seque
         numbers = (ranked.index + 1).tolist()
     if session.changed("ordered corpus", settings.corpus.id) and not url.linked("sentence"):
         st.session_state["reordered"] = bool(column)
-    number = picker.number(
-        settings.corpus,
-        len(sentences),
-        lambda: ambiguous_sentence(settings.model, sentences, settings.perturbed),
-    )
+    number = picker.number(settings.corpus, len(sentences), lambda: _opening(settings))
     if (evaluation or not column) and st.session_state.pop("reordered", False):
         url.put("sentence", number := numbers[0])
     if session.changed("sentence", number):
         url.forget("word")
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        picker.show("sentence", numbers, lambda n: sentences[n - 1].text)
+        picker.show("sentence", numbers, lambda n: sentences[n - 1].text, sentences)
         raw_text.box(settings)
         st.selectbox(
             "Order",
@@ -57,3 +54,10 @@ def pick(settings: Settings, order: str, evaluation: Evaluation | None) -> Seque
     if column and evaluation and evaluation.table[column].isna().all():
         st.caption("There are no gold trees to measure a gain against, so the order is the file’s.")
     return numbers[numbers.index(number) :]
+
+
+def _opening(settings: Settings) -> int:
+    if first_screen.stands_in():
+        return first_screen.sentence()
+    find = partial(ambiguous_sentence, settings.model, settings.sentences, settings.perturbed)
+    return session.kept("opening sentence", settings, find, settings.shared)

@@ -1,40 +1,29 @@
-"""Explore's viewer: what the browser is sent, and the little that it asks for.
+"""What Explore's viewer is sent: first all that the picture needs, and then the rest."""
 
-The visitor's choices in it stay in the browser, which writes them into the URL. The server only
-gives orders: those of a link, or the word to start on in a new sentence. Fixed arcs are the
-exception, and are kept by `fixing`.
-"""
-
-import secrets
+import hashlib
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-import streamlit as st
-
-from pages.parts.explore import fixing, raw_text
+from pages.parts.explore import fixing, raw_text, stage
 from pages.parts.explore.view import View, exact_marginals
-from pages.parts.runtime import background, session, url
-from pages.parts.runtime.text import counted, plain
+from pages.parts.runtime import background, session
+from pages.parts.runtime.text import counted
 from pages.parts.sidebar.settings import Settings
 from pages.parts.widgets import viewer
 from tremula.base.parallel import Progress, ordered_map
 from tremula.lists.klist import KList
-from tremula.text import treebank
-from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
 from tremula.viewer import data, files, steps, view
 from tremula.viewer.data import Data
 
-_ABOUT_THE_LIST = ("sample", "reading")
-_PARAMETERS = ("list", "relations", "shake", *_ABOUT_THE_LIST)
 _ALL = "all"
-_ORDER = "viewer's order"
 
 
-def choose_word(word: int) -> None:
-    url.put("word", word)
-    _order({"word": str(word)})
+class Message(NamedTuple):
+    id: str  # A name for the perturbed list.
+    basis: str  # A name for all that the lists without noise depend on.
+    packed: str
 
 
 def prepared(
@@ -42,77 +31,72 @@ def prepared(
     trees: KList,
     together: Sequence[Sentence],
     tagged: raw_text.Tagged | None,
-) -> Data:
-    """What `first` sends. `together` are the sentences, this among them, that one file saves."""
+) -> Message:
+    """What `first` sends. `together` are the sentences, this among them, that one file saves.
 
-    def make() -> Data:
+    Labelling every tree takes longer than sampling it, so that waits until the viewer asks.
+    """
+    words, labels = trees.words(), bool(stage.asked("labels"))
+
+    def make() -> Message:
         formats = dict(files.FORMATS)
         if len(together) > 1:
             formats[_ALL] = f"Interactive page of {counted(len(together))}"
-        about = data.of_sentence(
-            trees.words(), [], gold_name=_gold_name(settings), fixed=trees.fixed
-        )
-        about |= {"axes": steps.axes(trees), "formats": formats, "tagging": tagging}
-        return {"id": secrets.token_hex(8), "sentence": about, "list": data.of_list(trees)}
+        tagging = tagged and raw_text.tagging(tagged)
+        whole = about | {"axes": steps.axes(trees), "formats": formats, "tagging": tagging}
+        cells = words.id, words.forms, words.tags, words.feats, about["gold"]
+        basis = _name(settings.key, cells, trees.fixed, settings.k, settings.seed)
+        name = _name(basis, settings.perturbed, trees.tags, len(together), tagging)
+        message: Data = {"id": name, "basis": basis, "labels": labels, "sentence": whole}
+        message["list"] = data.of_list(trees, labels)
+        return Message(name, basis, viewer.packed(message))
 
-    tagging = tagged and raw_text.tagging(tagged)
-    return session.kept("viewer's first", (trees, len(together), tagging), make)
+    about = session.kept(
+        "viewer's sentence",
+        (words, trees.fixed, _gold_name(settings)),
+        lambda: data.of_sentence(words, [], gold_name=_gold_name(settings), fixed=trees.fixed),
+        settings.shared,
+    )
+    key = trees, len(together), labels, tagged and (tagged.sequences, tagged.corrected)
+    return session.kept("viewer's first", key, make, settings.shared)
 
 
 def first(
     settings: Settings,
     sentence: Sentence,
-    fixed: Fixed,
-    message: Data,
+    message: Message,
     word: int,
     tagged: raw_text.Tagged | None,
-) -> Any:
-    """Draw the perturbed list, with `word` chosen if the sentence is new.
-
-    The result holds the browser's requests, for `rest`.
-    """
-    linked, fresh = url.linked("word") is not None, url.held("word") is None
-    chosen = {"word": str(url.number("word", 1, len(sentence), word))}
-    given = {name: url.take(name) for name in _PARAMETERS}
-    if linked or any(given.values()):
-        _order(given | chosen, from_link=True)
-    elif fresh or _ORDER not in st.session_state:
-        _order(dict.fromkeys(_ABOUT_THE_LIST, "") | chosen)
-    news = {"order": st.session_state[_ORDER], "answer": fixing.answer()}
-    requests = viewer.show(
-        "first",
-        "arcs",
-        message | news | {"basis": _basis(settings, sentence, fixed)},
-        on_fix_change=lambda: fixing.grant(settings, sentence, st.session_state["arcs"].get("fix")),
-        on_steps_change=lambda: None,
-        on_save_change=lambda: None,
-        on_tag_change=lambda: raw_text.correct(tagged, st.session_state["arcs"].get("tag")),
-    )
-    if fault := treebank.fault_of(sentence):
-        st.warning(f"{plain(str(fault))}. The sentence is shown without a gold tree.")
-    return {"id": message["id"], **requests}
+) -> None:
+    """Draw the perturbed list, with `word` chosen if the sentence is new."""
+    on_fix, on_tag = partial(fixing.grant, settings, sentence), partial(raw_text.correct, tagged)
+    stage.draw([message.packed], len(sentence), word, on_fix, on_tag)
 
 
-def rest(shown: View, requests: Any, together: Sequence[Sentence]) -> None:
+def rest(shown: View, first: Message, together: Sequence[Sentence]) -> None:
     """Send the other lists, and the steps and the file if they were asked for."""
-    basis = _basis(shown.settings, shown.sentence, shown.fixed)
-    lists = [one.trees for one in shown.lists]
+    lists, shared = [one.trees for one in shown.lists], shown.settings.shared
+    labels = bool(stage.asked("labels"))
 
-    def others() -> Data:
+    def others() -> str:
         extras: Data = {"best": shown.best.tolist()}
         if (marginals := exact_marginals(shown)) is not None:
             extras["exact"] = data.of_marginals("Exact", marginals.round(4))
-        return {"basis": basis, "extras": extras, "lists": list(map(data.of_list, lists[1:]))}
+        drawn = [data.of_list(trees, labels) for trees in lists[1:]]
+        message = {"basis": first.basis, "labels": labels, "extras": extras, "lists": drawn}
+        return viewer.packed(message)
 
-    message = session.kept("viewer's rest", basis, others)
-    if requests["steps"] == requests["id"]:
-        found = session.kept("viewer's steps", requests["id"], lambda: steps.of_lists(lists))
-        message = message | {"steps": found, "stepsOf": requests["id"]}
-    if (wish := requests["save"]) and wish["token"].startswith(requests["id"]):
+    def through() -> str:
+        return viewer.packed({"steps": steps.of_lists(lists), "stepsOf": first.id})
+
+    packed, news = [session.kept("viewer's rest", (first.basis, labels), others, shared)], {}
+    if stage.asked("steps") == first.id:
+        packed.append(session.kept("viewer's steps", first.id, through, shared))
+    if (wish := stage.asked("save")) and wish["token"].startswith(first.id):
         work = partial(_file, shown, wish, together)
         if file := background.run("viewer's file", wish["token"], work, "Making the file", kept=1):
-            message = message | {"file": {"token": wish["token"], **file._asdict()}}
-    viewer.show("rest", "rest", message)
+            news = {"file": {"token": wish["token"], **file._asdict()}}
+    viewer.show("rest", "rest", news, packed)
 
 
 def _file(shown: View, wish: Data, together: Sequence[Sentence], progress: Progress) -> files.File:
@@ -131,15 +115,9 @@ def _file(shown: View, wish: Data, together: Sequence[Sentence], progress: Progr
     return files.File("lesson.html", view.View(list(made)).html())
 
 
-def _order(parameters: dict[str, str], from_link: bool = False) -> None:
-    order = {"stamp": secrets.token_hex(8), "fromLink": from_link, "parameters": parameters}
-    st.session_state[_ORDER] = order
-
-
-def _basis(settings: Settings, sentence: Sentence, fixed: Fixed) -> str:
-    """A name for all that the lists without noise depend on."""
-    key = settings.key, sentence, fixed, settings.k, settings.seed
-    return session.quick("viewer's basis", key, lambda: secrets.token_hex(8))
+def _name(*parts: object) -> str:
+    """It is the same on every server, so the recorded first screen has the page's own names."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def _gold_name(settings: Settings) -> str:

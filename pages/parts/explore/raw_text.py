@@ -13,7 +13,7 @@ from pages.parts.widgets import controls
 from tremula.base.limits import MAX_SHOWN
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES
 from tremula.models import text_input
-from tremula.tagger import TagList
+from tremula.tagger import Tagger, TagList
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 from tremula.viewer.data import Data
 
@@ -21,13 +21,15 @@ _FEW_SENTENCES = 500
 
 
 class Tagged(NamedTuple):
-    settings: Settings  # with the sampled tags, if their doubt is carried into the list
     sentence: Sentence
     words_before: int  # in the text, by which corrections are numbered
-    sequences: TagList | None  # None if every tag was typed
     corrected: bool  # whether any tag of the text is
     note: str
     together: list[Sentence]  # the text's sentences that one file saves
+    words: Sentence  # with only the tags that were typed or corrected
+    tagger: Tagger | None  # None if every tag was typed
+    doubt: bool  # whether the sampled tags are carried into the list
+    sequences: TagList | None = None  # from `sampled`
 
 
 def text(settings: Settings) -> str:
@@ -50,7 +52,7 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
         box(settings)
         about = "Perturb the tagger too, and parse each sample with its own sampled tags."
         doubt = controls.toggle("doubt", "Tag doubt", about)
-    if not (typed := sentences.read(text, settings.corpus, settings.model)):
+    if not (typed := sentences.read(text, settings.corpus, settings.model, settings.shared)):
         return None
     index = sentences.pick(typed.sentences)
     corrections = _corrections(sum(map(len, typed.sentences)))
@@ -61,21 +63,13 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
         "typed sentence",
         (typed.sentences[index], words.tags),
         lambda: _tagged(typed, words),
+        settings.shared,
     )
-    sequences, note = None, "Every tag was typed."
+    note = "Every tag was typed."
     if tagger:
-        noise = settings.noise if settings.noise in WEIGHT_NOISES else MULTIPLICATIVE
-        method = replace(settings.perturbed, noise=noise)
-        given = tagger.known(words.tags)
-        sequences = session.kept(
-            "sampled tags",
-            (sentence, method),
-            lambda: tagger.taglist(words.forms, method, given=given),
-        )
         note = f"The tagger was trained on {counted(tagger.sentences)}."
         if tagger.sentences < _FEW_SENTENCES:
             st.caption(f"{note} That is few, so check the tags.", text_alignment="center")
-    settings = replace(settings, sampled_tags=sequences if doubt else None)
     before = sum(map(len, typed.sentences[:index]))
     start = index if len(typed.sentences) > MAX_SHOWN else 0
     numbers = range(start, min(start + MAX_SHOWN, len(typed.sentences)))
@@ -86,7 +80,23 @@ def tagged(settings: Settings, text: str) -> Tagged | None:
             _tagged(typed, text_input.corrected(typed.sentences, i, corrections)) for i in numbers
         ],
     )
-    return Tagged(settings, sentence, before, sequences, bool(corrections), note, together)
+    return Tagged(sentence, before, bool(corrections), note, together, words, tagger, doubt)
+
+
+def sampled(settings: Settings, shown: Tagged) -> tuple[Settings, Tagged]:
+    """Both, with the tags that are sampled at these settings."""
+    if not (tagger := shown.tagger):
+        return settings, shown
+    noise = settings.noise if settings.noise in WEIGHT_NOISES else MULTIPLICATIVE
+    method = replace(settings.perturbed, noise=noise)
+    sequences = session.kept(
+        "sampled tags",
+        (shown.sentence, method),
+        lambda: tagger.taglist(shown.words.forms, method, given=tagger.known(shown.words.tags)),
+        settings.shared,
+    )
+    carried = sequences if shown.doubt else None
+    return replace(settings, sampled_tags=carried), shown._replace(sequences=sequences)
 
 
 def _tagged(typed: sentences.Typed, words: Sentence) -> Sentence:

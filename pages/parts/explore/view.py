@@ -1,6 +1,7 @@
 """What every panel of Explore looks at: one sentence, and its lists of trees."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,8 @@ def kinds_of(settings: Settings) -> list[Kind]:
 
 def view_of(settings: Settings, sentence: Sentence, fixed: Fixed) -> View:
     key = settings.key, sentence, fixed
-    best = session.kept("1-best tree", key, lambda: settings.model.parse(sentence, fixed=fixed))
+    parse = partial(settings.model.parse, sentence, fixed=fixed)
+    best = session.kept("1-best tree", key, parse, settings.shared)
     lists = [listed(settings, sentence, kind, fixed) for kind in kinds_of(settings)]
     return View(settings, sentence, best, lists)
 
@@ -90,4 +92,4 @@ def listed(settings: Settings, sentence: Sentence, kind: Kind, fixed: Fixed) -> 
         return Listed(kind, trees, trees.mom())
 
     key = settings.key, sentence, kind, tags is None, fixed
-    return session.kept(f"{kind.label} list", key, make)
+    return session.kept(f"{kind.label} list", key, make, settings.shared)

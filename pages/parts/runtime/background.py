@@ -1,17 +1,15 @@
 """Long work on a thread of its own, with a progress bar and a Stop button."""
 
-import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from concurrent.futures import wait
+from typing import TypeVar
 
 import streamlit as st
 
-from pages.parts.runtime import compiling, scheduler
+from pages.parts.runtime import startup
 from pages.parts.runtime.text import plain
-from tremula.base import notes
+from pages.parts.runtime.work import Claim, watchers
 from tremula.base.errors import InputError
 from tremula.base.parallel import Progress, default_threads
 
@@ -22,49 +20,8 @@ THREADS = max(1, default_threads() // 2)
 
 _QUICK = 0.05  # seconds to wait before showing progress at all
 _POLL = 0.4  # seconds between looks at a job's progress
-_POLLS_A_SECOND = 10  # The limit for the whole server, since each poll reruns part of a page.
+_POLLS_A_SECOND = 5  # The limit for the whole server, since each poll reruns part of a page.
 _ABANDONED = 90  # A job stops after this many seconds with no poll. Hidden tabs poll every 60.
-
-_running: set["_Job"] = set()
-
-
-class _Stopped(Exception):
-    pass
-
-
-class _Job:
-    def __init__(self, key: Hashable, work: Callable[[Progress], Any]) -> None:
-        self.key = key
-        self.done = self.total = 0
-        self.stopped = False
-        self.steps_before = compiling.steps()
-        self.watched = time.monotonic()
-        self.task = scheduler.Task()
-        self.future: Future[Any] = Future()
-        _running.add(self)
-        # A daemon, unlike a pool's thread, lets Ctrl-C end the server at once.
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
-
-    def _run(self, work: Callable[[Progress], Any]) -> None:
-        try:
-            self.task.checkpoint()
-            self.future.set_result(notes.noted(lambda: work(self._report)))
-        except _Stopped:
-            self.future.cancel()
-        except Exception as error:
-            self.future.set_exception(error)
-        finally:
-            self.task.end()
-            _running.remove(self)
-
-    def _report(self, done: int, total: int) -> None:
-        self.done, self.total = done, total
-        if self.stopped or time.monotonic() - self.watched > _ABANDONED:
-            raise _Stopped
-        self.task.checkpoint()
-
-    def stop(self) -> None:
-        self.stopped = True
 
 
 def run(
@@ -75,15 +32,17 @@ def run(
     *,
     button: str | None = None,
     kept: int = 4,
+    shared: Hashable = None,
 ) -> Result | None:
     """The result of `work(progress)`, or None while it is not there. The page never waits for it.
 
     A visitor has one job for each `name`. `key` holds all that the result depends on, so a new
     key stops the old job. With a `button`, work starts only once that is pressed. The visitor's
-    last `kept` results are cached. `work` must not call Streamlit.
+    last `kept` results are cached. `work` must not call Streamlit. `shared` is as for
+    `session.kept`.
     """
     results = st.session_state.setdefault(f"results of {name}", OrderedDict())
-    job: _Job | None = st.session_state.get(f"job {name}")
+    job: Claim | None = st.session_state.get(f"job {name}")
     if job and (job.key != key or (job.future.cancelled() and not job.stopped)):
         job.stop()
         job = st.session_state[f"job {name}"] = None
@@ -92,7 +51,8 @@ def run(
         return results[key].get()
 
     def start() -> None:
-        st.session_state[f"job {name}"] = _Job(key, work)
+        among = None if shared is None else (name, shared)
+        st.session_state[f"job {name}"] = Claim(key, work, among, _ABANDONED, long=True)
 
     if job is None and button:
         st.button(button, key=f"start {name}", on_click=start, type="primary")
@@ -106,9 +66,9 @@ def run(
             st.caption(f"{label}: stopped.", width="content")
             st.button("Start again", key=f"start {name}", on_click=start)
         return None
-    if not wait([job.future], _QUICK).done:
+    if not wait([job.future], _QUICK).done or job.future.cancelled():
         every = _poll()
-        st.fragment(_watch, run_every=every)(name, job, label, every)
+        st.fragment(_watch, run_every=every)(name, job, label, every, startup.steps())
         return None
     try:
         results[key] = job.future.result()
@@ -127,18 +87,30 @@ def started(name: str) -> bool:
     return st.session_state.get(f"job {name}") is not None
 
 
+def drop(mentions: Callable[[Hashable], bool]) -> None:
+    """Stop the visitor's jobs, and forget their results, for each key that `mentions` something."""
+    for name, value in st.session_state.to_dict().items():
+        if name.startswith("job ") and value and mentions(value.key):
+            value.stop()
+            st.session_state[name] = None
+        elif name.startswith("results of "):
+            for key in list(filter(mentions, value)):
+                del value[key]
+
+
 def _poll() -> float:
-    return max(_POLL, len(_running) / _POLLS_A_SECOND)
+    return min(max(_POLL, watchers() / _POLLS_A_SECOND), _ABANDONED / 6)
 
 
-def _watch(name: str, job: _Job, label: str, every: float) -> None:
-    job.watched = time.monotonic()
+def _watch(name: str, job: Claim, label: str, every: float, steps_before: int) -> None:
+    job.renew()
     if job.future.done() or job.stopped or _poll() > 2 * every:
         st.rerun()
+    done, total = job.work.done, job.work.total
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        share = min(job.done / job.total, 1) if job.total else 0.0
-        detail = f"{share:.0%}" if job.total else ""
-        if not job.done and (steps := compiling.steps() - job.steps_before):
+        share = min(done / total, 1) if total else 0.0
+        detail = f"{share:.0%}" if total else ""
+        if not done and (steps := startup.steps() - steps_before):
             detail = f"compiling first, which happens only once: step {steps}"
         st.progress(share, f"{label}… {detail}")
         st.button("Stop", key=f"stop {name}", on_click=job.stop, icon=":material/stop:")

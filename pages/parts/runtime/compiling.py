@@ -1,66 +1,93 @@
-"""Showing progress while numba compiles, which it does once after installation."""
+"""A page's wait for its work. It is long while numba compiles, or on a very long sentence."""
 
-import threading
+import secrets
 import time
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
-from numba.core import event
 
-from tremula.base import notes
+from pages.parts.runtime import scheduler, startup, work
+from pages.parts.runtime.work import Claim
 
 Result = TypeVar("Result")
 
-_SLOW = 2  # seconds
+PATIENCE = 3.0
+"""Seconds for which work outlasts the run that waited for it, so that the next can take it up."""
+
+_LOOK = 0.25  # seconds
+_QUIET = 1.5  # Seconds before a wait is mentioned.
+
+_place: ContextVar[Any] = ContextVar("place", default=None)
 
 
-class _Counter(event.Listener):
-    """Counts the kernels that this process has begun to compile. Cached ones are not counted."""
-
-    started = 0
-
-    def on_start(self, _: Any) -> None:
-        self.started += 1
-
-    def on_end(self, _: Any) -> None:
-        pass
+class NotReady(Exception):
+    """Ends a page that has said what it is waiting for. `st.stop` would skip the URL."""
 
 
-_counter = _Counter()
-event.register("numba:compile", _counter)
+@contextmanager
+def page() -> Iterator[None]:
+    """Around a run of a page. Its waits are shown in one place, which floats and moves nothing."""
+    token = _place.set(st.container(key="waiting").empty())
+    try:
+        yield
+    finally:
+        _place.reset(token)
 
 
-def steps() -> int:
-    """A count that rises whenever something starts to compile."""
-    return _counter.started
+def in_whole_run() -> bool:
+    """False while only a fragment is being rerun."""
+    return _place.get() is not None
 
 
-def watch(work: Callable[[], Result]) -> Result:
-    """Call `work` and wait for it, saying so on the page if it compiles or is slow.
+def watch(make: Callable[[], Result], label: str = "Working") -> Result:
+    """Call `make` and wait for it, saying so on the page if it compiles or is slow.
 
-    `work` must not call Streamlit.
+    `make` must not call Streamlit. `session.kept` also keeps the result, and offers Stop.
     """
-    future: Future[Result] = Future()
+    while True:
+        claim = Claim(None, lambda _: make(), None, PATIENCE)
+        if wait_for(claim, label):
+            return claim.future.result().get()
 
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
 
-    before = steps()
-    threading.Thread(target=notes.carried(run), daemon=True).start()
-    place = st.empty()
-    began = time.monotonic()
-    while not wait([future], 0.25).done:
-        if count := steps() - before:
-            place.status(
-                f"Compiling for this computer, which happens only once: step {count}",
-                state="running",
-            )
-        elif (seconds := time.monotonic() - began) > _SLOW:
-            place.status(f"Working: {seconds:.0f} s", state="running")
-    place.empty()
-    return future.result()
+def wait_for(claim: Claim, label: str = "Working", can_stop: bool = False) -> bool:
+    """False if the work was given up."""
+    claim.renew()
+    if not wait([claim.future], _LOOK).done:
+        with scheduler.waiting():
+            _keep_waiting(claim, label, can_stop)
+    return not claim.future.cancelled()
+
+
+def give_way() -> None:
+    """End this run if a newer one is due. Any use of the session's state does so."""
+    st.session_state.get("url")
+
+
+def _keep_waiting(claim: Claim, label: str, can_stop: bool) -> None:
+    place, row, text = _place.get(), None, None
+    began = time.monotonic() - _LOOK
+    while not wait([claim.future], _LOOK).done:
+        claim.renew()
+        work.make_way()
+        seconds, step = time.monotonic() - began, startup.is_compiling() and startup.steps()
+        if not step and seconds < _QUIET:
+            give_way()
+            continue
+        if place is None:
+            st.rerun()  # A fragment has no place to say it, and no button can interrupt it.
+        row = row or place.container(horizontal=True, vertical_alignment="center")
+        text = text or row.empty()
+        if step:
+            text.markdown(f"Compiling for this computer, which happens only once: step {step}")
+            continue
+        text.markdown(f"{label}: {seconds:.0f} s")
+        if can_stop:
+            key, can_stop = f"stop {secrets.token_hex(4)}", False
+            row.button("Stop", key=key, on_click=claim.stop, icon=":material/stop:")
+    if row:
+        place.empty()

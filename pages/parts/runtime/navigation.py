@@ -6,18 +6,19 @@ A page is a module in pages/ with a `show()`. It ends with
         navigation.run()
 
 because a link into a server that has not yet run app.py makes Streamlit run that file instead.
+Nothing that this module imports may import NumPy or pandas, or the first screen would wait for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.runtime import scheduler, url
+from pages.parts.runtime import compiling, scheduler, startup, url
+from pages.parts.runtime.compiling import NotReady
 from pages.parts.runtime.text import plain
-from pages.parts.widgets import charts, viewer
+from pages.parts.widgets import viewer
 from tremula.base import notes
 from tremula.base.errors import InputError
 
@@ -36,32 +37,53 @@ PAGES = {
 
 _HOME = next(iter(PAGES))
 _HERE = Path(__file__).parent
-_TABLES = (_HERE / "tables.js").read_text("utf-8")
+_SCRIPTS = {
+    path.stem: path.read_text("utf-8")
+    for path in (_HERE / "tables.js", _HERE.parent / "widgets" / "charts.js")
+}
+_LEAF, _LOGO = ((_HERE / f"{name}.svg").read_text("utf-8") for name in ("leaf", "logo"))
+_STYLE = f"<style>{(_HERE / 'style.css').read_text('utf-8')}</style>"
 
 
-class NotReady(Exception):
-    """Ends a page that has said what it is waiting for. `st.stop` would skip the URL."""
+def run(first_screen: Callable[[], bool] = lambda: False) -> None:
+    """Show the page that the visitor asked for. An InputError from it becomes one message.
 
-
-def run() -> None:
-    """Show the page that the visitor asked for. An InputError from it becomes one message."""
+    `first_screen` may draw something in the place of the home page, and then returns True.
+    """
     pages = [_page(name) for name in PAGES]
     # The home page's address is "", but people also try its name.
     alias = st.Page(_go_home, title=PAGES[_HOME], url_path=_HOME, visibility="hidden")
     current = st.navigation([*pages, alias], position="top")
-    st.set_page_config(f"{current.title} · Tremula", str(_HERE / "leaf.svg"), layout="wide")
-    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "leaf.svg"), size="large")
-    st.html(_HERE / "style.css")
-    st.components.v2.component("tremula_tables", js=_TABLES)(key="tables")
+    st.set_page_config(f"{current.title} · Tremula", _LEAF, layout="wide")
+    st.logo(_LOGO, icon_image=_LEAF, size="large")
+    st.html(_STYLE)
+    for name, script in _SCRIPTS.items():
+        st.components.v2.component(f"tremula_{name}", js=script)(key=name)
     viewer.load()
-    charts.load()
-    with url.synchronised(current.url_path), scheduler.drawing(), _notes_shown():
+    with url.synchronised(current.url_path), scheduler.drawing(), compiling.page(), _notes_shown():
         try:
-            current.run()
+            if current.url_path or not first_screen():
+                current.run()
         except InputError as error:
             st.error(plain(str(error)), icon=":material/error:")
         except NotReady:
             pass
+
+
+@contextmanager
+def shortcut() -> Iterator[None]:
+    """Around a fragment that `url.shortcut` names. Anything unusual reruns the whole page."""
+    if compiling.in_whole_run():
+        yield
+        return
+    with scheduler.drawing(), notes.collected() as texts:
+        try:
+            yield
+        except (InputError, NotReady):
+            st.rerun()
+    if not set(texts) <= set(st.session_state["notes"]):
+        st.rerun()
+    url.write()
 
 
 def link_to_page(name: str, label: str) -> None:
@@ -80,6 +102,7 @@ def _notes_shown() -> Iterator[None]:
     place = st.container()
     with notes.collected() as texts:
         yield
+    st.session_state["notes"] = texts
     if texts:
         place.info("  \n".join(map(plain, texts)), icon=":material/info:")
 
@@ -88,9 +111,16 @@ def _go_home() -> None:
     st.switch_page(_page(_HOME), query_params=st.query_params.to_dict())
 
 
+def _show(name: str) -> None:
+    module = f"pages.{name}"
+    if not startup.is_loaded(module):
+        compiling.watch(lambda: startup.load(module), "Starting")
+    startup.load(module).show()
+
+
 def _page(name: str) -> st.Page:
     return st.Page(
-        lambda: import_module(f"pages.{name}").show(),
+        lambda: _show(name),
         title=PAGES[name],
         url_path="home" if name == _HOME else name,
         default=name == _HOME,

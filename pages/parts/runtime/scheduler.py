@@ -3,6 +3,9 @@
 One job runs at a time, for a short time slice, and then goes to the back of the queue. So however
 many jobs the visitors start, there is processor time left for their pages. The scheduling is
 cooperative: a job is paused only when it calls `Task.checkpoint`.
+
+A job must give way as soon as a page begins. A page lets go of Python's lock for each element that
+it sends, and would each time wait milliseconds to get it back.
 """
 
 import threading
@@ -21,6 +24,7 @@ class _Slice:
     def __init__(self) -> None:
         self.began: Future[float] = Future()
         self.over = threading.Event()
+        self.overrides_pages = True
 
 
 _changed = threading.Condition()
@@ -31,14 +35,28 @@ _pages_drawing = 0
 @contextmanager
 def drawing() -> Iterator[None]:
     """Mark a page as being drawn, so that jobs wait for it."""
+    with _counted(1):
+        yield
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Within `drawing`, mark the page as having nothing to do for now."""
+    with _counted(-1):
+        yield
+
+
+@contextmanager
+def _counted(pages: int) -> Iterator[None]:
     global _pages_drawing
     with _changed:
-        _pages_drawing += 1
+        _pages_drawing += pages
+        _changed.notify_all()
     try:
         yield
     finally:
         with _changed:
-            _pages_drawing -= 1
+            _pages_drawing -= pages
             _changed.notify_all()
 
 
@@ -52,7 +70,11 @@ class Task:
     def checkpoint(self) -> None:
         """Return at once while the job's time slice lasts, and otherwise when its next begins."""
         with self._lock:
-            if not self._slice or monotonic() >= self._slice.began.result() + TIME_SLICE:
+            if (
+                not self._slice
+                or monotonic() >= self._slice.began.result() + TIME_SLICE
+                or (_pages_drawing > 0 and not self._slice.overrides_pages)
+            ):
                 self._queue()
 
     def _queue(self) -> None:
@@ -68,7 +90,8 @@ class Task:
         # show the result in the same run.
         if has_run:
             with _changed:
-                _changed.wait_for(lambda: not _pages_drawing, MAX_DELAY)
+                is_quiet = _changed.wait_for(lambda: _pages_drawing <= 0, MAX_DELAY)
+            self._slice.overrides_pages = not is_quiet
         self._slice.began.set_result(monotonic())
 
     def end(self) -> None:

@@ -34,11 +34,13 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 class _State:
     page: str | None = None
     values: dict[str, Any] = field(default_factory=dict)  # of every page that has been visited
-    declared: list[str] = field(default_factory=list)  # the names of this run, which the URL shows
+    declared: dict[str, None] = field(default_factory=dict)  # the run's names, which the URL shows
     unread: dict[str, str] = field(default_factory=dict)  # the link's, until they are declared
     refused: list[str] = field(default_factory=list)  # why parts of the link were left out
     # What each widget was last drawn with, and its callback.
     drawn: dict[str, tuple[Any, Callable[[], None]]] = field(default_factory=dict)
+    shortcuts: dict[str, list[str]] = field(default_factory=dict)  # by parameter, its fragments
+    shown: dict[str, Any] | None = None  # the values, once a run has drawn them all
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
@@ -78,7 +80,7 @@ def declare(
     if value is None or not valid(value):
         value = default
     state.values[name] = value
-    state.declared.append(name)
+    state.declared[name] = None
     return value
 
 
@@ -94,12 +96,27 @@ def widget(name: str, on_change: Callable[[], None] | None = None) -> dict[str, 
             if on_change:
                 on_change()
 
+    def change() -> None:
+        record()
+        if name in state.shortcuts and _is_only_change(name):
+            state.drawn[name] = state.values[name], record
+            st.rerun(state.shortcuts[name])
+
     # Setting a widget to what it already holds would snatch a slider that is being dragged.
     if st.session_state.get(name) != state.values[name]:
         st.session_state[name] = state.values[name]
     state.drawn[name] = state.values[name], record
     # With `persist_state`, Streamlit sends the value again whenever the browser lacks the widget.
-    return {"key": name, "on_change": record, "persist_state": "session"}
+    return {"key": name, "on_change": change, "persist_state": "session"}
+
+
+def shortcut(name: str, fragments: list[str]) -> None:
+    """Until the next run, a change of this parameter alone reruns just these keyed fragments.
+
+    One of them must call `write`. Streamlit then forgets the files behind any download buttons and
+    tables outside them, so the page may have none.
+    """
+    _state().shortcuts[name] = fragments
 
 
 def held(name: str) -> Any:
@@ -110,6 +127,12 @@ def held(name: str) -> Any:
 def linked(name: str) -> str | None:
     """What the link that opened the page says of a parameter that has yet to be declared."""
     return _state().unread.get(name)
+
+
+def known() -> dict[str, str]:
+    """The values of every page that has been visited, and what the link says of any others."""
+    state = _state()
+    return {name: str(v) for name, v in state.values.items() if v is not None} | state.unread
 
 
 def take(name: str) -> str:
@@ -141,29 +164,48 @@ def forget(*names: str) -> None:
 
 def link(**changes: object) -> dict[str, str]:
     """The parameters declared so far in this run, with `changes`."""
-    values = {name: held(name) for name in _state().declared} | changes
+    state = _state()
+    values = {name: state.values.get(name) for name in state.declared} | changes
     return {name: str(value) for name, value in values.items() if value is not None}
 
 
 @contextmanager
 def synchronised(page: str) -> Iterator[None]:
     """Around a run of a page: read the URL on arrival or after Back, and write it at the end."""
+    state = _state()
+    state.shortcuts, state.shown = {}, None
     history = st.components.v2.component("tremula_history", js=_SCRIPT)
     back = history(key="history", on_back_change=lambda: None).get("back")
-    state = _state()
     if isinstance(back, str):
         _arrive(page, dict(parse_qsl(back.removeprefix("?"), keep_blank_values=True)))
     elif page != state.page:
         _arrive(page, st.query_params.to_dict())
     else:
         _catch_up()
-    state.declared = []
+    state.declared = {}
     notice = st.empty()
     yield
     if state.refused:
         message = " ".join(["Part of the link was left out.", *state.refused])
         notice.warning(plain(message), icon=":material/link_off:")
-    st.query_params.from_dict(link() | state.unread)
+        state.shortcuts = {}  # The next change takes the notice away.
+    write()
+    state.shown = dict(state.values)
+
+
+def write() -> None:
+    st.query_params.from_dict(link() | _state().unread)
+
+
+def _is_only_change(name: str) -> bool:
+    """Whether the page is whole, and shows every other parameter as it is now."""
+    state = _state()
+    others = (other for other in state.drawn if other != name)
+    return (
+        state.shown is not None
+        and state.shown | {name: state.values[name]} == state.values
+        and all(st.session_state.get(other) == state.values.get(other) for other in others)
+    )
 
 
 def _catch_up() -> None:
@@ -183,4 +225,4 @@ def _arrive(page: str, parameters: dict[str, str]) -> None:
 
 
 def _state() -> _State:
-    return st.session_state.setdefault("url", _State())
+    return st.session_state.get("url") or st.session_state.setdefault("url", _State())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.runtime import background, compiling
+from pages.parts.runtime import background, compiling, session
 from pages.parts.runtime.text import plain
 from tremula.base.errors import InputError
 from tremula.parsers.encoder import checkpoint, hub
@@ -13,7 +13,7 @@ from tremula.parsers.encoder import checkpoint, hub
 def ready() -> bool:
     """Whether the encoder is loaded. While it is not, the page says how to get it."""
     try:
-        compiling.watch(hub.encoder)
+        session.kept("encoder", None, hub.encoder)
     except hub.MissingEncoder as missing:
         _offer(damaged=isinstance(missing, hub.DamagedEncoder))
     except InputError as error:

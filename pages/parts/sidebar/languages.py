@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import lru_cache
+from threading import Condition
 
 import streamlit as st
+from cachetools import LRUCache, cached
 
 from pages.parts.runtime import session, url
 from pages.parts.sidebar import multilingual, own_model, taggers, text_files
@@ -96,15 +97,18 @@ def items(corpus: Corpus) -> list[Sentence | Invalid]:
 
 
 def read(
-    corpus: Corpus, key: Hashable = None, check: Callable[[Sentence], object] = len
+    corpus: Corpus,
+    key: Hashable = None,
+    check: Callable[[Sentence], object] = len,
+    shared: Hashable = None,
 ) -> skipped.Screened:
     """The sentences that pass `check`, for which `key` stands. The page lists the others."""
-    found = skipped.screened("sentences", (corpus, key), items(corpus), check)
+    found = skipped.screened("sentences", (corpus, key), items(corpus), check, shared)
     skipped.show("skipped", found.errors)
     return found
 
 
-@lru_cache(8)
+@cached(LRUCache(16), condition=Condition())  # Visitors must get the very same sentences.
 def _read_shared(corpus: Corpus) -> notes.Noted[list[Sentence | Invalid]]:
     return notes.noted(lambda: list(corpus.items()))
 

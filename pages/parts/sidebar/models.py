@@ -188,6 +188,7 @@ def _trained(
         key,
         lambda progress: recipe(read(), parser=parser, progress=progress),
         "Training",
+        shared=recipe if treebank.upload is None else None,
     )
     if model is None:
         return None

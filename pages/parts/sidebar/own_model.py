@@ -21,7 +21,7 @@ def exists(language: str) -> bool:
     return bool(language) and lookup.has_model(language)
 
 
-@st.cache_resource(ttl=60, max_entries=12, show_spinner=False)
+@st.cache_resource(ttl=60, max_entries=24, show_spinner=False)
 def looked_up(name: str | None, language: str, parser: str | None) -> Model:
     return lookup.model(name, language, parser)
 

@@ -33,6 +33,8 @@ class Settings:
     choice: models.Choice = field(compare=False, repr=False)
     sampled_tags: TagList | None = field(default=None, compare=False)  # of a typed sentence
     adopted: Mapping[str, float] = field(default_factory=dict, compare=False)  # by `adopt_sigma`
+    # For `session.kept` and `background.run`. It is None if the corpus or the model is an upload.
+    shared: Hashable = field(default=None, compare=False, repr=False)
 
     def own_sigma(self, noise: str) -> float:
         """The sigma that the visitor learned for this model and noise, or else the model's."""
@@ -82,7 +84,9 @@ def sidebar() -> Settings:
     if corpus is None or obtained is None:
         raise navigation.NotReady
     note.caption(obtained.note)
-    items, sentences, _ = languages.read(corpus, obtained.key, obtained.model.check)
+    model = obtained.model
+    shared = model if corpus.upload is None and choice.upload is None else None
+    items, sentences, _ = languages.read(corpus, obtained.key, model.check, shared)
     key = (corpus.id, obtained.key)
     return Settings(
         key,
@@ -92,10 +96,11 @@ def sidebar() -> Settings:
         seed,
         corpus,
         sentences,
-        obtained.model,
+        model,
         items,
         choice,
         adopted=dict(adopted),
+        shared=shared,
     )
 
 

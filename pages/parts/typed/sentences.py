@@ -1,5 +1,6 @@
 """Typed text as sentences, and stepping through them."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import streamlit as st
@@ -20,21 +21,24 @@ class Typed(NamedTuple):
     model: Model | None  # That which split them and can tag them. None if every tag was typed.
 
 
-def read(text: str, corpus: Corpus, chosen: Model | None = None) -> Typed | None:
+def read(
+    text: str, corpus: Corpus, chosen: Model | None = None, shared: Hashable = None
+) -> Typed | None:
     """The text as the `chosen` model reads it, or else the language's own.
 
-    None while it takes a model that is not there, which the page says.
+    None while it takes a model that is not there, which the page says. `shared` is as for
+    `session.kept`.
     """
     language = corpus.language
     if tagged := session.kept(
-        "word/TAG text", (text, language), lambda: text_input.fully_tagged(text, language)
+        "word/TAG text", (text, language), lambda: text_input.fully_tagged(text, language), shared
     ):
         return Typed(tagged, None)
     hint(text, corpus)
     model = chosen if chosen and chosen.tagger else own_model.obtain(corpus, "text")
     if model is None:
         return None
-    found = session.kept("typed text", (text, model), lambda: text_input.split(text, model))
+    found = session.kept("typed text", (text, model), lambda: text_input.split(text, model), shared)
     return Typed(found, model)
 
 

@@ -1,6 +1,6 @@
 """Charts and tables, each with its data to download."""
 
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -8,13 +8,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from tremula.figures.csv import safe_csv
-
-_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
-
-
-def load() -> None:
-    """Once in each run, for the plots' camera buttons."""
-    st.components.v2.component("tremula_charts", js=_SCRIPT)(key="charts")
 
 
 def draw(figure: go.Figure, name: str, **options: Any) -> Any:
@@ -69,10 +62,10 @@ def browser(data: pd.DataFrame, name: str, **options: Any) -> int:
     return next((row for row in event.selection.rows if row < len(data)), 0)
 
 
-def csv_button(data: pd.DataFrame, name: str) -> None:
+def csv_button(data: pd.DataFrame | Callable[[], pd.DataFrame], name: str) -> None:
     st.download_button(
         "CSV",
-        lambda: safe_csv(data),
+        lambda: safe_csv(data() if callable(data) else data),
         f"{name}.csv",
         "text/csv",
         key=f"{name}-csv",

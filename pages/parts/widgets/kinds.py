@@ -92,5 +92,5 @@ def scores(
     with card:
         table("", summaries, cells, "scores")
     with card.header_extras:
-        data = pd.DataFrame([{"list": kind.label, **row} for kind, row in summaries.items()])
-        charts.csv_button(data, name)
+        table_rows = [{"list": kind.label, **row} for kind, row in summaries.items()]
+        charts.csv_button(lambda: pd.DataFrame(table_rows), name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from pages.parts.runtime import compiling, session, url
+from pages.parts.runtime import session, url
 from tremula.figures.text import isolate, right_to_left, shorten
 from tremula.models.corpora import Corpus
 
@@ -15,12 +15,17 @@ def number(corpus: Corpus, count: int, opening: Callable[[], int]) -> int:
     """The chosen sentence's number, from 1. A new corpus starts at the index `opening()`."""
     if session.changed("explored corpus", corpus.id):
         url.forget("sentence", "word")
-    default = url.held("sentence") or 1 + compiling.watch(opening)
+    default = url.held("sentence") or 1 + opening()
     return url.number("sentence", 1, count, min(default, count))
 
 
-def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
-    """Previous, Next and a search box, for the number that the URL holds as `name`."""
+def show(
+    name: str, numbers: Sequence[int], text: Callable[[int], str], source: object = None
+) -> None:
+    """Previous, Next and a search box, for the number that the URL holds as `name`.
+
+    While the `source` of the texts stays the same, they are not read again.
+    """
     chosen = url.held(name)
     if session.changed(f"text of {name}", text(chosen)):
         url.put(name, chosen)  # The box keeps its old label until it is set again.
@@ -38,8 +43,8 @@ def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
     st.html(f"<style>.st-key-{name} input {{ direction: {direction} }}</style>")
     first = place // _LISTED * _LISTED
     listed = numbers[first : first + _LISTED]
-    texts = list(map(text, listed))
-    labels = session.quick(f"labels of {name}", (listed, texts), lambda: _labels(listed, texts))
+    key = listed, source or list(map(text, listed))
+    labels = session.quick(f"labels of {name}", key, lambda: _labels(listed, text))
     st.selectbox(
         "Sentence",
         listed,
@@ -51,5 +56,5 @@ def show(name: str, numbers: Sequence[int], text: Callable[[int], str]) -> None:
     )
 
 
-def _labels(numbers: Sequence[int], texts: Sequence[str]) -> dict[int, str]:
-    return {n: f"{n} · {isolate(shorten(t, 300))}" for n, t in zip(numbers, texts, strict=True)}
+def _labels(numbers: Sequence[int], text: Callable[[int], str]) -> dict[int, str]:
+    return {n: f"{n} · {isolate(shorten(text(n), 300))}" for n in numbers}

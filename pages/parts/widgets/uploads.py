@@ -1,11 +1,13 @@
 """A visitor's own files. They stay in that visitor's session, and never reach a shared cache."""
 
 import uuid
+from dataclasses import replace
 
 import streamlit as st
 
+from pages.parts.runtime import background, departure, quota, session
 from pages.parts.runtime.text import plain
-from tremula.base import notes
+from tremula.base.errors import InputError
 from tremula.models import corpora
 from tremula.models.corpora import Corpus
 from tremula.text.treebank import Invalid, Sentence
@@ -17,34 +19,56 @@ def uploader(
     """A box for a file, and the last file put in it, which lasts across pages."""
 
     def keep() -> None:
-        file = st.session_state[box]
+        if box != st.session_state.get(f"{name} box"):
+            return  # The browser has yet to hear that this box was emptied.
+        _discard_sent(name)
+        if file := st.session_state[box]:
+            st.session_state[f"{name} sent"] = file.file_id
         hold(name, corpora.uploaded(file.name, file.getvalue()) if file else None)
 
-    # Only a new key empties a box, which must not go on showing a file that a restart has lost.
+    def remove() -> None:
+        _empty_box(name)
+        hold(name, None)
+
+    # A random key, since the box must not go on showing a file that a restart has lost.
     box = st.session_state.setdefault(f"{name} box", uuid.uuid4().hex)
     shown = st.file_uploader(
         label, key=box, on_change=keep, help=f"{contents} No other visitor can see it."
     )
+    if refusal := st.session_state.get(f"{name} refusal"):
+        st.error(plain(f"{refusal}."), icon=":material/error:")
     corpus = held(name)
     if corpus and f"{name} waiting" in st.session_state:
         _ask(name, corpus)
     elif corpus and not (shown and shown.name == corpus.label):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"In use: {plain(corpus.label)}")
-            st.button(
-                "Remove", key=f"remove {name}", type="tertiary", on_click=hold, args=(name, None)
-            )
+            st.button("Remove", key=f"remove {name}", type="tertiary", on_click=remove)
     return corpus
 
 
 def hold(name: str, file: Corpus | None) -> None:
-    """Use this file, or none. If that would put unsaved work away, the visitor is asked first."""
+    """Use this file, or none. If that would put unsaved work away, the visitor is asked first.
+
+    If the server has no room for it, the last file stays, and the box says why.
+    """
     old = held(name)
+    st.session_state.pop(f"{name} refusal", None)
+    if file and old and file.id == old.id:
+        file = replace(file, upload=old.upload)
+    elif file and file.upload is not None:
+        departure.expect()
+        try:
+            content = quota.admitted(file.label, file.upload, old.upload if old else None)
+        except InputError as error:
+            st.session_state[f"{name} refusal"] = str(error)
+            _empty_box(name)
+            return
+        file = replace(file, upload=content)
     if old and _unsaved(name) and not (file and file.id == old.id):
         st.session_state[f"{name} waiting"] = file
     else:
-        st.session_state.pop(f"{name} waiting", None)
-        st.session_state[name] = file
+        _use(name, file)
 
 
 def protect(name: str, unsaved: bool) -> None:
@@ -60,11 +84,11 @@ def _unsaved(name: str) -> bool:
 
 def _ask(name: str, old: Corpus) -> None:
     def go_on() -> None:
-        st.session_state[name] = st.session_state.pop(f"{name} waiting")
+        _use(name, st.session_state[f"{name} waiting"])
 
     def stay() -> None:
         del st.session_state[f"{name} waiting"]
-        del st.session_state[f"{name} box"]
+        _empty_box(name)
 
     new = st.session_state[f"{name} waiting"]
     st.warning(
@@ -83,10 +107,36 @@ def held(name: str) -> Corpus | None:
 
 def items(file: Corpus) -> list[Sentence | Invalid]:
     """The sentences of an uploaded CoNLL-U file, with those that cannot be read."""
-    return _read(file.id, file.label, file).get()
+    # Of the copies that are made from uploads, as by tagging, only the last stays read.
+    name = file.id if isinstance(file.upload, quota.Admitted) else "a copy"
+    key = Corpus(file.id, file.label)  # Its language has no bearing on this.
+    return session.kept(f"items of {name}", key, lambda: list(file.items()))
 
 
-# A visitor may have a file to parse, its tagged copy, and a file to train on.
-@st.cache_resource(scope="session", max_entries=3, show_spinner="Reading the file")
-def _read(digest: str, name: str, _file: Corpus) -> notes.Noted[list[Sentence | Invalid]]:
-    return notes.noted(lambda: list(_file.items()))
+def _use(name: str, file: Corpus | None) -> None:
+    """Put the file in the place of the last one, and forget what was worked out from that."""
+    old, st.session_state[name] = held(name), file
+    st.session_state.pop(f"{name} waiting", None)
+    boxes = st.session_state.setdefault("ids of uploads", {})
+    boxes[name] = file and file.id
+    if not old or old.id in boxes.values():
+        return
+
+    def mentions(key: object) -> bool:
+        """A copy has the label of its original."""
+        return any(sign in repr(key) for sign in (old.id, f"label={old.label!r}"))
+
+    st.session_state.pop(f"{name} unsaved", None)
+    session.drop(mentions)
+    background.drop(mentions)
+
+
+def _empty_box(name: str) -> None:
+    """Only a new key empties a box."""
+    st.session_state.pop(f"{name} box", None)
+    _discard_sent(name)
+
+
+def _discard_sent(name: str) -> None:
+    if file_id := st.session_state.pop(f"{name} sent", None):
+        departure.discard(file_id)

@@ -22,7 +22,7 @@ const store = new Store({
   },
 });
 const style = new CSSStyleSheet();
-let server, first, rest, order, timer, awaited, fixing, stepsAsked, path;
+let server, first, rest, order, timer, awaited, fixing, stepsAsked, labelsAsked, path;
 let [wanted, fromLink] = [{}, false];
 
 function load() {
@@ -40,6 +40,7 @@ function follow() {
   if (!server) return;
   history.replaceState(history.state, "", `?${merged(location.search, store.parameters())}`);
   if (store.state.shake && stepsAsked !== first.id) server.setStateValue("steps", (stepsAsked = first.id));
+  if (store.state.relations && !labelsAsked) server.setStateValue("labels", (labelsAsked = true));
 }
 
 // For url.js, when the server writes a URL. It knows only the choices that it last made itself.
@@ -81,7 +82,7 @@ const ROLES = {
     const { data } = component;
     const [before, arrived] = [first, !server];
     [server, first, path] = [component, data, location.pathname];
-    if (arrived) stepsAsked = null;
+    if (arrived) stepsAsked = labelsAsked = null;
     if (arrived || data.order.stamp !== order) store.asked = null; // As after Back, or on a new sentence.
     if (data.id !== before?.id) {
       [fromLink, wanted] = [false, { ...wanted, sample: "", reading: "" }];
@@ -96,6 +97,7 @@ const ROLES = {
     clearTimeout(timer);
     if (arrived || rest?.basis === data.basis) load();
     else timer = setTimeout(load, WAIT_FOR_REST_MS);
+    if (arrived && data.recorded) setTimeout(() => component.setStateValue("drawn", true), 50);
     // A new sentence may have been picked from a table far below.
     if (!arrived && data.sentence.text !== before.sentence.text) {
       root.querySelector(".scroller").scrollIntoView({ block: "nearest" });
@@ -107,8 +109,9 @@ const ROLES = {
   },
 
   rest({ data: { file, ...data } }) {
-    const changed = data.basis !== rest?.basis || data.stepsOf !== rest.stepsOf;
-    if (changed) rest = { ...data, lists: data.basis === rest?.basis ? rest.lists : data.lists };
+    const sameLists = data.basis === rest?.basis && data.labels === rest.labels;
+    const changed = !sameLists || data.stepsOf !== rest.stepsOf;
+    if (changed) rest = { ...data, lists: sameLists ? rest.lists : data.lists };
     if (changed && rest.basis === first?.basis) {
       clearTimeout(timer);
       load();
@@ -158,7 +161,7 @@ function rootOf({ parentElement }) {
   return parentElement.querySelector(".viewer");
 }
 
-export default function ({ data }) {
-  if (!style.cssRules.length) style.replaceSync(data);
+export default function ({ data: [css] }) {
+  if (!style.cssRules.length) style.replaceSync(css);
   (window.viewerRoles ??= Promise.withResolvers()).resolve(ROLES);
 }

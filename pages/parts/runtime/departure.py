@@ -1,0 +1,55 @@
+"""Freeing what Streamlit holds of a visitor's uploads. No other module uses its inner parts.
+
+Streamlit keeps a closed tab's session for a while, in case the tab comes back. But it drops such a
+session only when yet another tab closes, and it keeps every file until then. Its API has no way to
+hasten either, so `tests/browser/test_hall.py` checks these calls against a real server.
+"""
+
+import gc
+from asyncio import AbstractEventLoop, Future
+from time import monotonic
+from typing import cast
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from tremula.base import recent
+
+_LOOKS = 30  # in the time for which a session is kept
+
+
+def discard(file_id: str) -> None:
+    """Drop Streamlit's own copy of one of this visitor's uploads."""
+    runtime.get_instance().uploaded_file_mgr.remove_file(_session(), file_id)  # type: ignore[attr-defined]
+
+
+def expect() -> None:
+    """Have this visitor's session ended on time once their tab has closed."""
+    if not st.session_state.get("departure expected"):
+        st.session_state["departure expected"] = True
+        _loop().call_soon_threadsafe(_look, _session(), monotonic())
+
+
+def _look(session: str, last_seen: float) -> None:
+    """On the server's own thread. It acts just before the session is out of Streamlit's sight."""
+    server, kept_for = runtime.get_instance(), st.get_option("server.disconnectedSessionTTL")
+    pause = max(kept_for / _LOOKS, 0.25)
+    if server.is_active_session(session):
+        last_seen = monotonic()
+    if monotonic() - last_seen < max(kept_for - 3 * pause, pause):
+        _loop().call_later(pause, _look, session, last_seen)
+        return
+    server.close_session(session)
+    recent.forget()
+    gc.collect()  # A session is full of cycles, and an idle server would never collect them.
+
+
+def _loop() -> AbstractEventLoop:
+    return cast(Future[None], runtime.get_instance().stopped).get_loop()
+
+
+def _session() -> str:
+    context = get_script_run_ctx()
+    assert context
+    return context.session_id

@@ -17,7 +17,7 @@ SUITES = {
     "app": "ud",
     "viewer": "ud",
     "correcting": "ud",
-    "classroom": "ud",
+    "hall": "ud",
     "first_doubts": "ud-2.16",
     "text": "ud-2.16",
     "validity": "ud-2.16",

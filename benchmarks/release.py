@@ -1,5 +1,6 @@
 """The first release, to time beside the present code."""
 
+import compileall
 import subprocess
 import tarfile
 from io import BytesIO
@@ -14,4 +15,5 @@ def unpacked(folder: Path) -> str:
     packed = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     with tarfile.open(fileobj=BytesIO(packed)) as archive:
         archive.extractall(folder / RELEASE)
+    compileall.compile_dir(folder / RELEASE, quiet=1)  # As an installation does.
     return str(folder / RELEASE / "engine")

@@ -6,8 +6,8 @@ PYTEST := pytest --numprocesses 2 --dist worksteal
 # In tests/: what `check` leaves out, beside tests marked slow, and what `bounds` runs.
 SLOW := browser experiments pages/test_app_input.py release/test_links.py cli/test_killed.py \
   cli/test_limits.py text/test_fuzz.py base/test_kernel_stamp.py project/test_docs.py \
-  pages/test_compare_page.py
-KERNELS := lists parsers tagger const text experiments/test_arc_hybrid.py
+  pages/test_compare_page.py models/test_odd_files.py
+KERNELS := lists parsers tagger const text models/test_odd_files.py experiments/test_arc_hybrid.py
 QUICK := -m "not slow" $(addprefix --ignore tests/,$(SLOW))
 
 .PHONY: run check lowest test bounds lint bench models requirements

@@ -18,10 +18,13 @@ import pytest
 
 import tremula
 from tests.conftest import STORED, need
+from tests.models.test_odd_files import contents, packed, use_fit, with_value
 from tremula import InputError, const, tagger
 from tremula.base import limits
+from tremula.measure.systems import System
 from tremula.models import corpora
 from tremula.models.given import GivenModel
+from tremula.parsers.encoder.head import Head, Sizes
 from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.text import raw, treebank
 from tremula.text.splitter import Splitter
@@ -66,6 +69,7 @@ def load_the_kernels():
     sampled_shape(2, 3)
     sampled_shape(200, 3)
     phrase_words(io.BytesIO(b"a/DT"))
+    split_characters("a b")
 
 
 def test_the_cap_on_memory_holds(capped):
@@ -336,3 +340,86 @@ def test_a_matrix_of_scores(capped):
     for max_bytes, cause in ((None, "limit of 1,000 words"), (50 * MB, "limit of 50 MB")):
         with pytest.raises(InputError, match=cause):
             capped(given_shape, GivenScores, vast, 1_000, max_bytes)
+
+
+def test_columns_of_conllu_plus(capped):
+    def file(columns, words):
+        names = " ".join(f"X:{i}" for i in range(columns - 2))
+        lines = (f"{i + 1}\t" + "_\t" * (columns - 2) + "w\n" for i in range(words))
+        return io.BytesIO(f"# global.columns = ID {names} FORM\n{''.join(lines)}".encode())
+
+    assert capped(lengths, file(100, 1_000)) == [1_000]
+    for columns in (101, MB):
+        with pytest.raises(InputError, match=r"line 1: .*limit of 100 columns"):
+            capped(lengths, file(columns, 1))
+
+
+def split_characters(text, model=STORED / "mixed-v2.npz"):
+    sentences = raw.stream(io.BytesIO(text.encode()), tremula.load(model).splitter)
+    return sum(len(form) for sentence in sentences for form in sentence.forms)
+
+
+@pytest.mark.filterwarnings("ignore::tremula.base.notes.Note")
+@pytest.mark.parametrize("unit", ["Dogs bark. ", "a", "a.", "a@", "学", "e\u0301\u0301", "🇧"])
+def test_raw_text_that_fills_the_widest_window(capped, unit):
+    text = unit * (300_000 // len(unit))
+    assert capped(split_characters, text) == len(text.replace(" ", ""))
+
+
+def test_a_splitter_with_a_vast_number_of_rival_expansions(capped):
+    header, arrays = contents("splitter")
+
+    def model(rivals):
+        rules = [["", "al", [], ["a", str(i % 10)], True] for i in range(rivals)]
+        return packed(with_value(header, ("meta", "splitter", "expansions"), rules), arrays)
+
+    assert capped(split_characters, "al " * 3_000, model(30)) == 6_000
+    with pytest.raises(InputError, match="too many ways to expand"):
+        capped(split_characters, "al " * 3_000, model(50_000))
+
+
+def parses_a_long_sentence(file):
+    model, sentence = tremula.load(file), sentence_of(200)
+    return len(model.label(sentence, model.parse(sentence)))
+
+
+@pytest.mark.parametrize(("part", "atom"), [("parser", "ht "), ("labeller", "word.t ")])
+def test_a_models_templates(capped, part, atom):
+    header, arrays = contents("graph-v3")
+
+    def model(count, characters):
+        templates = [(atom * (200 // len(atom))).ljust(characters)] * count
+        return packed(with_value(header, ("meta", part, "templates"), templates), arrays)
+
+    assert capped(parses_a_long_sentence, model(1_000, 200)) == 200
+    for larger in (model(1_001, 200), model(1, 201)):
+        with pytest.raises(InputError, match="limit of 1,000 feature templates of 200 characters"):
+            capped(parses_a_long_sentence, larger)
+
+
+def restored_weights(*sizes):
+    arrays = {}
+    for name, shape in Sizes(*sizes).shapes().items():
+        arrays |= {name: np.zeros(shape, np.int8), f"{name}.units": np.ones(shape[0], np.float16)}
+    return sum(array.size for array in Head.restore(arrays).weights.values())
+
+
+def test_the_size_of_a_head(capped):
+    assert 19 * MB < capped(restored_weights, 1_536, 1_180, 256, 256) < 20 * MB
+    for larger in ((1_536, 1_240, 256, 256), (1_536, 320, 257, 256)):
+        with pytest.raises(InputError, match="limit of 20,000,000 weights, or 256 numbers"):
+            capped(restored_weights, *larger)
+
+
+def test_a_fit_of_1_mb(capped, tmp_path):
+    fit = (STORED / "fit-v1.json").read_bytes()
+    use_fit(io.BytesIO(fit.ljust(MB)))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        capped(use_fit, bomb(tmp_path, b" ", fit))
+
+
+def test_a_system_of_100_000_characters():
+    spec = "name=A,model=english"
+    assert System.parse(spec.ljust(100_000)) == System.parse(spec)
+    with pytest.raises(InputError, match="limit of 100,000 characters"):
+        System.parse(spec.ljust(100_001))

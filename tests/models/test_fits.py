@@ -60,7 +60,10 @@ def test_options_that_do_not_go_together(run, line, cause):
         ([], "not a fit"),
         (FIT | {"version": 2}, "newer format"),
         (FIT | {"sigma": -1}, "Sigma must be"),
+        (FIT | {"sigma": "n/a"}, 'sigma must be a number, not "n/a"'),
         (FIT | {"noise": "loud"}, "noise must be"),
+        (FIT | {"noise": None}, "noise must be"),
+        ({"version": 1}, "There is no 'noise'"),
         (FIT | {"calibration": {"powers": [1, 1], "prior": 1}}, "not a fit"),
     ],
 )

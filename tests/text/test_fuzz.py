@@ -2,11 +2,9 @@
 
 import gzip
 import io
-import json
 from collections import namedtuple
-from functools import cache, reduce
+from functools import cache
 from importlib.util import find_spec
-from operator import getitem
 
 import numpy as np
 import pytest
@@ -15,16 +13,24 @@ from hypothesis import strategies as st
 
 import tremula
 from tests.conftest import ROOT, STORED, need
+from tests.models.test_odd_files import use_fit, use_tagger
 from tests.trees import is_tree
-from tremula import InputError, const, tagger
+from tremula import InputError, const
 from tremula.experiments.report import read_report
+from tremula.measure.systems import System
+from tremula.models import fits
 from tremula.models.corpora import in_folder
-from tremula.models.given import GivenModel
+from tremula.models.given import GivenModel, read_scores
 from tremula.parsers.given.parser import GivenLists, GivenScores
 from tremula.text import raw, treebank
+from tremula.text.columns import NAMES
 from tremula.text.splitter import Splitter
+from tremula.text.splitter.characters import is_visible
 
-CLEAN = ROOT / "tests" / "cases" / "clean.conllu"
+pytestmark = pytest.mark.filterwarnings("ignore::tremula.base.notes.Note")
+
+CASES = ROOT / "tests" / "cases"
+CLEAN = CASES / "clean.conllu"
 SENTENCES = tremula.read(CLEAN)
 RESULTS = {
     "settings.json": '{"version": 1,\n"sigma_sentences": 400}\n',
@@ -39,7 +45,8 @@ def read_conllu(path):
     sentences = tremula.read(path)
     for sentence in sentences:
         assert sentence.heads is None or is_tree(sentence.heads.tolist())
-        assert tremula.read(io.BytesIO(treebank.write(sentence).encode()))[0].tags == sentence.tags
+    written = "".join(map(treebank.write, sentences)).encode()
+    assert [s.tags for s in tremula.read(io.BytesIO(written))] == [s.tags for s in sentences]
     return [(s.id, s.forms, s.tags, s.heads is not None and s.heads.tolist()) for s in sentences]
 
 
@@ -55,6 +62,18 @@ def read_typed(path):
         if isinstance(item, treebank.Invalid):
             raise item.error
     return [(item.id, item.forms, item.tags) for item in items]
+
+
+def read_text(path):
+    items = list(raw.stream(path, tremula.load(STORED / "mixed-v2.npz").splitter))
+    for item in items:
+        assert tremula.read(io.BytesIO(treebank.write(item).encode()))[0].forms == item.forms
+    return [(item.forms, item.tags) for item in items]
+
+
+def read_fit(path):
+    use_fit(path)
+    return fits.stored(fits.with_fit(read_scores(STORED / "scores-v1.npz", SENTENCES), path))
 
 
 def read_given(path, kind=GivenLists):
@@ -84,6 +103,11 @@ def read_results(path):
 Format = namedtuple("Format", "read text")
 PLAIN = {
     "conllu": Format(read_conllu, CLEAN.read_text("utf-8")),
+    "plus": Format(
+        read_conllu, (CASES / "other-tools/plus-six-columns.conllup").read_text("utf-8")
+    ),
+    "text": Format(read_text, "A title\n\nDr. Lee can't see her\nduck/VERB. The café, etc.\n"),
+    "fit": Format(read_fit, (STORED / "fit-v1.json").read_text()),
     "brackets": Format(read_brackets, "( (S (NP-SBJ (NN Café))\n(VP (VBZ shuts))))\n(NP (CD 1))\n"),
     "tagged": Format(read_brackets, "The/DT café/NN (/-LRB-\n1/2/CD ./.\n"),
     "typed": Format(read_typed, "I can't see her duck/VERB.\nThe café/NOUN, etc.\n"),
@@ -212,28 +236,6 @@ def test_a_damaged_gzip_file_is_read_soundly_or_refused(place, edits):
         assert error.source == str(place("conllu.gz"))
 
 
-def use_parser(path):
-    model = tremula.load(path)
-    trees = model.sample(SENTENCES[1], 6)
-    assert is_tree(trees.mom().tolist())
-    assert np.isfinite(model.confidence(SENTENCES[1], trees)).all()
-    assert len(model.label(SENTENCES[1], trees[0])) == 5
-
-
-def use_tagger(path):
-    assert len(tagger.load(path).sample(SENTENCES[1].forms, 3).vote()) == 5
-
-
-def use_constituency(path):
-    tree = const.load(path).sample([("Dogs", "NNS"), ("bark", "VBP")], 2).mom()
-    assert str(tree).endswith(")") and tree.words == ("Dogs", "bark")
-
-
-MODELS = {
-    **dict.fromkeys(["shift-reduce", "graph", "mixed"], use_parser),
-    "tagger": use_tagger,
-    "constituency": use_constituency,
-}
 BINARY = {"scores": lambda path: read_given(path, GivenScores), "tagger": use_tagger}
 
 
@@ -245,56 +247,74 @@ def test_a_damaged_npz_is_read_soundly_or_refused(place, kind, edits):
     read_or_refuse(BINARY[kind], place("file.npz"), edited(content, edits))
 
 
-ODD_VALUES = [None, True, -1, 0, 7, 10**30, 10**400, 0.5, np.nan, "", "x", [], [[]], [1], {}]
-ODD_ARRAYS = [
-    lambda array: array[:0],
-    lambda array: array[:-1],
-    lambda array: array[None],
-    lambda array: array.flat[0],
-    lambda array: array[::-1],
-    lambda array: array.astype(">i8"),
-    lambda array: array.astype("S1"),
-    lambda array: np.full(array.shape, np.nan),
-    lambda array: np.full_like(array, 127),
-    np.zeros_like,
-]
+@settings(max_examples=60)
+@given(
+    columns=st.sets(st.sampled_from([*NAMES, "X:Y"])).flatmap(
+        lambda names: st.permutations(sorted(names | {"ID", "FORM"}))
+    ),
+    last=st.sampled_from([".", "1", "_", "#", "#tag", '"#']),
+)
+@example(columns=["FORM", "ID"], last="#")
+def test_any_order_of_columns_gives_the_same_words_or_says_why_not(columns, last):
+    lines, forms = ["# global.columns = " + " ".join(columns)], [*SENTENCES[0].forms[:-1], last]
+    for number, form in enumerate(forms, 1):
+        lines.append("\t".join({"ID": str(number), "FORM": form}.get(c, "_") for c in columns))
+    content = "\n".join([*lines, "\n"])
+    if columns[0] == "FORM" and "#" in last:
+        with pytest.raises(InputError, match=f"line {len(lines)}: .*Make ID the first column"):
+            tremula.read(io.BytesIO(content.encode()))
+    else:
+        [sentence] = tremula.read(io.BytesIO(content.encode()))
+        assert list(sentence.forms) == forms and treebank.write(sentence) == content
+
+
+@settings(max_examples=60)
+@given(text=st.text(st.characters(exclude_characters="/"), max_size=30), lines=st.booleans())
+@example(text="a \ud800", lines=False)
+def test_the_splitter_loses_no_visible_character_of_any_text(text, lines):
+    try:
+        sentences = raw.read(text, shipped_splitter(), lines=lines)
+    except InputError as error:
+        assert "not UTF-8" in str(error) and text != text.encode(errors="ignore").decode()
+        return
+    found = "".join(sentence.text for sentence in sentences)
+    assert [*filter(is_visible, found)] == [*filter(is_visible, text)]
+    for sentence in sentences:
+        assert (
+            tremula.read(io.BytesIO(treebank.write(sentence).encode()))[0].forms == sentence.forms
+        )
 
 
 @cache
-def stored(kind):
-    with np.load(STORED / f"{kind}-v1.npz") as file:
-        return dict(file)
+def shipped_splitter():
+    return tremula.load("Spanish").splitter
 
 
-def keys_in(value, path=()):
-    """The way to each part of a JSON value; in a long list or table, to the first parts."""
-    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
-    for key in list(keys)[: 2 if len(keys) > 10 else None]:
-        yield (*path, key)
-        yield from keys_in(value[key], (*path, key))
+SOURCES = {"model": "graph-v1.npz", "scores": "scores-v1.npz", "lists": "mixed-v1.jsonl"}
+SOUND = {"name": "A", "language": "en", "parser": "graph", "tags": "gold", "method": "kbest"}
+SOUND |= {"k": "3", "noise": "gumbel", "sigma": "1", "fit": STORED / "fit-v1.json"}
+UNSOUND = ["", "-", "-1", "nan", "1e999", "0,5", "٣", ".", "{corpus}", '"', "a\nb", "~\0", "\udcff"]
 
 
-def packed(arrays):
-    file = io.BytesIO()
-    np.savez(file, **arrays)
-    return file.getvalue()
-
-
-def with_value(kind, keys, value):
-    header = json.loads(stored(kind)["header"].tobytes())
-    reduce(getitem, keys[:-1], header)[keys[-1]] = value
-    return packed(stored(kind) | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
-
-
-@pytest.mark.parametrize("kind", MODELS)
-@settings(max_examples=25)
-@given(data=st.data())
-def test_a_model_with_an_odd_part_works_or_is_refused(place, kind, data):
-    arrays = stored(kind)
-    if data.draw(st.booleans()):
-        keys = data.draw(st.sampled_from([*keys_in(json.loads(arrays["header"].tobytes()))]))
-        content = with_value(kind, keys, data.draw(st.sampled_from(ODD_VALUES)))
+@settings(max_examples=100)
+@given(
+    source=st.sampled_from(sorted(SOURCES)),
+    odd=st.dictionaries(
+        st.sampled_from([*SOUND, *SOURCES, "conllu", "layout"]),
+        st.none() | st.sampled_from(UNSOUND),
+        max_size=2,
+    ),
+)
+@example(source="model", odd={"name": "\udcff"})
+@example(source="lists", odd={"lists": "~\0"})
+def test_any_system_is_ready_or_refused_in_one_message(source, odd):
+    values = {source: STORED / SOURCES[source]}
+    values |= {key: SOUND.get(key, CLEAN) if value is None else value for key, value in odd.items()}
+    try:
+        system = System.parse(",".join(f"{key}={value}" for key, value in values.items()))
+        assert System.parse(system.spec.encode().decode()) == system
+        model, sentences, method = system.ready(system.read(SENTENCES, {}, False), SENTENCES)
+    except InputError as error:
+        assert "\n" not in error.cause
     else:
-        key = data.draw(st.sampled_from(list(arrays)))
-        content = packed(arrays | {key: data.draw(st.sampled_from(ODD_ARRAYS))(arrays[key])})
-    read_or_refuse(MODELS[kind], place("model.npz"), content)
+        assert is_tree(model.klist(sentences[0], method).mom().tolist())

@@ -197,6 +197,15 @@ def test_wrapped_text_and_punctuated_lines_get_none():
     assert not said(f"It was a {'very ' * 10}long way to\nTipperary.\nWe went\nby bus.")
 
 
+@pytest.mark.parametrize(
+    "content", [b"\x1b[32mDogs\x1b[0m bark.", "Dogs bark.".encode("utf-16-le")]
+)
+def test_colour_codes_and_utf_16_without_its_mark_get_a_note(content):
+    with notes.collected() as said:
+        list(raw.stream(io.BytesIO(content), ENGLISH))
+    assert len(said) == 1 and "control characters" in said[0]
+
+
 def test_conllu_that_is_read_as_text_gets_a_note(demo):
     assert any("looks like CoNLL-U" in message for message in said(treebank.write(demo[0])))
 

@@ -62,7 +62,7 @@ def opened(
         RuntimeError,
     ) as error:
         if isinstance(error, InputError) and type(error) is not npz.Foreign:
-            raise InputError(error.cause, name) from None
+            raise error.inside(name) from None
         raise InputError(f"This is not a Tremula {kind}, or it is damaged", name) from None
     except MemoryError:
         raise InputError(f"The {kind} is damaged, or too large for the memory here", name) from None

@@ -2,6 +2,8 @@
 
 from typing import Self
 
+_LONGEST_CAUSE = 300
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, the line and the cause, as far as they are known.
@@ -16,6 +18,11 @@ class InputError(ValueError):
         self.cause = cause
         self.source = source
         self.line = line
+
+    def inside(self, source: str) -> "InputError":
+        """The same fault, found in a file whose values it may quote, whatever their length."""
+        cause = " ".join(self.cause[: _LONGEST_CAUSE + 1].split())
+        return InputError(cause + "…" * (len(self.cause) > _LONGEST_CAUSE), source)
 
     def hinted(self, command_hint: str) -> Self:
         self.command_hint = command_hint

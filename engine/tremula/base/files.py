@@ -32,6 +32,14 @@ def name_of(source: Source) -> str:
     return str(getattr(source, "name", "") or "input")
 
 
+def check_unicode(text: str, subject: str) -> None:
+    """Python keeps the bytes that it could not decode, as in an argument, as lone surrogates."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"{subject} is not UTF-8, at character {error.start + 1:,}") from None
+
+
 def binary(source: Source) -> AbstractContextManager[IO[bytes]]:
     """The file at a path, or an open file, which is left open."""
     if isinstance(source, str) and "\n" in source and not os.path.lexists(source):

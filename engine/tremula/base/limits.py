@@ -1,6 +1,6 @@
 """The sizes and format versions above which input is refused at once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 
 MAX_WORDS = 1_000
 MAX_SENTENCE_LINES = 10_000
+MAX_COLUMNS = 100
 MAX_CONST_WORDS = 400
 MAX_CONST_PHRASES = 4_000
 MAX_TAGS = 100
@@ -27,6 +28,11 @@ MAX_UPLOAD_SENTENCES = 200_000  # Each takes a kilobyte to hold, however short.
 MAX_LINE_BYTES = 50_000_000
 MAX_MODEL_BYTES = 500_000_000
 MAX_HEADER_BYTES = 10_000_000
+MAX_TEMPLATES = 1_000
+MAX_TEMPLATE_CHARACTERS = 200
+MAX_HEAD_WEIGHTS = 20_000_000
+MAX_HEAD_ARC_SIZE = 256
+MAX_SPEC_CHARACTERS = 100_000
 
 
 def megabytes(size: int) -> str:
@@ -58,6 +64,14 @@ def check_epochs(epochs: int) -> int:
 
 def check_seed(seed: int) -> int:
     return check_whole("The seed", seed, 0, MAX_SEED)
+
+
+def check_templates(templates: Sequence[str]) -> Sequence[str]:
+    """Those of a model file. Parsing takes time and memory in proportion to them."""
+    if len(templates) > MAX_TEMPLATES or any(len(t) > MAX_TEMPLATE_CHARACTERS for t in templates):
+        limit = f"{MAX_TEMPLATES:,} feature templates of {MAX_TEMPLATE_CHARACTERS} characters"
+        raise InputError(f"The model is over the limit of {limit}")
+    return templates
 
 
 def check_version(kind: str, found: object, newest: int) -> None:

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tremula.base.errors import InputError
-from tremula.base.files import FilePath, Source
-from tremula.base.limits import MAX_K, MAX_UPLOAD_BYTES
+from tremula.base.files import FilePath, Source, check_unicode
+from tremula.base.limits import MAX_K, MAX_SPEC_CHARACTERS, MAX_UPLOAD_BYTES
 from tremula.lists.methods import KBEST, ONE_BEST, PERTURB, Method
 from tremula.models import fits, given, lookup
 from tremula.models.corpora import Corpus
@@ -101,6 +101,11 @@ class System:
     @classmethod
     def parse(cls, spec: str) -> Self:
         """A SPEC is one line of CSV, so a part that holds a comma goes in double quotes."""
+        if len(spec) > MAX_SPEC_CHARACTERS:
+            raise InputError(f"A system is over the limit of {MAX_SPEC_CHARACTERS:,} characters")
+        check_unicode(spec, f"The system {spec!r}")
+        if "\0" in spec:
+            raise InputError(f"The system {spec!r} has a NUL character")
         keys = [field.name for field in fields(cls)]
         values: dict[str, Any] = {}
         try:

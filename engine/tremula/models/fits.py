@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
+from typing import Any
 
 from tremula.base.errors import InputError
 from tremula.base.files import Source, name_of, read_lines
@@ -34,7 +35,8 @@ def with_fit(model: GivenModel, source: Source) -> GivenModel:
     try:
         record = json.loads(text)
         check_version("fit", record["version"], _VERSION)
-        noise, sigma = model.checked_noise(record["noise"]), float(record["sigma"])
+        # As text, or null would stand for the default, which this sigma was not learned for.
+        noise, sigma = model.checked_noise(str(record["noise"])), _number(record, "sigma")
         checked_sigma([sigma])
         calibration = None
         if (fitted := record["calibration"]) is not None:
@@ -42,7 +44,21 @@ def with_fit(model: GivenModel, source: Source) -> GivenModel:
             calibration = Calibration((power,), fitted["prior"])
         k = check_k(record["k"])
     except InputError as error:
-        raise InputError(error.cause, name_of(source)) from None
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise error.inside(name_of(source)) from None
+    except json.JSONDecodeError as error:
+        cause = f"This is not JSON, or is cut short, so it is not {_WANTED}"
+        raise InputError(cause, name_of(source), error.lineno if text else None) from None
+    except KeyError as error:
+        raise InputError(
+            f"There is no {error}, so this is not {_WANTED}", name_of(source)
+        ) from None
+    except (ValueError, TypeError, OverflowError, RecursionError):
         raise InputError(f"This is not {_WANTED}", name_of(source)) from None
     return replace(model, noise=noise, sigmas={noise: sigma}, k=k, calibration=calibration)
+
+
+def _number(record: dict[str, Any], key: str) -> float:
+    try:
+        return float(record[key])
+    except (ValueError, TypeError):
+        raise InputError(f"{key} must be a number, not {json.dumps(record[key])}") from None

@@ -21,6 +21,7 @@ from tremula.tagger.spelling import spell
 from tremula.tagger.taglist import TagList, Tags, Words
 from tremula.tagger.weights import Lattice, WeightNoise, Weights, decode, score
 from tremula.text import treebank
+from tremula.text.columns import fits_a_cell
 from tremula.text.treebank import Sentence
 
 _KIND, _VERSION = "tagger", 2
@@ -143,6 +144,7 @@ class Tagger:
         # The kernels do not check their indices.
         if not (
             0 < len(tags) <= MAX_TAGS
+            and all(map(fits_a_cell, tags))
             and len(counts) == len(tags) + 1 + len(keys.sorted)
             and starts[-1] == len(numbers) == len(values)
             and (numbers < len(tags)).all()

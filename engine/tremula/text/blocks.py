@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tremula.base.errors import InputError
 from tremula.base.file_kinds import CONLLU, PLAIN_TEXT, text_kind
 from tremula.base.files import BYTE_ORDER_MARK
-from tremula.base.limits import MAX_LINE_BYTES, MAX_SENTENCE_LINES, megabytes
-from tremula.text.columns import NAMES, Layout
+from tremula.base.limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_SENTENCE_LINES, megabytes
+from tremula.text.columns import ID, NAMES, Layout
 
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 # A row, however faulty: its tabs may even have become spaces, commas or semicolons.
@@ -52,6 +52,9 @@ def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
         if not line:
             ended = True
         elif line.startswith(("#", '"#')):
+            if _is_row(line, following):
+                cause = "This word starts with #, as a comment does. Make ID the first column"
+                raise InputError(cause, source, number)
             declared = _DECLARATION.match(line)
             if declared:
                 following = following._replace(columns=_columns(declared[1], source, number))
@@ -85,8 +88,16 @@ def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
         yield Block(block + comments, layout)
 
 
+def _is_row(comment: str, layout: Layout) -> bool:
+    if layout.columns[0] == "ID" or comment.count("\t") != len(layout.columns) - 1:
+        return False
+    return comment.split("\t")[layout.place(ID)][:1].isdecimal()
+
+
 def _columns(declaration: str, source: str, line: int) -> tuple[str, ...]:
-    columns = tuple(declaration.split())
+    columns = tuple(declaration.split(maxsplit=MAX_COLUMNS))
+    if len(columns) > MAX_COLUMNS:
+        raise InputError(f"The file is over the limit of {MAX_COLUMNS} columns", source, line)
     if len(set(columns)) < len(columns) or not {"ID", "FORM"} <= set(columns):
         raise InputError("global.columns must name ID and FORM, and no column twice", source, line)
     return columns

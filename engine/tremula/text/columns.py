@@ -1,10 +1,18 @@
 """The columns of CoNLL-U, and how one file lays them out."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+
+_CELL = re.compile(r"[^\t\n\r\ud800-\udfff]+")
+
+
+def fits_a_cell(value: object) -> bool:
+    """Whether a line of UTF-8 can hold it in one column. A model file may name anything."""
+    return isinstance(value, str) and bool(_CELL.fullmatch(value))
 
 
 class Layout(NamedTuple):

@@ -17,7 +17,7 @@ import numpy as np
 import regex
 
 from tremula.base.errors import InputError
-from tremula.base.files import Source, name_of, read_lines
+from tremula.base.files import Source, check_unicode, name_of, read_lines
 from tremula.base.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
 from tremula.base.notes import note
 from tremula.text.columns import UPOS
@@ -46,6 +46,10 @@ _JOINED = (
     "After a title, or a sentence with no final punctuation, leave a blank line."
 )
 _CONLLU = "This looks like CoNLL-U, but it was read as raw text."
+_CONTROLS = (
+    "The text has control characters, which were read as spaces. If it is UTF-16, or has a "
+    "terminal's colour codes, save it as plain UTF-8 text."
+)
 
 
 def read(
@@ -64,6 +68,7 @@ def read(
     >>> [s.forms for s in read("Dr. Lee can't go. Why?", Splitter.untrained("English"))]
     [('Dr.', 'Lee', 'ca', "n't", 'go', '.'), ('Why', '?')]
     """
+    check_unicode(text, "The text")
     reader = _Reader(splitter, lines, tags, column, name)
     return list(strictly(reader.sentences(_LINE_END.split(text))))
 
@@ -122,6 +127,8 @@ class _Reader:
                     note(_JOINED)
                 if _CONLLU_ROW.fullmatch(line):
                     note(_CONLLU)
+                if "\0" in line or "\x1b[" in line:
+                    note(_CONTROLS)
                 self.line_starts.append((self.stop, number))
                 self.tagged += [Tagged(self.stop + a, self.stop + b, tag) for a, b, tag in tagged]
                 self._hold(line)

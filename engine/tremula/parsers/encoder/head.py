@@ -10,6 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.base.errors import InputError
+from tremula.base.limits import MAX_HEAD_ARC_SIZE, MAX_HEAD_WEIGHTS
 from tremula.parsers.encoder.transformer import softmax
 from tremula.parsers.labeller.relations import RELATIONS
 from tremula.text.treebank import UNIVERSAL_TAGS
@@ -92,7 +94,9 @@ class Head:
         self.sizes = Sizes(*(len(weights[name]) for name in sized))
         if {name: array.shape for name, array in weights.items()} != self.sizes.shapes():
             raise ValueError("The head's arrays do not fit together")
-        if self.sizes.hidden % 2 or not all((abs(a) < 1e4).all() for a in self.weights.values()):
+        if self.sizes.hidden % 2 or 0 in self.sizes:
+            raise ValueError("The head's sizes are out of range")
+        if not all((abs(a) < 1e4).all() for a in self.weights.values()):
             raise ValueError("The head's weights are out of range")
 
     def tag(self, vectors: np.ndarray) -> Tagged:
@@ -153,6 +157,11 @@ class Head:
 
     @classmethod
     def restore(cls, arrays: Arrays) -> Self:
+        # A stored byte becomes four, and noise on weights draws the biaffine matrix many times.
+        size = sum(array.size for array in arrays.values())
+        if size > MAX_HEAD_WEIGHTS or len(arrays["biaffine"]) > MAX_HEAD_ARC_SIZE:
+            limit = f"{MAX_HEAD_WEIGHTS:,} weights, or {MAX_HEAD_ARC_SIZE} numbers for an arc"
+            raise InputError(f"The head is over the limit of {limit}")
         return cls(
             {
                 name: array * _units(arrays, name) if array.ndim == 2 else array

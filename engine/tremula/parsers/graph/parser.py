@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.base.limits import check_templates
 from tremula.base.stopping import slices
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.lists.spanning import best_tree
@@ -96,7 +97,7 @@ class Graph(ArcParser):
         weights = arrays["weights"]
         if weights.dtype != np.int8 or weights.shape not in {(2**b + SPARE,) for b in range(1, 29)}:
             raise ValueError("The table of weights has the wrong size")
-        return cls(meta["templates"], weights)
+        return cls(check_templates(meta["templates"]), weights)
 
 
 def default_epochs(sentences: int) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
+from tremula.base.limits import check_templates
 from tremula.base.notes import note
 from tremula.parsers.labeller import choice, perceptron
 from tremula.parsers.labeller.chances import softened, temperature
@@ -164,7 +165,9 @@ class Labeller:
         weights = arrays["labeller"]
         if weights.dtype != np.int8 or weights.ndim != 1 or len(weights) < scheme.columns:
             raise ValueError("These are not a labeller's weights")
-        return cls(meta["templates"], weights, scheme, bool(meta.get("plain_forms")))
+        return cls(
+            check_templates(meta["templates"]), weights, scheme, bool(meta.get("plain_forms"))
+        )
 
 
 def checked_heads(sentence: Sentence, heads: np.ndarray | Sequence[int]) -> np.ndarray:

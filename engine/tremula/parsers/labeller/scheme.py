@@ -17,6 +17,7 @@ from tremula.parsers.labeller.relations import (
     universal,
     without_subtype,
 )
+from tremula.text.columns import fits_a_cell
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 
 UD_SHARE = 0.9
@@ -26,10 +27,6 @@ _EXEMPT_WORDS, _EXEMPT_SHARE = 3, 0.01  # With fewer breaches than either, the r
 
 Family = tuple[str, ...]
 """A relation and its subtypes, such as `nmod` and `nmod:poss`, the commonest first."""
-
-
-def _fits_a_cell(label: object) -> bool:
-    return isinstance(label, str) and label != "" and not set(label) & set("\t\n\r")
 
 
 def _for_rules(deprel: str) -> str:
@@ -55,9 +52,10 @@ class Scheme:
 
     def __post_init__(self) -> None:
         labels = [label for family in self.members for label in family]
-        if not (self.families and all(self.members) and all(map(_fits_a_cell, labels))):
+        if not (self.families and all(self.members) and all(map(fits_a_cell, labels))):
             raise ValueError("These are not relations")
-        if len(set(labels)) > MAX_RELATIONS + 3:  # `dep`, `punct` and `root` may have been added.
+        most = MAX_RELATIONS + 3  # `dep`, `punct` and `root` may have been added.
+        if len(set(labels)) > most or len(labels) > 2 * most:  # Each may also be the root's.
             raise ValueError("There are too many relations")
         if self.ud and not {"dep", "punct"} <= self.names:
             raise ValueError("UD's rules need `dep` and `punct`")
@@ -123,7 +121,7 @@ def scheme_of(sentences: Sequence[Sentence]) -> Scheme:
     roots: list[str] = []
     families: dict[str, list[str]] = {}
     for (on_root, label), _ in counts.most_common():
-        if label == "_" or not _fits_a_cell(label):
+        if label == "_" or not fits_a_cell(label):
             continue
         if on_root:
             roots.append(label)

@@ -7,6 +7,7 @@ from uuid import uuid4
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.base.limits import check_templates
 from tremula.base.stopping import checkpoint
 from tremula.lists.constraints import mirrored
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
@@ -195,7 +196,7 @@ class ShiftReduce(Parser):
             or not ((templates >= 0) & (templates < len(meta["templates"]))).all()
         ):
             raise ValueError("The weights do not fit the templates")
-        return cls(meta["templates"], keys, weights, bool(meta["backward"]))
+        return cls(check_templates(meta["templates"]), keys, weights, bool(meta["backward"]))
 
 
 def default_epochs(sentences: int) -> int:

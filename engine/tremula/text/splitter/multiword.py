@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tremula.base.errors import InputError
 from tremula.text.splitter import lattice
 from tremula.text.splitter.characters import LOWER, Characters
 from tremula.text.splitter.features import Templates, Views, around, hashes, paired, string_hashes
@@ -24,7 +25,9 @@ from tremula.text.splitter.passage import Passage, Tokens
 
 _LONGEST_AFFIX = 12
 _MOST_WORDS = 20
-_FORM = re.compile(r"[^\s\0]+( [^\s\0]+)*")
+_FORM = re.compile(r"[^\s\0\ud800-\udfff]+( [^\s\0\ud800-\udfff]+)*")
+# A text may meet this many expansions for each token, and some more. Hebrew meets about one.
+_MOST_FITTING, _SPARE_FITTING = 20, 100_000
 _COMBINED = 12  # So many of the commonest endings may also follow each other, as in dá-me-lo.
 _PRIOR, _SURE = 3.0, 10.0
 _ACCENTED, _UNACCENTED = "áéíóúÁÉÍÓÚ", "aeiouAEIOU"
@@ -152,6 +155,8 @@ class Expansions:
         firsts = np.searchsorted(self._keys, key)
         hits = np.flatnonzero(self._keys[firsts.clip(max=len(self._keys) - 1)] == key)
         counts = np.searchsorted(self._keys, key[hits], "right") - firsts[hits]
+        if counts.sum() > _MOST_FITTING * len(starts) + _SPARE_FITTING:
+            raise InputError("The model's splitter has too many ways to expand these tokens")
         offsets = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
         rules = self._order[np.repeat(firsts[hits], counts) + offsets]
         place = np.repeat(np.concatenate(places)[hits], counts)

@@ -22,6 +22,7 @@ from tests.browser import classroom
 from tests.browser.client import Client
 from tests.browser.driver import Server, launch, serve
 from tremula import Sentence
+from tremula.base import notes
 from tremula.models import corpora, lookup
 from tremula.text import treebank
 
@@ -175,7 +176,8 @@ def _checked(visitors: Sequence[Visitor], treebanks: Path) -> int:
         corpus = available.get(str(visitor.link["corpus"])) or corpora.uploaded("", visitor.upload)
         language = corpus.language or str(visitor.link["language"])
         sentences = read[corpus] = read.get(corpus) or corpus.read()
-        model = lookup.model(visitor.seen[0][0]["model"], language)
+        with notes.collected():
+            model = lookup.model(visitor.seen[0][0]["model"], language)
         for link, picture in visitor.seen:
             sentence = sentences[int(link["sentence"]) - 1]
             k, sigma, seed = int(link["k"]), float(link["sigma"]), int(link["seed"])

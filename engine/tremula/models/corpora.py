@@ -131,6 +131,8 @@ def find_language(name: str, folder: Path | None = None) -> Language:
     for entry in download.catalogue().values():
         for key in (entry.language, entry.code):
             known.setdefault(key.casefold(), Language(entry.language, entry.code))
+    if name.casefold() in known:  # Reading the folder takes far longer, and would not change it.
+        return known[name.casefold()]
     for corpus in available(folder).values():
         if (key := corpus.language.casefold()) not in known:
             # Files that are named with another language's code must not get that one's model.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pages.parts.explore import picture, raw_text, scores
 from pages.parts.explore.view import View, kinds_of, listed, view_of
-from pages.parts.runtime import navigation, url
+from pages.parts.runtime import compiling, navigation, url
 from pages.parts.sidebar.settings import Settings
 from pages.parts.typed import gallery
 from tremula.figures.showcase import ambiguous_word
@@ -44,6 +44,8 @@ class Shown:
             word = gallery.explain(self.text, self.settings.corpus.language, self.sentence, trees)
             word = word or ambiguous_word(self.sentence, trees)
             picture.first(self.settings, self.sentence, message, word, self.tagged)
+            if not compiling.in_whole_run():
+                url.write()
 
     def score(self) -> None:
         """It runs after `draw`."""

@@ -69,24 +69,23 @@ def give_way() -> None:
 
 
 def _keep_waiting(claim: Claim, label: str, can_stop: bool) -> None:
-    place, row, text = _place.get(), None, None
+    place, row, text, said = _place.get(), None, None, ""
     began = time.monotonic() - _LOOK
     while not wait([claim.future], _LOOK).done:
         claim.renew()
         work.make_way()
         seconds, step = time.monotonic() - began, startup.is_compiling() and startup.steps()
-        if not step and seconds < _QUIET:
+        news = f"Compiling for this computer, which happens only once: step {step}"
+        news = news if step else f"{label}: {seconds:.0f} s"
+        if news == said or (not step and seconds < _QUIET):
             give_way()
             continue
         if place is None:
             st.rerun()  # A fragment has no place to say it, and no button can interrupt it.
         row = row or place.container(horizontal=True, vertical_alignment="center")
         text = text or row.empty()
-        if step:
-            text.markdown(f"Compiling for this computer, which happens only once: step {step}")
-            continue
-        text.markdown(f"{label}: {seconds:.0f} s")
-        if can_stop:
+        text.markdown(said := news)
+        if can_stop and not step:
             key, can_stop = f"stop {secrets.token_hex(4)}", False
             row.button("Stop", key=key, on_click=claim.stop, icon=":material/stop:")
     if row:

@@ -83,7 +83,6 @@ def shortcut() -> Iterator[None]:
             st.rerun()
     if not set(texts) <= set(st.session_state["notes"]):
         st.rerun()
-    url.write()
 
 
 def link_to_page(name: str, label: str) -> None:

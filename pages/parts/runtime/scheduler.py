@@ -12,12 +12,13 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from time import monotonic
+from time import monotonic, sleep
 
-# All three are in seconds.
+# All are in seconds.
 TIME_SLICE = 0.1  # A job gives way at its first checkpoint after this long.
 STALL_TIMEOUT = 2.0  # The next job starts after this long even so, as a download may stall.
 MAX_DELAY = 0.5  # A job waits no longer for pages, or it would starve on a busy server.
+GRACE = 0.01  # For the server to send what a page has drawn.
 
 
 class _Slice:
@@ -88,12 +89,20 @@ class Task:
             ahead.over.wait(ahead.began.result() + STALL_TIMEOUT - monotonic())
         # The first slice does not wait for pages, so that the page which starts a short job can
         # show the result in the same run.
-        if has_run:
-            with _changed:
-                is_quiet = _changed.wait_for(lambda: _pages_drawing <= 0, MAX_DELAY)
-            self._slice.overrides_pages = not is_quiet
+        self._slice.overrides_pages = not has_run or not _await_quiet()
         self._slice.began.set_result(monotonic())
 
     def end(self) -> None:
         if self._slice:
             self._slice.over.set()
+
+
+def _await_quiet() -> bool:
+    """False if pages are still being drawn after `MAX_DELAY`."""
+    deadline = monotonic() + MAX_DELAY
+    while _pages_drawing > 0:
+        with _changed:
+            if not _changed.wait_for(lambda: _pages_drawing <= 0, deadline - monotonic()):
+                return False
+        sleep(GRACE)
+    return True

@@ -1,6 +1,7 @@
 """What a new server does once: import the engine, and compile or load its kernels."""
 
 import gc
+import sys
 import threading
 from functools import cache
 from importlib import import_module
@@ -51,3 +52,4 @@ def _once_imported() -> None:
     event.register("numba:compile", Counter())
     # Otherwise each full collection would go through all the libraries, and stall every visitor.
     gc.freeze()
+    sys.setswitchinterval(0.001)  # What a page may wait, for each element, on a busy thread.

@@ -14,6 +14,7 @@ that an old link would change whenever a default did, and it drops bad values wi
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -41,6 +42,10 @@ class _State:
     drawn: dict[str, tuple[Any, Callable[[], None]]] = field(default_factory=dict)
     shortcuts: dict[str, list[str]] = field(default_factory=dict)  # by parameter, its fragments
     shown: dict[str, Any] | None = None  # the values, once a run has drawn them all
+
+
+# A run asks for the state dozens of times, and the session is slow to answer.
+_of_this_run: ContextVar[_State] = ContextVar("url")
 
 
 def choice(name: str, options: Collection[str], default: str) -> str:
@@ -184,7 +189,11 @@ def synchronised(page: str) -> Iterator[None]:
         _catch_up()
     state.declared = {}
     notice = st.empty()
-    yield
+    token = _of_this_run.set(state)
+    try:
+        yield
+    finally:
+        _of_this_run.reset(token)
     if state.refused:
         message = " ".join(["Part of the link was left out.", *state.refused])
         notice.warning(plain(message), icon=":material/link_off:")
@@ -194,6 +203,7 @@ def synchronised(page: str) -> Iterator[None]:
 
 
 def write() -> None:
+    """Put the parameters into the URL."""
     st.query_params.from_dict(link() | _state().unread)
 
 
@@ -225,4 +235,4 @@ def _arrive(page: str, parameters: dict[str, str]) -> None:
 
 
 def _state() -> _State:
-    return st.session_state.get("url") or st.session_state.setdefault("url", _State())
+    return _of_this_run.get(None) or st.session_state.setdefault("url", _State())

@@ -4,12 +4,13 @@ Visitors who ask for the same thing get the same `Work`, whether it is finished 
 comes from an upload may be shared like this.
 """
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from queue import SimpleQueue
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -41,8 +42,9 @@ class _Unwanted(BaseException):
 class Work:
     """`future` holds the result with its notes. It is cancelled if the work is given up."""
 
-    def __init__(self, make: Make, is_shared: bool) -> None:
-        self.is_shared = is_shared
+    def __init__(self, make: Make, is_shared: bool, is_long: bool) -> None:
+        self.is_shared, self._is_long = is_shared, is_long
+        self._long_after = math.inf  # in its thread's processor time
         self.future: Future[notes.Noted[Any]] = Future()
         self.done = self.total = 0
         self.wanted_until: dict[object, float] = {}
@@ -56,6 +58,7 @@ class Work:
     def run(self) -> None:
         make, self._make = self._make, None
         assert make
+        self._long_after = thread_time() + SLOW
         try:
             self._checkpoint()
             with stopping.checked_by(self._checkpoint):
@@ -75,7 +78,8 @@ class Work:
     def _checkpoint(self) -> None:
         if monotonic() > max(self.wanted_until.copy().values(), default=0):
             raise _Unwanted
-        if self in _long:
+        # Not by the clock, or on an overloaded server all work would be held back.
+        if self._is_long or thread_time() > self._long_after:
             self._task.checkpoint()
 
 
@@ -93,7 +97,9 @@ class Claim:
         self._patience, self._token = patience, object()
         with _lock:
             found = None if shared is None else _shared.get((shared, key))
-            self.work = found if found and not found.failed else Work(make, shared is not None)
+            self.work = (
+                found if found and not found.failed else Work(make, shared is not None, long)
+            )
             self.renew()
             if self.work is found:
                 return

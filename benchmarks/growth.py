@@ -6,59 +6,75 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from copy import copy
-from functools import partial
-from itertools import count
 from pathlib import Path
+from statistics import median
 
 import psutil
 
-from benchmarks.timing import Figure, danish, fastest
+from benchmarks import udpipe
+from benchmarks.engines import engines, in_turns, peer
+from benchmarks.timing import Figure, danish
 from tremula import Sentence
 from tremula.models.training import train_parser
 from tremula.text import treebank
 
-WORDS = 4000
+WORDS = 10_000
+_LENGTHS = (20, 200), (100, 1000)
+_COPIES = 2  # Of the test set, in the smaller corpus. It must take longer than start-up.
 
 
 def measure(treebanks: Path) -> Iterator[Figure]:
     data, test = danish(treebanks)
-    model = train_parser(data, parser="shift-reduce")
+    yield from _of_lists(data, test)
+    yield from _of_corpora(data, test)
 
-    def sample(sentences: Sequence[Sentence], k: int) -> None:
-        seed = next(seeds)  # No round inherits the noise that an earlier one drew.
-        for sentence in sentences:  # A copy, since a model remembers its last few sentences.
-            model.sample(copy(sentence), k, sigma=0.5, seed=seed)
 
-    seeds = count(1)
-    sample([test[0], _cut(test, 200)[0]], 100)  # Compiles both widths of vector.
-    times = fastest({n: partial(sample, _cut(test, n), 100) for n in (20, 100, 200, 1000)})
-    yield "Sampling 200 words against 20", 10 * times[200] / times[20], "times the time"
-    yield "Sampling 1,000 words against 100", 10 * times[1000] / times[100], "times the time"
-    long = _cut(test, 200)
-    twin = 100 * fastest({"": lambda: [model.parse(copy(s)) for s in long]})[""]
-    yield "The same 200 words against 100 plain decodes", times[200] / twin, "of their time"
-    times = fastest({k: partial(sample, test[:100], k) for k in (100, 1000)})
-    yield "Sampling K = 1,000 against 100", times[1000] / times[100], "times the time"
+def _of_lists(data: Sequence[Sentence], test: Sequence[Sentence]) -> Iterator[Figure]:
+    theirs = peer(udpipe.train(udpipe.converted(data), "iterations=1"))  # As fast as after ten.
+    cut = {n: _cut(test, n) for pair in _LENGTHS for n in pair}
+    with engines(data) as (now, then):
+        work = {("UDPipe's one tree", n): (theirs, cut[n]) for n in _LENGTHS[0]}
+        for who, engine, lengths in ("A list", now, cut), ("The release's", then, _LENGTHS[0]):
+            for n in lengths:
+                sample = engine.work(f"{n} words", "shift-reduce", "sample", k=100, sigma=0.5)
+                work[who, n] = sample, cut[n]
+        for k in (100, 1000):
+            work["K", k] = now.work(f"K {k}", "shift-reduce", "sample", k=k, sigma=0.5), test[:100]
+        work["One tree", 200] = now.work("One tree", "shift-reduce", "parse"), cut[200]
+        times = in_turns(work, rounds=3)
+    for who, n in work:
+        if who != "K" and (who, 10 * n) in work:
+            short, long = (1000 * times[who, each] / len(cut[each]) for each in (n, 10 * n))
+            unit = f"times the time: {long:,.1f} ms and {short:.2f}"
+            yield f"{who}, {10 * n:,} words against {n}", long / short, unit
+    twin = 100 * times["One tree", 200]
+    yield "A list at 200 words against 100 plain decodes", times["A list", 200] / twin, "of those"
+    yield "K = 1,000 against 100", times["K", 1000] / times["K", 100], "times the time"
 
+
+def _of_corpora(data: Sequence[Sentence], test: Sequence[Sentence]) -> Iterator[Figure]:
+    corpus = _COPIES * list(test)
     with tempfile.TemporaryDirectory() as folder:
-        stored, text = Path(folder, "model.npz"), Path(folder, "text.conllu")
-        model.save(stored)
-        runs = []
-        for sentences in (test[:1], test, 10 * test):
+        stored = Path(folder, "model.npz")
+        train_parser(data, parser="shift-reduce").save(stored)
+        texts = [Path(folder, f"{name}.conllu") for name in ("one", "small", "large")]
+        for text, sentences in zip(texts, (test[:1], corpus, 10 * corpus), strict=True):
             text.write_text("".join(map(treebank.write, sentences)), encoding="utf-8")
-            command = ("parse", str(text), "-m", str(stored), "-o", os.devnull)
-            runs.append(min(_command(*command) for _ in range(2)))
-    (start_up, _), (small, small_peak), (large, large_peak) = runs
-    yield "`tremula parse`, one sentence", start_up, "s"
-    growth = (large - start_up) / (small - start_up)
-    yield f"{10 * len(test):,} sentences against {len(test)}, less that", growth, "times the time"
-    yield f"Its peak memory, {len(test)} sentences", small_peak, "MB"
-    yield f"Its peak memory, {10 * len(test):,} sentences", large_peak, "MB"
-    yield "`tremula --help`", _command("--help")[0], "s"
+        options = ("-m", str(stored), "--threads", "1", "-o", os.devnull)
+        # The short runs are repeated on both sides of the long one, and take about as long in all.
+        order = 4 * texts[:2] + texts[2:] + 4 * texts[:2]
+        runs = [(text, *_command("parse", str(text), *options)) for text in order]
+    start_up, small, large = (median(run[1] for run in runs if run[0] == text) for text in texts)
+    _, small_peak, large_peak = (max(run[2] for run in runs if run[0] == text) for text in texts)
+    yield "`tremula parse`, one sentence", start_up, "CPU s"
+    growth, sizes = (large - start_up) / (small - start_up), (len(corpus), 10 * len(corpus))
+    yield f"{sizes[1]:,} sentences against {sizes[0]:,}, less that", growth, "times the time"
+    yield f"Its peak memory, {sizes[0]:,} sentences", small_peak, "MB"
+    yield f"Its peak memory, {sizes[1]:,} sentences", large_peak, "MB"
+    yield "`tremula --help`", _command("--help")[0], "CPU s"
 
 
-def _cut(sentences: Sequence[Sentence], n: int) -> list[Sentence]:
+def _cut(sentences: Sequence[Sentence], n: int) -> Sequence[Sentence]:
     """The first `WORDS` words of the text, cut every n words."""
     forms = [form for sentence in sentences for form in sentence.forms]
     tags = [tag for sentence in sentences for tag in sentence.tags]
@@ -66,12 +82,14 @@ def _cut(sentences: Sequence[Sentence], n: int) -> list[Sentence]:
 
 
 def _command(*args: str) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a run of the command."""
-    start, peak = time.perf_counter(), 0
+    """The CPU seconds and the peak megabytes of a run of the command."""
+    before, peak = os.times(), 0
     process = psutil.Popen([sys.executable, "-m", "tremula", *args], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         peak = max(peak, process.memory_info().rss)
         time.sleep(0.01)
     if process.returncode:
         raise RuntimeError(f"tremula {args[0]} failed")
-    return time.perf_counter() - start, peak / 1e6
+    after = os.times()
+    spent = after.children_user + after.children_system
+    return spent - before.children_user - before.children_system, peak / 1e6

@@ -18,21 +18,26 @@ _UPOS_ONLY = ";".join(
 )
 
 
-def converted(sentences: Sequence[Sentence]) -> Any:
-    result = udpipe.Sentences()
-    for sentence in sentences:
-        theirs = udpipe.Sentence()
+def untreed(sentences: Sequence[Sentence]) -> list[Any]:
+    result = [udpipe.Sentence() for _ in sentences]
+    for sentence, theirs in zip(sentences, result, strict=True):
         for form, tag in zip(sentence.forms, sentence.tags, strict=True):
             theirs.addWord(form).upostag = tag
+    return result
+
+
+def converted(sentences: Sequence[Sentence]) -> Any:
+    result = udpipe.Sentences()
+    for sentence, theirs in zip(sentences, untreed(sentences), strict=True):
         for word, head in enumerate(sentence.gold().tolist(), 1):
             theirs.setHead(word, head, sentence.deprels[word - 1])
         result.push_back(theirs)
     return result
 
 
-def train(sentences: Any) -> bytes:
-    """The parser alone, with its default settings."""
-    return _trained(sentences, udpipe.Sentences(), ("none", "none", ""))
+def train(sentences: Any, options: str = "") -> bytes:
+    """The parser alone, with its default settings but for the `options`."""
+    return _trained(sentences, udpipe.Sentences(), ("none", "none", options))
 
 
 def train_pipeline(sentences: Sequence[Sentence], dev: Sequence[Sentence]) -> bytes:

@@ -11,6 +11,7 @@ from scipy.stats import entropy
 from tests.trees import all_trees, is_tree
 from tremula import InputError, KList
 from tremula.lists import klist
+from tremula.lists.mom import max_over_marginals
 
 LISTS = st.integers(1, 5).flatmap(
     lambda n: st.lists(st.sampled_from(all_trees(n).tolist()), min_size=2, max_size=12)
@@ -68,3 +69,11 @@ def test_the_example_in_the_docstring():
     result = doctest.testmod(klist)
     assert result.attempted
     assert not result.failed
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 6, 100])
+def test_a_lists_mom_breaks_ties_as_that_of_its_marginals_does(k):
+    random, every = np.random.default_rng(k), all_trees(5)
+    for _ in range(100):
+        trees = KList(every[random.integers(len(every), size=k)])
+        assert trees.mom().tolist() == max_over_marginals(trees.marginals).tolist()

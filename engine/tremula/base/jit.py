@@ -5,6 +5,7 @@ Every kernel is serial and releases the GIL, so that callers choose the threads:
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, overload
 
 import numba
@@ -33,3 +34,7 @@ def kernel(function: Any = None, /, *, allocates: bool = False, **options: Any) 
         return compiled
 
     return decorate(function) if function else decorate
+
+
+inner = partial(kernel, no_cpython_wrapper=True)
+"""For a kernel that only kernels call. Leaving out its entry from Python saves compiling that."""

@@ -12,7 +12,7 @@ from tremula.base.errors import InputError
 from tremula.lists import metrics
 from tremula.lists.analyses import Analyses
 from tremula.lists.methods import Method
-from tremula.lists.mom import max_over_marginals
+from tremula.lists.mom import max_over_shares
 from tremula.lists.readings import Readings, readings_of
 from tremula.lists.trees import checked_heads, checked_trees
 from tremula.text.fixed import NOTHING, Fixed
@@ -125,7 +125,7 @@ class KList(Analyses[np.ndarray, Sentence]):
 
     def mom(self) -> np.ndarray:
         """The max-over-marginals tree. It need not be in the list, nor be projective."""
-        return max_over_marginals(self.marginals)
+        return max_over_shares(self.heads)
 
     def readings(self) -> Readings:
         """The few groups of trees that differ in meaning, and the choices that tell them apart."""

@@ -49,6 +49,8 @@ class Noise:
 
 
 def checked_sigma(sigma: float | Iterable[float]) -> Sigma:
+    if type(sigma) is float and 0 <= sigma <= MAX_SIGMA:  # The abstract types are slow to check.
+        return sigma
     values = tuple(sigma) if isinstance(sigma, Iterable) else (sigma,)
     for value in values:
         if not isinstance(value, Real) or not 0 <= value <= MAX_SIGMA:
@@ -80,6 +82,10 @@ def normals(ids: np.ndarray, seed: int, k: int) -> np.ndarray:
 def _fill_normals(ids: np.ndarray, seed: int, k: int, z: np.ndarray) -> None:
     for i in range(len(ids)):
         z[i] = gaussian(stream(seed, ids[i]), k)
+
+
+ODD = 0x3F58476D1CE4E5B9
+"""Multiplying by it spreads a number over the high bits, which is a cheaper hash than `mix`."""
 
 
 @kernel

@@ -20,6 +20,7 @@ from cachetools import LRUCache
 from tremula.base import recent
 from tremula.base.limits import MAX_WORDS
 from tremula.lists.constraints import Constraints
+from tremula.text.attributes import attributes
 from tremula.text.fixed import Fixed
 from tremula.text.treebank import Sentence
 
@@ -28,6 +29,7 @@ Result = TypeVar("Result")
 
 _MOST_ARCS = 2 * MAX_WORDS**2  # Each takes a few floats, so this is some tens of megabytes.
 _MOST_SENTENCES = 32
+_FIELDS = [each.name for each in fields(Sentence)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class ScoredSentence(Sentence):
 
     @classmethod
     def of(cls, sentence: Sentence) -> Self:
-        return cls(**{f.name: getattr(sentence, f.name) for f in fields(Sentence)}, plain=sentence)
+        return cls(**{name: getattr(sentence, name) for name in _FIELDS}, plain=sentence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,16 @@ def once(method: Callable[[Owner, Sentence], Result]) -> Callable[[Owner, Senten
     return kept
 
 
+def attributes_of(sentence: Sentence, letters: str) -> np.ndarray:
+    """`attributes`, as one array for all the parsers that read the same ones. Do not change it."""
+    if not isinstance(sentence, ScoredSentence):
+        return attributes(sentence, letters)
+    if (key := (attributes, letters)) not in sentence.kept:
+        sentence.kept[key] = attributes(sentence, letters)
+    values: np.ndarray = sentence.kept[key]
+    return values
+
+
 class RecentSentences:
     """The sentences that one model was last asked about. A copy or a pickle starts empty."""
 
@@ -101,6 +113,6 @@ class RecentSentences:
     def add(self, sentence: Sentence, fixed: Fixed, scored: ScoredSentence) -> ScoredSentence:
         with self._lock:
             # A list names the tagged sentence, so the next question may come under either name.
-            for name in (sentence, scored.plain):
+            for name in dict.fromkeys((sentence, scored.plain)):
                 self._scored[name, fixed or None] = scored
         return scored

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tremula.lists.noise import normals
-from tremula.parsers.shift_reduce.chart import view_key
+from tremula.parsers.shift_reduce.transitions import view_key
 from tremula.parsers.shift_reduce.weights import MAX_WEIGHT, UNIT
 from tremula.text.attributes import attributes
 

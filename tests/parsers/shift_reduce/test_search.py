@@ -15,8 +15,12 @@ from tests.trees import (
 from tremula.lists.noise import Noise
 from tremula.parsers.parser import TrainingSet
 from tremula.parsers.shift_reduce import transitions
+from tremula.parsers.shift_reduce.beams import most_lanes
 from tremula.parsers.shift_reduce.parser import ShiftReduce
+from tremula.parsers.shift_reduce.sampler import new_room
 from tremula.parsers.shift_reduce.templates import DELEXICALISED, LEXICALISED, RICH_LEXICALISED
+from tremula.parsers.shift_reduce.weights import MAX_WEIGHT
+from tremula.parsers.shift_reduce.workspace import for_thread
 
 RANDOM = [random_sentence(n, seed) for seed in range(5) for n in range(1, 9)]
 
@@ -93,13 +97,53 @@ def test_a_sample_depends_on_its_seed_and_number_alone(demo):
     assert (parser.sample(demo[0], 37, replace(noise, seed=4)) != first[:37]).any()
 
 
-def test_a_long_sentence_gets_the_same_samples_from_narrow_vectors(monkeypatch):
+def decoded(parser, sentence, noise, samples):
+    """The plain search's tree under each of these samples of the noise."""
+    tables = (np.array(list(noisy_weights(parser, noise, k).values())) for k in samples)
+    noisy = (ShiftReduce(parser.templates, parser.keys, t.reshape(-1, 3), False) for t in tables)
+    return [each.parse(sentence).tolist() for each in noisy]
+
+
+@pytest.mark.parametrize("k", [1, 8, 17, 33, 40, 100])
+def test_every_lane_agrees_with_the_plain_search_however_many_there_are(parser, k):
+    sentence, noise = random_sentence(30, k), Noise("additive", 0.1, seed=k)
+    samples = range(k - 1, -1, -1 - k // 12)
+    trees = parser.sample(sentence, k, noise)
+    assert trees[samples].tolist() == decoded(parser, sentence, noise, samples)
+
+
+def test_sums_past_sixteen_bits_are_exact(parser):
+    noise = Noise("multiplicative", 0.3)
+    scale = MAX_WEIGHT // np.abs(parser.weights).max(initial=1)
+    heavy = ShiftReduce(parser.templates, parser.keys, parser.weights * scale, False)
+    for seed, each in enumerate((parser, heavy, heavy, parser)):
+        sentence = random_sentence(12, seed)
+        assert each.sample(sentence, 9, noise).tolist() == decoded(each, sentence, noise, range(9))
+        if each is heavy and parser.templates != DELEXICALISED:
+            assert for_thread(new_room).sums.tally["carried"][0]
+
+
+def test_samples_are_the_same_after_the_caches_have_filled_and_been_emptied():
+    parser = ShiftReduce.train_with(RICH_LEXICALISED, TrainingSet(RANDOM, epochs=2))
+    sentence, sums = random_sentence(60, 0), for_thread(new_room).sums
+    era, emptied = sums.tally["era"][0], 0
+    for seed in range(40):
+        used, noise = sums.weights.used[0], Noise("multiplicative", 1.0, seed)
+        trees = parser.sample(sentence, 128, noise)
+        if sums.weights.used[0] < used or seed % 10 == 0:
+            assert trees[[0, 127]].tolist() == decoded(parser, sentence, noise, (0, 127))
+        emptied += sums.weights.used[0] < used
+    assert emptied
+    assert sums.tally["era"][0] > era
+
+
+def test_a_long_sentence_takes_its_samples_in_several_searches():
     parser = ShiftReduce.train(TrainingSet(RANDOM, epochs=1))
-    sentence, noise = random_sentence(160, 0), Noise("multiplicative", 0.7)
-    narrow = parser.sample(sentence, 70, noise)
-    monkeypatch.setattr("tremula.parsers.shift_reduce.parser._LONG", 160)
-    assert (parser.sample(sentence, 70, noise) == narrow).all()
-    assert len(np.unique(narrow, axis=0)) > 50
+    sentence, noise = random_sentence(400, 0), Noise("multiplicative", 0.7)
+    samples = [0, most_lanes(400) - 1, most_lanes(400), 99]
+    trees = parser.sample(sentence, 100, noise)
+    assert trees[samples].tolist() == decoded(parser, sentence, noise, samples)
+    assert len(np.unique(trees, axis=0)) > 50
 
 
 def test_the_longest_sentence_under_strong_noise():

@@ -6,6 +6,7 @@ and length. They lie side by side, so that the three cost one cache miss.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,7 +14,8 @@ import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.lists.noise import mix
-from tremula.text.attributes import ATTRIBUTES, attributes, feats_by_name
+from tremula.parsers.scored import attributes_of
+from tremula.text.attributes import ATTRIBUTES, feats_by_name
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 
 PLACES = ("", "-", "--", "+", "++", "<", ">", "<<", ">>")
@@ -71,7 +73,7 @@ class Layout(NamedTuple):
 
 def compile_templates(templates: Sequence[str], bits: int) -> tuple[Features, str]:
     """The features for a table of 2**bits weights, and the letters of the attributes they use."""
-    parts, spans, letters = [], [], "t"
+    parts, spans = [], []
     for index, template in enumerate(templates):
         names = template.split()
         spans.append(SPANS.index(names.pop() if names[-1] in SPANS else ""))
@@ -79,16 +81,17 @@ def compile_templates(templates: Sequence[str], bits: int) -> tuple[Features, st
             if not (match := _PART.fullmatch(name)):
                 raise ValueError(f"Unknown part {name!r}")
             side, place, letter = match.groups()
-            letters += "" if letter in letters else letter
-            parts.append((index, "hd".index(side), PLACES.index(place), letters.index(letter)))
+            parts.append((index, "hd".index(side), PLACES.index(place), letter))
     if not spans or _BETWEEN in spans[:-1]:
         raise ValueError("Only the last template can list the tags between")
-    return Features(np.array(parts).reshape(-1, 4), np.array(spans), 32 - bits), letters
+    letters = "".join(sorted({letter for *_, letter in parts} | {"t"}))
+    numbered = [(*where, letters.index(letter)) for *where, letter in parts]
+    return Features(np.array(numbered).reshape(-1, 4), np.array(spans), 32 - bits), letters
 
 
 def words_of(sentence: Sentence, letters: str) -> Words:
     values = np.ones((len(sentence) + 1, len(letters)), np.uint32)
-    values[1:] = attributes(sentence, letters)
+    values[1:] = attributes_of(sentence, letters)
     tags = np.array([TAG_CLASSES - 1, *map(_tag_class, sentence.tags)], np.uint8)
     agreeing = np.zeros((len(values), len(_AGREEING)), np.uint32)
     if "m" in letters or "f" in letters:
@@ -102,9 +105,10 @@ def _tag_class(tag: str) -> int:
     return len(_NUMBERS) + crc32(tag.encode()) % (TAG_CLASSES - 1 - len(_NUMBERS))
 
 
-def _agreeing(feats: str) -> list[int]:
+@lru_cache(1 << 12)
+def _agreeing(feats: str) -> tuple[int, ...]:
     values = feats_by_name(feats)
-    return [crc32(values.get(name, "").encode()) for name in _AGREEING]
+    return tuple(crc32(values.get(name, "").encode()) for name in _AGREEING)
 
 
 @kernel(allocates=True)

@@ -51,7 +51,7 @@ class Learner:
             for index in batch:
                 words, gold = self._examples[index]
                 layout, scores = lay_out(self._features, words), np.empty((len(gold) + 1,) * 2)
-                fill_scores(self._features, words, layout, self._weights, scores)
+                fill_scores(self._features, words, self._weights, scores)
                 errors = gradient(scores, gold)
                 state = self._weights, self._squares, self._rate
                 _update(self._features, words, layout, errors, *state)

@@ -67,7 +67,7 @@ class Graph(ArcParser):
     def scores(self, sentence: Sentence) -> np.ndarray:
         words = words_of(sentence, self._letters)
         scores = np.empty((len(sentence) + 1, len(sentence) + 1))
-        fill_scores(self._features, words, lay_out(self._features, words), self.weights, scores)
+        fill_scores(self._features, words, self.weights, scores)
         return scores * UNIT
 
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:

@@ -4,27 +4,37 @@ import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.lists.noise import gaussian, stream
-from tremula.parsers.graph.features import Features, Layout, Words, find_slots, offsets
+from tremula.parsers.graph.features import Features, Layout, Words, find_slots, lay_out, offsets
+from tremula.parsers.hints import prefetch
 
 LANES = 16
 """Samples come in multiples of this, so that no loop over them has a slow remainder."""
 
 
-@kernel
-def fill_scores(
-    features: Features, words: Words, layout: Layout, weights: np.ndarray, scores: np.ndarray
-) -> None:
+_AHEAD = 64  # How many features ahead of the sums their weights are fetched.
+
+
+@kernel(allocates=True)
+def fill_scores(features: Features, words: Words, weights: np.ndarray, scores: np.ndarray) -> None:
     """Write the sum of each arc's weights into `scores`, [head, dependent]."""
-    for head in range(len(scores)):
+    size, layout = len(scores), lay_out(features, words)
+    slots, ends = np.zeros(size * len(layout.slots) + _AHEAD, np.uint32), np.zeros(size, np.uint32)
+    for head in range(size):
+        for word in range(1, size):
+            count = find_slots(features, words, layout, head, word) if word != head else 0
+            own = slots[ends[word - 1] :]
+            for i in range(count):
+                own[i] = layout.slots[i]
+            ends[word] = ends[word - 1] + count
+        for word in range(1, size):
+            direction, length = offsets(head, word)
+            total = 0
+            for i in range(ends[word - 1], ends[word]):
+                slot = slots[i]
+                prefetch(weights, slots[i + np.uint32(_AHEAD)], 0)
+                total += weights[slot] + weights[slot + direction] + weights[slot + length]
+            scores[head, word] = total
         scores[head, 0] = scores[head, head] = -np.inf
-        for word in range(1, len(scores)):
-            if word != head:
-                direction, length = offsets(head, word)
-                total = 0
-                for i in range(find_slots(features, words, layout, head, word)):
-                    slot = layout.slots[i]
-                    total += weights[slot] + weights[slot + direction] + weights[slot + length]
-                scores[head, word] = total
 
 
 @kernel

@@ -39,13 +39,16 @@ def schedule(shares: Sequence[int], k: int) -> np.ndarray:
 
 def interleave(shares: Sequence[int], k: int, draw: Callable[[int, int], np.ndarray]) -> np.ndarray:
     """(k, n): the list, given `draw(member, count)` for a member's first trees."""
+    counts, places = _allotted(shares, k)
+    trees = np.concatenate([draw(member, count) for member, count in enumerate(counts) if count])
+    return trees.take(places, axis=0)
+
+
+@lru_cache(16)
+def _allotted(shares: Sequence[int], k: int) -> tuple[list[int], np.ndarray]:
+    """How many trees each member gives, and where each of the list is when theirs are joined."""
     order = schedule(shares, k)
-    trees = np.concatenate(
-        [draw(i, int(count)) for i, count in enumerate(np.bincount(order)) if count]
-    )
-    heads = np.empty_like(trees)
-    heads[np.argsort(order, kind="stable")] = trees
-    return heads
+    return np.bincount(order).tolist(), np.argsort(np.argsort(order, kind="stable"))
 
 
 _K, _MOST = 100, 50

@@ -79,7 +79,8 @@ class Mixed(Parser):
 
         def sample(member: int, scale: float, count: int) -> list[np.ndarray]:
             data.progress(100, 100)
-            noise = Noise(MULTIPLICATIVE, scale, data.seed)
+            kind = GUMBEL if member == _PLACES["graph"] else MULTIPLICATIVE
+            noise = Noise(kind, scale, data.seed)
             return [self._draw(member, sentence, count, noise) for sentence in data.dev]
 
         mix = tuned(self.mix, [sentence.gold() for sentence in data.dev], sample)
@@ -103,7 +104,7 @@ class Mixed(Parser):
 
     def sample(self, sentence: Sentence, k: int, noise: Noise) -> np.ndarray:
         gumbel = float(noise.sigmas(1)[0]) * self.mix.gumbel / self.sigmas[noise.kind]
-        noises = (noise, noise, replace(noise, sigma=min(gumbel, MAX_SIGMA)))
+        noises = (noise, noise, Noise(GUMBEL, min(gumbel, MAX_SIGMA), noise.seed))
         if self._is_left_to_graph(sentence):
             note(
                 "Where fixed arcs cross others, or are likely to, all of that sentence’s trees "
@@ -160,8 +161,9 @@ class Mixed(Parser):
         if member == 0:
             return self.forward.sample(sentence, count, noise)
         if member == 1:  # It has the forward parser's feature keys, and so needs another seed.
-            return self.backward.sample(sentence, count, replace(noise, seed=MAX_SEED - noise.seed))
-        return self.graph.sample(sentence, count, replace(noise, kind=GUMBEL))
+            other = Noise(noise.kind, noise.sigma, MAX_SEED - noise.seed)
+            return self.backward.sample(sentence, count, other)
+        return self.graph.sample(sentence, count, noise)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         meta, arrays = {"mix": asdict(self.mix)}, Arrays()

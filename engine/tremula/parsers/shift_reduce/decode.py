@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tremula.base.jit import kernel
+from tremula.base.jit import inner, kernel
 from tremula.parsers.shift_reduce.chart import advance, begin, trace
 from tremula.parsers.shift_reduce.features import Features, fill_keys, lay_out
 from tremula.parsers.shift_reduce.lanes import load, store
@@ -11,7 +11,7 @@ from tremula.parsers.shift_reduce.weights import find
 from tremula.parsers.shift_reduce.workspace import Workspace
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def score(features: Features, table: np.ndarray, work: Workspace, view: np.record) -> None:
     """Write the score of each action into `work.sums`."""
     fill_keys(features, work.layout, view)
@@ -21,19 +21,19 @@ def score(features: Features, table: np.ndarray, work: Workspace, view: np.recor
     store(work.sums, 0, total)
 
 
-@kernel
+@inner
 def search(
     features: Features, table: np.ndarray, words: Words, rules: np.ndarray, work: Workspace
 ) -> bool:
     """Fill the chart. False if it is too small."""
     chart, sums = work.chart, work.sums[0].lane
-    begin(chart, 1)
+    begin(chart)
     for step in range(2 * words.n - 2):
         first = chart.steps[step].first
         for i in range(chart.steps[step].end - first):
             score(features, table, work, chart.states[first + i])
             for action in range(3):
-                chart.scores[3 * i + action].lane[0] = chart.values[i].lane[0] + sums[action]
+                chart.scores[i, action] = sums[action]
         if not advance(chart, words, rules, step):
             return False
     return True
@@ -52,6 +52,6 @@ def decode(
     if not search(features, table, lay_out(features, values, work.layout), rules, work):
         return False
     steps = 2 * len(values) - 2
-    trace(work.chart, work.chart.steps[steps].first, steps, 0, work.stack, work.actions)
+    trace(work.chart, work.chart.steps[steps].first, steps, work.stack, work.actions)
     to_heads(work.actions, work.stack, heads)
     return True

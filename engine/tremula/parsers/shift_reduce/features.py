@@ -8,12 +8,14 @@ state's keys are then eight vector additions. The low bits of a key are its temp
 import hashlib
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from tremula.base.jit import kernel
+from tremula.base.jit import inner
 from tremula.base.limits import MAX_WORDS
+from tremula.parsers.shift_reduce.groups import grouped
 from tremula.parsers.shift_reduce.lanes import load, rows, store
 from tremula.parsers.shift_reduce.transitions import (
     HEAD,
@@ -32,7 +34,6 @@ _N_PLACES = len(_PLACES)
 _NUMBERS = ("", "d", "dq", "s0vl", "s0vr", "s1vl", "s1vr")  # The first is the constant term.
 _ONE, _D, _DQ, _S0VL, _S0VR, _S1VL, _S1VR, _FIRST_ATOM = range(8)
 _ATOM = re.compile(rf"(s[01][lr]c|s[012]|q[012])([{''.join(ATTRIBUTES)}])([+-]\d)?")
-_CORE = re.compile(r"dq?|(s[01]|q\d)\w([+-]\d)?")
 _ATOM_COLUMNS = np.dtype([("place", np.int64), ("attribute", np.int64), ("offset", np.int64)])
 _MAX_COUNT = 3
 _WIDTH = 32  # Templates to a vector. A parser with more takes several blocks.
@@ -41,9 +42,10 @@ TEMPLATE_LIMIT = 128
 
 class Features(NamedTuple):
     templates: int
-    core: int  # How many templates see only q0 and the heads of s0 and s1. They come first.
+    groups: np.ndarray  # Group g has the keys `groups[g]:groups[g + 1]` of a state.
     atoms: np.ndarray
     constants: np.ndarray  # For each block, a row for each number and then each atom.
+    signatures: np.ndarray  # One such block, whose keys are a 64-bit hash of what each group reads.
     seen_in_children: np.ndarray  # Whether each attribute is read from a child or from s2.
     max_count: int
 
@@ -56,28 +58,41 @@ def compile_templates(templates: Sequence[str]) -> tuple[Features, str]:
     atoms = {name: _parse_atom(name) for name in sorted(used - set(_NUMBERS))}
     letters = "".join(sorted({letter for _, letter, _ in atoms.values()} | {"t"}))
     names = [*_NUMBERS, *atoms]
-    constants = rows(-(-len(templates) // _WIDTH) * len(names), _WIDTH)
-    blocks = constants["lane"].view(np.uint32).reshape(-1, len(names), _WIDTH)
-    blocks[:] = 0
-    beyond_core = {name for name in used if not _CORE.fullmatch(name)}
-    in_core = [beyond_core.isdisjoint(template.split()) for template in templates]
-    for place, number in enumerate(sorted(range(len(templates)), key=lambda i: not in_core[i])):
-        template = templates[number]
+    places = {name: _PLACES[place] for name, (place, _, _) in atoms.items()}
+    groups = grouped([{places.get(name, name) for name in each.split()} for each in templates])
+    constants, blocks = _zeros(len(templates), len(names))
+    for place, number in enumerate(chain(*groups)):
         block, lane = divmod(place, _WIDTH)
-        for name in ["", *template.split()]:
-            odd = int.from_bytes(hashlib.sha256(f"{template}/{name}".encode()).digest()[:4]) | 1
+        for name in ["", *templates[number].split()]:
+            odd = _odd(f"{templates[number]}/{name}")
             blocks[block, names.index(name), lane] = odd * TEMPLATE_LIMIT % 2**32
         blocks[block, _ONE, lane] += number + 1  # So no key is 0, which marks a free row.
+    signatures, [halves] = _zeros(2 * len(groups), len(names))
+    for half in range(2 * len(groups)):
+        for name in {"", *" ".join(templates[number] for number in groups[half // 2]).split()}:
+            halves[names.index(name), half] = _odd(f"{half}/{name}")
     in_children = {letter for place, letter, _ in atoms.values() if place not in (_S0, _S1, _Q0)}
     features = Features(
         len(templates),
-        sum(in_core),
+        np.cumsum([0, *map(len, groups)], dtype=np.uint32),
         np.array([(p, letters.index(a), o) for p, a, o in atoms.values()], _ATOM_COLUMNS),
         constants,
+        signatures,
         np.array([letter in in_children for letter in letters]),
         _MAX_COUNT if used & set(_NUMBERS) else 0,
     )
     return features, letters
+
+
+def _zeros(keys: int, names: int) -> tuple[np.ndarray, np.ndarray]:
+    """Constants for so many keys: as vectors, and as (block, name, lane)."""
+    constants = rows(-(-keys // _WIDTH) * names, _WIDTH)
+    constants["lane"] = 0
+    return constants, constants["lane"].view(np.uint32).reshape(-1, names, _WIDTH)
+
+
+def _odd(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:4]) | 1
 
 
 def _parse_atom(name: str) -> tuple[int, str, int]:
@@ -113,7 +128,14 @@ def new_layout() -> Layout:
     return Layout(terms, np.empty(MAX_WORDS + 2, np.int64), key_rows, key_rows.view(np.int32))
 
 
-@kernel
+@inner(forceinline=True)
+def signing(features: Features) -> Features:
+    """Features whose keys are the `signatures`."""
+    _, groups, atoms, _, signatures, seen_in_children, max_count = features
+    return Features(_WIDTH, groups, atoms, signatures, signatures, seen_in_children, max_count)
+
+
+@inner
 def lay_out(features: Features, values: np.ndarray, layout: Layout) -> Words:
     """Prepare a sentence whose words have the attribute `values` (n, attributes)."""
     n = len(values)
@@ -143,12 +165,12 @@ def lay_out(features: Features, values: np.ndarray, layout: Layout) -> Words:
     return Words(n, stand_in, features.max_count)
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def _bucket(distance: int) -> int:
     return min(distance, 5) + (distance > 7) + (distance > 12)
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def fill_keys(features: Features, layout: Layout, view: np.record) -> None:
     terms, constants = layout.terms, features.constants
     s0, s1 = view.s0, view.s1

@@ -11,7 +11,7 @@ beam runs dry, and none wastes a place. Beyond its view, a state needs two facts
 
 import numpy as np
 
-from tremula.base.jit import kernel
+from tremula.base.jit import inner
 from tremula.lists.constraints import Constraints
 from tremula.parsers.shift_reduce.transitions import HEAD, LEFT, SHIFT, part
 from tremula.text.treebank import FREE
@@ -72,7 +72,7 @@ def _covers(heads: np.ndarray) -> np.ndarray:
     return (low[:, None] < words) & (words < high[:, None])
 
 
-@kernel
+@inner
 def allows(rules: np.ndarray, state: np.record, action: int, new: np.record) -> bool:
     """Whether `state` may take an action that is otherwise open to it, and so become `new`.
 
@@ -94,7 +94,7 @@ def allows(rules: np.ndarray, state: np.record, action: int, new: np.record) -> 
         return (
             (second.head == 0 or second.head == s0)
             and second.last < state.start
-            and (new.s1 != 0 or top.may_be_root or top.root_later)
+            and (state.s2 != 0 or top.may_be_root or top.root_later)
         )
     return (
         (top.head == 0 or top.head == s1)

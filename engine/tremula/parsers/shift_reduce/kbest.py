@@ -8,9 +8,9 @@ for the forest; the forest holds every tree only when the beam has pruned nothin
 
 import numpy as np
 
-from tremula.base.jit import kernel
-from tremula.parsers.shift_reduce.chart import NONE, Chart, best_edge
-from tremula.parsers.shift_reduce.transitions import SHIFT, to_heads
+from tremula.base.jit import inner, kernel
+from tremula.parsers.shift_reduce.chart import Chart
+from tremula.parsers.shift_reduce.transitions import NONE, SHIFT, to_heads
 from tremula.parsers.shift_reduce.workspace import Workspace
 
 _NEVER = 2**62
@@ -62,33 +62,33 @@ def _enumerate(
     return len(heads)
 
 
-@kernel
+@inner
 def _complete(work: Workspace, free: int, choices: np.ndarray) -> None:
     """Trace back by the given edges down to step `free`, and by the best ones from there."""
     chart, stack = work.chart, work.stack
     state, depth = chart.steps[len(choices)].first, 0
     for step in range(len(choices) - 1, -1, -1):
         choice = choices[step]
-        if chart.states[state].base == state:
+        if chart.states[state].origin == state:
             depth -= 1
             choice.state, work.actions[step], state = NONE, SHIFT, stack[depth]
         else:
             if step < free:
-                choice.edge = best_edge(chart, state, 0)
+                choice.edge = chart.nodes[state].best
             edge = chart.edges[choice.edge]
             choice.state, work.actions[step], state = state, edge.action, edge.top
             stack[depth] = edge.below
             depth += 1
 
 
-@kernel
+@inner
 def _next_offer(chart: Chart, derivation: np.record, choices: np.ndarray) -> int:
     """Move on to the derivation's next change, in the order of (regret, edge)."""
     done = (derivation.extra, derivation.edge)
     best = (_NEVER, NONE)
     for step in range(derivation.free):
         choice = choices[step]
-        other = NONE if choice.state == NONE else chart.states[choice.state].edge
+        other = NONE if choice.state == NONE else chart.nodes[choice.state].last
         while other != NONE:
             if other != choice.edge:
                 change = (chart.edges[choice.edge].value - chart.edges[other].value, other)

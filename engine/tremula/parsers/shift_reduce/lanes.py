@@ -2,12 +2,12 @@
 
 An array of `rows(count, width)` holds such vectors. `load` takes one into registers, the operators
 act on every lane at once, and `array[i].lane[k]` reaches a single number. LLVM maps the vectors to
-whatever the processor has, so these loops never depend on its vectoriser. At width 1 the same
-kernel compiles to plain scalar code.
+whatever the processor has, so these loops never depend on its vectoriser.
 """
 
 import operator
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 128
+BLOCK = 16
+"""The samples to a vector. Their 32-bit scores fill one cache line."""
+
+BLOCKS = 8
+LANES = BLOCK * BLOCKS
+"""The most samples in one search."""
 
 _INT = ir.IntType(32)
 
@@ -24,12 +29,17 @@ _INT = ir.IntType(32)
 def rows(count: int, width: int, kind: type = np.int32) -> np.ndarray:
     """An uninitialised array of vectors that starts on a cache line.
 
-    Rows of int16 take half the memory traffic; `load` widens them, and `store` does not take them.
+    Rows of int16 take half the memory traffic; `load` widens them, and `store` cuts them.
     """
-    dtype = np.dtype([("lane", kind, (width,))])
+    dtype = _row_type(width, kind)
     memory = np.empty(count * dtype.itemsize + 64, np.uint8)
     start = -memory.ctypes.data % 64
     return memory[start : start + count * dtype.itemsize].view(dtype)
+
+
+@cache  # numba looks up the arrays' types at each call, and is slow where two are only equal.
+def _row_type(width: int, kind: type) -> np.dtype:
+    return np.dtype([("lane", kind, (width,))])
 
 
 class _Lanes(types.Type):
@@ -86,10 +96,27 @@ def load(typing: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def load_block(typing: Any, array: Any, index: Any, lane: Any) -> Any:
+    """A `BLOCK` of lanes from `lane` on, which count from one row on into those that follow."""
+    lanes = array.dtype.typeof("lane")
+    number = ir.IntType(lanes.dtype.bitwidth)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        row = builder.bitcast(address(context, builder, signature, args), number.as_pointer())
+        held = ir.VectorType(number, BLOCK)
+        first = builder.bitcast(builder.gep(row, [args[2]]), held.as_pointer())
+        return builder.sext(builder.load(first, align=2, typ=held), ir.VectorType(_INT, BLOCK))
+
+    return _Lanes(BLOCK)(array, index, types.intp), emit
+
+
+@intrinsic
 def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        [vector] = as_vectors(context, builder, [value], args[2:], array.dtype.size // 4)
-        builder.store(vector, address(context, builder, signature, args), align=4)
+        lanes = array.dtype.typeof("lane")
+        [vector] = as_vectors(context, builder, [value], args[2:], lanes.nitems)
+        cut = builder.trunc(vector, ir.VectorType(ir.IntType(lanes.dtype.bitwidth), lanes.nitems))
+        builder.store(cut, address(context, builder, signature, args), align=2)
         return context.get_dummy_value()
 
     return types.none(array, index, value), emit
@@ -97,14 +124,14 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
 
 @intrinsic
 def above(typing: Any, a: Any, b: Any) -> Any:
-    """The lanes where a > b, as 64 bits: lane k sets bit k mod 64. So 0 if there are none."""
+    """The lanes where a > b, as bits: lane k sets bit k. So 0 if there are none."""
+    return types.int64(a, b), _lanewise(partial(_compared, ">"))
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = builder.icmp_signed(">", *as_vectors(context, builder, (a, b), args, a.width))
-        bits = builder.zext(builder.bitcast(lanes, ir.IntType(a.width)), ir.IntType(LANES))
-        return builder.trunc(builder.or_(bits, builder.lshr(bits, bits.type(64))), ir.IntType(64))
 
-    return types.int64(a, b), emit
+@intrinsic
+def equal(typing: Any, a: Any, b: Any) -> Any:
+    """The lanes where a == b, as bits."""
+    return types.int64(a, b), _lanewise(partial(_compared, "=="))
 
 
 @intrinsic
@@ -120,12 +147,32 @@ def if_above(typing: Any, a: Any, b: Any, yes: Any, no: Any) -> Any:
 
 @intrinsic
 def maximum(typing: Any, a: Any, b: Any) -> Any:
-    return a(a, b), _lanewise(lambda code, a, b: code.select(code.icmp_signed(">", a, b), a, b))
+    return a(a, b), _lanewise(_greater)
 
 
 @intrinsic
-def minimum(typing: Any, a: Any, b: Any) -> Any:
-    return a(a, b), _lanewise(lambda code, a, b: code.select(code.icmp_signed("<", a, b), a, b))
+def ranked(typing: Any, ranks: Any, value: Any) -> Any:
+    """`ranks` is a tuple that falls in each lane. Put `value` in its place, and drop the last."""
+
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        held, value = cgutils.unpack_tuple(code, args[0]), args[1]
+        offered = [value, *(_lesser(code, rank, value) for rank in held[:-1])]
+        return context.make_tuple(code, ranks, list(map(partial(_greater, code), held, offered)))
+
+    return ranks(ranks, value), emit
+
+
+def _compared(symbol: str, code: Any, a: Any, b: Any) -> Any:
+    bits = code.bitcast(code.icmp_signed(symbol, a, b), ir.IntType(a.type.count))
+    return code.zext(bits, ir.IntType(64))
+
+
+def _greater(code: Any, a: Any, b: Any) -> Any:
+    return code.select(code.icmp_signed(">", a, b), a, b)
+
+
+def _lesser(code: Any, a: Any, b: Any) -> Any:
+    return code.select(code.icmp_signed("<", a, b), a, b)
 
 
 def _lanewise(instruction: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:

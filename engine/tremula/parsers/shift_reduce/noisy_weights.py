@@ -4,17 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.base.jit import kernel
-from tremula.lists.noise import gaussian, stream
+from tremula.base.jit import inner
+from tremula.lists.noise import ODD, gaussian, stream
 from tremula.parsers.shift_reduce.features import TEMPLATE_LIMIT
-from tremula.parsers.shift_reduce.lanes import load, rows, store
+from tremula.parsers.shift_reduce.lanes import BLOCK, LANES, rows
 from tremula.parsers.shift_reduce.weights import KEY, MAX_WEIGHT, UNIT, find
 
-_LINES = 2**15
-_SLOTS = 2**17
-_LINE_BITS = 16
-_LINE_MASK = 2**_LINE_BITS - 1
-_ABSENT = 0  # The line of a feature that the model lacks.
+BATCH = 2**12
+"""The most features that `fetch` takes at once."""
+
+AHEAD = 24
+"""How many features ahead of the additions their lines are prefetched."""
+
+WIDTH = 64
+"""A line holds each sample's number for the first action, then the second, then the third. It is
+cut into rows of this width, wherever the cuts fall."""
+
+LONGEST_LINE = 3 * LANES // WIDTH
+
+_ROW_BITS, _SLOT_BITS = 19, 19
 _LIMIT = np.int32(MAX_WEIGHT)
 
 
@@ -29,6 +37,13 @@ class Samples(NamedTuple):
     name: int  # A hash of the model and the noise, so that the cache never confuses two.
 
 
+@inner(forceinline=True)
+def shape(samples: Samples) -> tuple[int, int, int]:
+    """The blocks of samples, how far apart a line has its actions, and the rows in a line."""
+    blocks, stride = (samples.lanes + BLOCK - 1) // BLOCK, samples.lanes + 7 & -8
+    return blocks, stride, (2 * stride + BLOCK * blocks + WIDTH - 1) // WIDTH
+
+
 class NoisyWeights(NamedTuple):
     """A cache that lasts from one sentence to the next, which mostly needs the same features.
 
@@ -36,87 +51,90 @@ class NoisyWeights(NamedTuple):
     sentence touches few pages of memory. When they run out, the whole cache is emptied.
     """
 
-    lines: np.ndarray  # Three rows to a line, one for each action.
-    slots: np.ndarray  # A hash table: a feature's hash in the high bits, and its line in the low.
-    used: np.ndarray  # One number: the last line in use.
-    found: np.ndarray  # Scratch: the entries of the features being added.
+    rows: np.ndarray  # The first line is zeros, for the features that the model lacks.
+    numbers: np.ndarray  # The same memory, one number at a time.
+    slots: np.ndarray  # A hash table: a feature's hash in the high bits, and its row in the low.
+    used: np.ndarray  # One number: how many rows are in use.
+    keys: np.ndarray  # The features to `fetch`,
+    found: np.ndarray  # and the first row of each.
+    held: np.ndarray  # Scratch: what their slots hold,
+    missing: np.ndarray  # and the places in `keys` that the cache lacks.
 
 
-def new_noisy_weights(lanes: int) -> NoisyWeights:
+def new_noisy_weights() -> NoisyWeights:
+    noisy = rows(2**_ROW_BITS, WIDTH, np.int16)
+    noisy["lane"][:LONGEST_LINE] = 0
     return NoisyWeights(
-        rows(3 * _LINES, lanes, np.int16),
-        np.zeros(_SLOTS, np.int64),
-        np.zeros(1, np.int64),
-        np.empty(TEMPLATE_LIMIT, np.int64),
+        noisy,
+        noisy.view(np.int16),
+        np.zeros(2**_SLOT_BITS, np.int64),
+        np.full(1, LONGEST_LINE),
+        np.empty(BATCH, np.int32),
+        np.zeros(BATCH + AHEAD, np.uint32),
+        np.empty(BATCH, np.int64),
+        np.empty(BATCH, np.uint32),
     )
 
 
-@kernel
-def add_up(
-    table: np.ndarray,
-    keys: np.ndarray,
-    samples: Samples,
-    cache: NoisyWeights,
-    sums: np.ndarray,
-    start: int,
-    out: int,
-) -> None:
-    """Add the noisy weights of the features `keys` to line `start` of `sums`, giving line `out`."""
-    slots, found = cache.slots, cache.found
-    if cache.used[0] + len(keys) >= _LINES:
-        cache.used[0] = 0
-        for slot in range(_SLOTS):
-            slots[slot] = 0
-    for i in range(len(keys)):  # A loop with no branch lets the cache misses overlap.
-        found[i] = slots[_slot(samples, keys[i])]
-    count = 0
-    for i in range(len(keys)):
-        tag = (samples.name ^ keys[i]) << _LINE_BITS
-        line = found[i] ^ tag
-        if line & ~_LINE_MASK:
-            line = _draw(table[find(table, keys[i])], samples, cache)
-            slots[_slot(samples, keys[i])] = tag | line
-        found[count] = line
-        count += line != _ABSENT
-    shift, left, right = load(sums, 3 * start), load(sums, 3 * start + 1), load(sums, 3 * start + 2)
+@inner
+def fetch(table: np.ndarray, samples: Samples, cache: NoisyWeights, count: int) -> None:
+    """Find the lines of the first `count` keys.
+
+    It goes over them in short loops with no branches, in which the misses of memory overlap.
+    """
+    _, _, slots, used, keys, found, held, missing = cache
+    if used[0] + LONGEST_LINE * count > len(cache.rows):
+        used[0] = LONGEST_LINE
+        for i in range(len(slots)):
+            slots[i] = 0
     for i in range(count):
-        shift += load(cache.lines, 3 * found[i])
-        left += load(cache.lines, 3 * found[i] + 1)
-        right += load(cache.lines, 3 * found[i] + 2)
-    store(sums, 3 * out, shift)
-    store(sums, 3 * out + 1, left)
-    store(sums, 3 * out + 2, right)
+        found[i] = _hash(samples, keys[i])[0]
+    for i in range(count):
+        held[i] = slots[found[i]]
+    misses = 0
+    for i in range(count):
+        row = found[i] = held[i] ^ _hash(samples, keys[i])[1]
+        missing[np.uint32(misses)] = i
+        misses += row >> _ROW_BITS != 0
+    for i in range(misses):
+        found[missing[i]] = find(table, keys[missing[i]])
+    for i in range(misses):
+        slot, tag = _hash(samples, keys[missing[i]])
+        if (slots[slot] ^ tag) >> _ROW_BITS:  # It may have come up twice.
+            slots[slot] = tag | _draw(table[found[missing[i]]], samples, cache)
+        found[missing[i]] = slots[slot] ^ tag
 
 
-@kernel(forceinline=True)
-def _slot(samples: Samples, key: int) -> int:
-    return ((samples.name ^ key) >> 15) & (_SLOTS - 1)
+@inner(forceinline=True)
+def _hash(samples: Samples, key: int) -> tuple[np.uint64, int]:
+    mixed = (samples.name ^ key) * ODD
+    return np.uint64(mixed) >> np.uint64(64 - _SLOT_BITS), mixed << _ROW_BITS
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def _draw(feature: np.record, samples: Samples, cache: NoisyWeights) -> int:
     """A new line of a feature's noisy weights. A weight that training never touched stays 0."""
-    key = feature.lane[KEY]
+    key, row = feature.lane[KEY], cache.used[0]
     if key == 0:
-        return _ABSENT
-    line = cache.used[0] = cache.used[0] + 1
+        return 0
+    blocks, stride, length = shape(samples)
+    cache.used[0] += length
     sigma = samples.sigmas[(key & (TEMPLATE_LIMIT - 1)) - 1]
     for action in range(3):
-        weight = feature.lane[action]
-        draws = stream(samples.seed, weight_id(key, action))
-        noisy = cache.lines[3 * line + action].lane
+        weight, noisy = feature.lane[action], cache.numbers[WIDTH * row + stride * action :]
         if weight == 0:
-            for lane in range(len(noisy)):
+            for lane in range(BLOCK * blocks):
                 noisy[lane] = 0
             continue
         spread = sigma * np.float32(weight if samples.multiplicative else UNIT)
-        for lane in range((samples.lanes + 15) & -16):  # Whole vectors only.
+        draws = stream(samples.seed, weight_id(key, action))
+        for lane in range(BLOCK * blocks):  # Whole vectors only.
             change = np.int32(np.rint(spread * gaussian(draws, samples.first + lane)))
             noisy[lane] = min(max(np.int32(weight + change), np.int32(-_LIMIT)), _LIMIT)
-    return line
+    return row
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def weight_id(key: int, action: int) -> int:
     """The number from which a weight's noise is drawn, wherever it lies in the table."""
     return 3 * key + action

@@ -12,7 +12,8 @@ from tremula.base.stopping import checkpoint
 from tremula.lists.constraints import mirrored
 from tremula.lists.noise import MULTIPLICATIVE, WEIGHT_NOISES, Noise
 from tremula.parsers.parser import Parser, TrainingSet
-from tremula.parsers.scored import constraints_of, once, unconstrained
+from tremula.parsers.scored import attributes_of, constraints_of, once, unconstrained
+from tremula.parsers.shift_reduce.beams import most_lanes
 from tremula.parsers.shift_reduce.decode import decode
 from tremula.parsers.shift_reduce.features import compile_templates, template_of
 from tremula.parsers.shift_reduce.fixed_arcs import NO_RULES, crossing, rules_of
@@ -20,19 +21,16 @@ from tremula.parsers.shift_reduce.kbest import best_trees
 from tremula.parsers.shift_reduce.lanes import LANES
 from tremula.parsers.shift_reduce.noisy_weights import Samples
 from tremula.parsers.shift_reduce.perceptron import Perceptron
-from tremula.parsers.shift_reduce.sampler import new_cache, sample
+from tremula.parsers.shift_reduce.sampler import Room, new_room, sample
 from tremula.parsers.shift_reduce.score_function import add_score
 from tremula.parsers.shift_reduce.templates import DELEXICALISED, LEXICALISED
+from tremula.parsers.shift_reduce.transitions import BEAM
 from tremula.parsers.shift_reduce.weights import table_of
-from tremula.parsers.shift_reduce.workspace import Workspace, for_thread, new_workspace
-from tremula.text.attributes import attributes
+from tremula.parsers.shift_reduce.workspace import for_thread, new_workspace
 from tremula.text.fixed import named, refusal
 from tremula.text.treebank import FREE, Sentence, known_heads
 
-BEAM = 8
 KBEST_BEAM = 64
-# Past so many words the samples' beams share few states, and wide vectors are mostly dead lanes.
-_LONG, _NARROW = 150, 32
 _ADAPTING_EPOCHS, _ADAPTING_STEP = 4, 0.04  # The step is a share of the mean weight.
 
 
@@ -100,14 +98,14 @@ class ShiftReduce(Parser):
     def parse(self, sentence: Sentence) -> np.ndarray:
         if (whole := _wholly_fixed(sentence)) is not None:
             return whole
-        heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, BEAM, 1)
+        heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, BEAM)
         decode(self._features, self._table, *self._input(sentence), work, heads)
         return _turned(heads, self.backward)
 
     def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:
         if (whole := _wholly_fixed(sentence)) is not None:
             return whole[None]
-        heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, beam, 1)
+        heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, beam)
         if not decode(self._features, self._table, *self._input(sentence), work, heads):
             return self.kbest(sentence, k, beam // 2)
         return _turned(best_trees(work, len(sentence), k), self.backward)
@@ -116,8 +114,7 @@ class ShiftReduce(Parser):
         if (whole := _wholly_fixed(sentence)) is not None:
             return np.tile(whole, (k, 1))
         heads = np.empty((k, len(sentence)), np.int32)
-        width = _NARROW if len(sentence) > _LONG else LANES
-        for _ in self._fill(heads, sentence, noise, width, width):
+        for _ in self._fill(heads, sentence, noise, LANES):
             pass
         return _turned(heads, self.backward)
 
@@ -125,9 +122,9 @@ class ShiftReduce(Parser):
         self, sentence: Sentence, k: int, noise: Noise
     ) -> tuple[np.ndarray, np.ndarray]:
         heads, score = np.empty((k, len(sentence)), np.int32), np.zeros(len(self.templates))
-        for work, samples in self._fill(heads, sentence, noise, 64, LANES):
-            read, steps = np.zeros(len(self._table), np.int64), 2 * len(sentence) - 2
-            add_score(self._features, self._table, work, steps, samples, read, score)
+        for room, goal, samples in self._fill(heads, sentence, noise, 64):
+            read = np.zeros(len(self._table), np.int64)
+            add_score(self._features, self._table, room, goal, samples, read, score)
         return _turned(heads, self.backward), score
 
     def check_fixed(self, sentence: Sentence) -> None:
@@ -148,7 +145,7 @@ class ShiftReduce(Parser):
 
     def _input(self, sentence: Sentence) -> tuple[np.ndarray, np.ndarray]:
         rules = self._rules(sentence) if constraints_of(sentence) else NO_RULES
-        return self._words(unconstrained(sentence)), rules
+        return _values(unconstrained(sentence), self._letters, self.backward), rules
 
     @once
     def _rules(self, sentence: Sentence) -> np.ndarray:
@@ -157,29 +154,22 @@ class ShiftReduce(Parser):
         assert constraints
         return rules_of(constraints.mirrored() if self.backward else constraints)
 
-    @once
-    def _words(self, sentence: Sentence) -> np.ndarray:
-        return _values(sentence, self._letters, self.backward)
-
     def _fill(
-        self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int, width: int
-    ) -> Iterator[tuple[Workspace, Samples]]:
-        """Sample into `heads`, in so many `lanes` of vectors of this `width`. Yields each chart."""
+        self, heads: np.ndarray, sentence: Sentence, noise: Noise, lanes: int
+    ) -> Iterator[tuple[Room, int, Samples]]:
+        """Sample into `heads`, at most so many `lanes` at once. Yields each search and its goal."""
         values, rules = self._input(sentence)
-        work, cache = for_thread(new_workspace, BEAM, width), for_thread(new_cache, width)
-        sigmas = noise.sigmas(len(self.templates))
-        first = 0
-        while len(block := heads[first : first + lanes]):
+        room, sigmas = for_thread(new_room), noise.sigmas(len(self.templates))
+        lanes = min(lanes, most_lanes(len(sentence)))
+        for first in range(0, len(heads), lanes):
             checkpoint()
-            name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(block)))
+            trees = heads[first : first + lanes]
+            name = hash((self._serial, noise.kind, sigmas.tobytes(), noise.seed, first, len(trees)))
             samples = Samples(
-                noise.kind == MULTIPLICATIVE, sigmas, noise.seed, first, len(block), name
+                noise.kind == MULTIPLICATIVE, sigmas, noise.seed, first, len(trees), name
             )
-            if sample(self._features, self._table, values, rules, samples, work, cache, block):
-                yield work, samples
-                first += lanes
-            else:  # A long sentence under strong noise. One beam alone always fits.
-                lanes //= 2
+            goal = sample(self._features, self._table, values, rules, samples, room, trees)
+            yield room, goal, samples
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         weights = self.weights.T.astype(np.int16, order="C")
@@ -210,7 +200,7 @@ def _wholly_fixed(sentence: Sentence) -> np.ndarray | None:
 
 
 def _values(sentence: Sentence, letters: str, backward: bool) -> np.ndarray:
-    values = attributes(sentence, letters)
+    values = attributes_of(sentence, letters)
     return values[::-1].copy() if backward else values
 
 

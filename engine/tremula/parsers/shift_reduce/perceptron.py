@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.base.jit import kernel
+from tremula.base.jit import inner, kernel
 from tremula.base.limits import MAX_WORDS
 from tremula.lists.constraints import Constraints
 from tremula.parsers.shift_reduce.chart import advance, begin, trace
@@ -78,7 +78,7 @@ class Perceptron:
         margin: int = 0,
     ) -> None:
         self._features = features
-        self._work = new_workspace(beam, 1)
+        self._work = new_workspace(beam)
         self._views = np.empty(2 * MAX_WORDS, STATE)
         starts = np.cumsum([0, *(len(heads) for _, heads in examples)])
         actions = np.zeros(2 * starts[-1], np.int8)
@@ -165,13 +165,13 @@ def _learn(
         rules = examples.rules[first : examples.rule_starts[order[done] + 1]]
         if len(rules):
             search(features, weights.table, words, rules, work)
-            trace(chart, chart.steps[steps].first, steps, 0, work.stack, gold)
+            trace(chart, chart.steps[steps].first, steps, work.stack, gold)
         _search(features, weights.table, words, rules[:0], work, heads, examples.margin)
-        trace(chart, chart.steps[steps].first, steps, 0, work.stack, guess)
+        trace(chart, chart.steps[steps].first, steps, work.stack, guess)
         if not _holds(guess, heads, work.stack, tree[: words.n]):
             replay(words, gold, steps, work.stack, views)
             steps = _max_violation(features, weights.table, words, gold, work, views)
-            trace(chart, chart.steps[steps].best, steps, 0, work.stack, guess)
+            trace(chart, chart.steps[steps].best, steps, work.stack, guess)
             same = _agreement(gold, guess, steps)
             for change in (1, -1):
                 actions = gold if change == 1 else guess
@@ -183,7 +183,7 @@ def _learn(
     return len(order)
 
 
-@kernel
+@inner
 def _search(
     features: Features,
     table: np.ndarray,
@@ -195,7 +195,7 @@ def _search(
 ) -> None:
     """`decode.search`, with the margin added to the score of each arc that `heads` rule out."""
     chart, sums = work.chart, work.sums[0].lane
-    begin(chart, 1)
+    begin(chart)
     for step in range(2 * words.n - 2):
         first = chart.steps[step].first
         for i in range(chart.steps[step].end - first):
@@ -206,11 +206,11 @@ def _search(
                 sums[LEFT] += margin * (FREE != heads[s1 - 1] != s0)
                 sums[RIGHT] += margin * (FREE != heads[s0 - 1] != s1)
             for action in range(3):
-                chart.scores[3 * i + action].lane[0] = chart.values[i].lane[0] + sums[action]
+                chart.scores[i, action] = sums[action]
         advance(chart, words, rules, step)
 
 
-@kernel
+@inner
 def _holds(actions: np.ndarray, heads: np.ndarray, stack: np.ndarray, tree: np.ndarray) -> bool:
     """Whether the actions build a tree with all the `heads` that are not FREE."""
     to_heads(actions, stack, tree)
@@ -220,7 +220,7 @@ def _holds(actions: np.ndarray, heads: np.ndarray, stack: np.ndarray, tree: np.n
     return True
 
 
-@kernel
+@inner
 def _agreement(gold: np.ndarray, guess: np.ndarray, steps: int) -> int:
     same = 0
     while same < steps and gold[same] == guess[same]:
@@ -228,7 +228,7 @@ def _agreement(gold: np.ndarray, guess: np.ndarray, steps: int) -> int:
     return same
 
 
-@kernel
+@inner
 def _max_violation(
     features: Features,
     table: np.ndarray,
@@ -247,7 +247,7 @@ def _max_violation(
     return worst
 
 
-@kernel
+@inner
 def _update(weights: _Weights, keys: np.ndarray, templates: int, action: int, change: int) -> None:
     table, tally = weights.table, weights.tally[0]
     for template in range(templates):

@@ -4,18 +4,19 @@ import numpy as np
 
 from tremula.base.jit import kernel
 from tremula.lists.noise import gaussian, stream
+from tremula.parsers.shift_reduce.beams import FIRST
 from tremula.parsers.shift_reduce.features import TEMPLATE_LIMIT, Features, fill_keys
 from tremula.parsers.shift_reduce.noisy_weights import Samples, weight_id
+from tremula.parsers.shift_reduce.sampler import Room
 from tremula.parsers.shift_reduce.weights import KEY, find
-from tremula.parsers.shift_reduce.workspace import Workspace
 
 
 @kernel
 def add_score(
     features: Features,
     table: np.ndarray,
-    work: Workspace,
-    steps: int,
+    room: Room,
+    goal: int,
     samples: Samples,
     read: np.ndarray,
     score: np.ndarray,
@@ -23,14 +24,13 @@ def add_score(
     """Add z² - 1 to its template's `score`, for each weight that a sample's beam has read.
 
     The other weights are independent of the tree, so they would add variance and nothing else. The
-    chart holds at most 64 samples. `read` is zeros, one for each row of the table.
+    search holds at most 64 samples. `read` is zeros, one for each row of the table.
     """
-    for i in range(work.chart.steps[steps].first):
-        state = work.chart.states[i]
-        fill_keys(features, work.layout, state)
-        for key in work.layout.keys[: features.templates]:
+    for state in range(FIRST, goal):
+        fill_keys(features, room.layout, room.beams.states[state])
+        for key in room.layout.keys[: features.templates]:
             row = find(table, key)
-            lanes = state.mark & ~read[row]
+            lanes = room.beams.links[state].alive[0] & ~read[row]
             if lanes == 0 or table[row].lane[KEY] == 0:
                 continue
             read[row] |= lanes

@@ -10,14 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tremula.base.jit import kernel
+from tremula.base.jit import inner, kernel
+from tremula.lists.noise import mix
 
-SHIFT, LEFT, RIGHT = range(3)
+BEAM = 8
+NONE = -1
+
+SHIFT, LEFT, RIGHT = np.arange(3)  # For a plain int, numba compiles what it is passed to again.
 """LEFT makes s1 a dependent of s0; RIGHT makes s0 a dependent of s1."""
 
 # A subtree is packed in one integer: its head word, its outermost child on each side, and how
 # many children it has on each side. A lone word is its own number.
-HEAD, LEFT_CHILD, RIGHT_CHILD, LEFT_COUNT, RIGHT_COUNT = range(0, 50, 10)
+HEAD, LEFT_CHILD, RIGHT_CHILD, LEFT_COUNT, RIGHT_COUNT = np.arange(0, 50, 10)
 _FIELD = 1023
 
 STATE = np.dtype(
@@ -31,11 +35,10 @@ STATE = np.dtype(
         # Its place in a chart.
         ("key", np.int64),  # Equal for states that merge: a hash of all that search reads.
         ("start", np.int32),  # The first word of the subtree s0.
-        ("base", np.int32),  # The state that shifted that word. Its edges lead to the stacks below.
-        ("edge", np.int32),  # The latest edge into this state.
-        ("choice", np.int32),  # If it has several edges, the row that names each lane's best.
-        # Before pruning, its slot in `Chart.slots`. After, a mask of the lanes where it is alive.
-        ("mark", np.int64),
+        (
+            "origin",
+            np.int32,
+        ),  # The state that shifted that word. Its edges lead to the stacks below.
         # What `fixed_arcs` must know of the stack. Both are 0 where nothing is fixed.
         ("waiting", np.int32),
         ("rooted", np.int32),
@@ -53,12 +56,12 @@ class Words(NamedTuple):
     max_count: int  # Children are counted up to this; 0 if no feature asks.
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def part(subtree: int, field: int) -> int:
     return (subtree >> field) & _FIELD
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def join(words: Words, s1: int, s0: int, action: int) -> int:
     """The subtree that a reduction makes."""
     head, dependent = (s0, s1) if action == LEFT else (s1, s0)
@@ -67,7 +70,48 @@ def join(words: Words, s1: int, s0: int, action: int) -> int:
     return head + (int(part(head, count) < words.max_count) << count)
 
 
-@kernel
+@inner(forceinline=True)
+def start(state: np.record) -> None:
+    """Write the first state, which has the first word on the stack."""
+    state.q0, state.s0, state.s1, state.s2 = 2, 1, 0, 0
+    state.key, state.start, state.origin, state.waiting, state.rooted = 0, 1, 0, 0, 0
+
+
+@inner(forceinline=True)
+def follow(words: Words, top: np.record, action: int, below: np.record, new: np.record) -> None:
+    """Write the state that an action leads to. A reduction continues the stack of `below`.
+
+    After a shift, `origin` is for the caller to write, and `waiting` and `rooted` for `allows`.
+    """
+    if action == SHIFT:
+        new.q0, new.s0, new.s1 = top.q0 + 1, top.q0, top.s0
+        new.s2, new.start, new.origin = words.stand_in[part(top.s1, HEAD)], top.q0, NONE
+        new.waiting = new.rooted = 0
+    else:
+        new.q0, new.s1, new.s2 = top.q0, below.s1, below.s2
+        new.s0 = 0 if is_last(words, top) else join(words, top.s1, top.s0, action)
+        new.start, new.origin = below.start, below.origin
+        new.waiting, new.rooted = below.waiting, below.rooted
+
+
+@inner(forceinline=True)
+def is_last(words: Words, top: np.record) -> bool:
+    """Whether a reduction ends the parse. All states then look alike, and merge into one goal."""
+    return (top.q0 > words.n) & (top.s2 == 0)
+
+
+@kernel(forceinline=True)
+def view_key(q0: int, s0: int, s1: int, s2: int) -> np.uint64:
+    return mix(mix(s0 | q0 << 50) ^ np.uint64(s1 | s2 << 50))
+
+
+@inner(forceinline=True)
+def key_of(state: np.record) -> int:
+    stack = state.start + (state.waiting << 10) + (state.rooted << 20)
+    return np.int64(view_key(state.q0, state.s0, state.s1, state.s2)) + stack
+
+
+@inner
 def replay(
     words: Words, actions: np.ndarray, steps: int, stack: np.ndarray, views: np.ndarray
 ) -> None:

@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from tremula.base.jit import kernel
+from tremula.base.jit import inner, kernel
 from tremula.parsers.shift_reduce.lanes import address, as_vectors, rows
 
 KEY = 3
@@ -48,7 +48,7 @@ def _claim(table: np.ndarray, keys: np.ndarray, found: np.ndarray) -> None:
         table[found[i]].lane[KEY] = keys[i]
 
 
-@kernel(forceinline=True)
+@inner(forceinline=True)
 def find(table: np.ndarray, key: int) -> np.uint64:
     """The row of a key, or else a free row, whose weights are 0: callers need not ask which.
 

@@ -24,10 +24,10 @@ class Workspace(NamedTuple):
     sums: np.ndarray  # One row of a state's three action scores.
 
 
-def new_workspace(beam: int, lanes: int) -> Workspace:
+def new_workspace(beam: int) -> Workspace:
     words = MAX_WORDS + 2
     return Workspace(
-        new_chart(beam, lanes),
+        new_chart(beam),
         new_layout(),
         np.empty(words + 1, np.int64),
         np.empty(2 * words, np.int8),

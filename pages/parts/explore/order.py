@@ -60,4 +60,5 @@ def _opening(settings: Settings) -> int:
     if first_screen.stands_in():
         return first_screen.sentence()
     find = partial(ambiguous_sentence, settings.model, settings.sentences, settings.perturbed)
-    return session.kept("opening sentence", settings, find, settings.shared)
+    key = settings.key, settings.perturbed
+    return session.kept("opening sentence", key, find, settings.shared)

@@ -25,7 +25,9 @@ SLOW = 1.0
 
 _lock = threading.RLock()
 _shared: WeakValueDictionary[Hashable, "Work"] = WeakValueDictionary()
-# Shared work lasts while a visitor holds it, and quick work a little longer: its result is small.
+# Shared work lasts while a visitor holds it, and a little longer if it took so few seconds of
+# processor time that its result must be small.
+_SMALL = 0.1
 _recent: deque["Work"] = deque(maxlen=500)
 
 # Quick work takes turns on a few lasting threads, since each thread has the kernels' memory to set
@@ -107,7 +109,7 @@ class Claim:
                 _shared[shared, key] = self.work
             if long:
                 _long.add(self.work)
-                threading.Thread(target=_run, args=[self.work], daemon=True).start()
+                threading.Thread(target=_run_long, args=[self.work], daemon=True).start()
             else:
                 _queue.put(self.work)
 
@@ -150,18 +152,19 @@ def _take(work: Work) -> bool:
     """False if the work was slow, so that this thread has been replaced."""
     with _lock:
         _on_lasting_threads[work] = monotonic()
-    return _run(work)
-
-
-def _run(work: Work) -> bool:
-    """Whether the work was quick."""
+    began = thread_time()
     work.run()
     with _lock:
-        was_quick = _on_lasting_threads.pop(work, None) is not None
-        _long.discard(work)
-        if was_quick and work.is_shared:
+        if work.is_shared and thread_time() - began < _SMALL:
             _recent.append(work)
-    return was_quick
+        _long.discard(work)
+        return _on_lasting_threads.pop(work, None) is not None
+
+
+def _run_long(work: Work) -> None:
+    work.run()
+    with _lock:
+        _long.discard(work)
 
 
 for _ in range(max(2, min(default_threads(), 4))):

@@ -97,13 +97,10 @@ def items(corpus: Corpus) -> list[Sentence | Invalid]:
 
 
 def read(
-    corpus: Corpus,
-    key: Hashable = None,
-    check: Callable[[Sentence], object] = len,
-    shared: Hashable = None,
+    corpus: Corpus, key: Hashable = None, check: Callable[[Sentence], object] = len
 ) -> skipped.Screened:
     """The sentences that pass `check`, for which `key` stands. The page lists the others."""
-    found = skipped.screened("sentences", (corpus, key), items(corpus), check, shared)
+    found = skipped.screened("sentences", (corpus, key), items(corpus), check)
     skipped.show("skipped", found.errors)
     return found
 

@@ -86,7 +86,7 @@ def sidebar() -> Settings:
     note.caption(obtained.note)
     model = obtained.model
     shared = model if corpus.upload is None and choice.upload is None else None
-    items, sentences, _ = languages.read(corpus, obtained.key, model.check, shared)
+    items, sentences, _ = languages.read(corpus, obtained.key, model.check)
     key = (corpus.id, obtained.key)
     return Settings(
         key,

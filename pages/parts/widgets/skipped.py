@@ -25,11 +25,10 @@ def screened(
     key: Hashable,
     items: Sequence[Sentence | Invalid],
     check: Callable[[Sentence], object] = len,
-    shared: Hashable = None,
 ) -> Screened:
     """The items, sorted by whether they pass `check`. If none does, the first error is raised.
 
-    `name`, `key` and `shared` are as for `session.kept`.
+    `name` and `key` are as for `session.kept`.
     """
 
     def screen() -> Screened:
@@ -40,7 +39,7 @@ def screened(
             raise InputError(errors[0].cause, errors[0].source, errors[0].line)
         return Screened(checked, sentences, errors)
 
-    return session.kept(f"usable {name}", key, screen, shared)
+    return session.kept(f"usable {name}", key, screen)
 
 
 def show(name: str, errors: Sequence[InputError], outcome: str = "skipped") -> None:

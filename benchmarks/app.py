@@ -1,5 +1,6 @@
 """The app in a real browser, beside the first release: its start, a move of sigma, its memory."""
 
+import re
 import statistics
 import tempfile
 import time
@@ -23,12 +24,13 @@ from tests.browser.driver import (
     parameters,
     serve,
     settle,
-    slide,
 )
 from tremula.models import corpora
 
 WORDS, MOVES, STARTS = 25, 20, 3
 _KEYS = ("PageUp", "ArrowRight", "PageDown", "ArrowRight")  # No sigma recurs, so none is cached.
+_HAS_WORDS = """() => [...document.querySelectorAll(".st-key-arcs *")]
+    .some((part) => part.shadowRoot?.querySelector(".word"))"""
 _NOW, _RELEASE = "now", "in the release"
 
 Versions = Mapping[str, Mapping[str, str]]  # The environment that starts each.
@@ -60,12 +62,23 @@ def measure(treebanks: Path) -> Iterator[Figure]:
 
 @contextmanager
 def visit(browser: Browser, server: Server, query: str = "") -> Iterator[Page]:
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        page = context.new_page()
-        page.set_default_timeout(COMPILING_MS)
-        page.goto(f"{server.url}/?{query}")
-        page.wait_for_selector(".st-key-arcs .word")
+    with _tab(browser) as page:
+        _open(page, server, query)
         yield page
+
+
+@contextmanager
+def _tab(browser: Browser) -> Iterator[Page]:
+    """It has nothing in its cache."""
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        context.set_default_timeout(COMPILING_MS)
+        yield context.new_page()
+
+
+def _open(page: Page, server: Server, query: str = "") -> None:
+    page.goto(f"{server.url}/?{query}")
+    # `wait_for_selector` would look only twice a second.
+    page.wait_for_function(_HAS_WORDS, polling=20)
 
 
 def cpu(server: Server) -> float:
@@ -83,16 +96,18 @@ def _starts(
     browser: Browser, folder: Path, versions: Versions, state: str, rounds: int
 ) -> Iterator[Figure]:
     """The first tree may be a record, so what follows it is timed too."""
-    stages = ("first tree", "working controls", "the answer to a move of sigma")
+    stages = ("first tree", "the whole page", "the answer to a move of sigma")
     times: dict[str, dict[str, list[float]]] = {stage: {} for stage in stages}
     for name, environment in [*versions.items()] * rounds:
-        start = time.perf_counter()
-        with serve(folder, **environment) as server, visit(browser, server) as page:
+        with _tab(browser) as page, ExitStack() as stack:
+            start = time.perf_counter()
+            _open(page, stack.enter_context(serve(folder, **environment)))
             reached = [time.perf_counter()]
-            page.get_by_role("slider", name="Sigma").wait_for()
+            page.wait_for_url(re.compile("sigma="))  # It is written last.
             reached.append(time.perf_counter())
-            settle(page)
-            slide(page, "Sigma", 1)
+            moved = round(float(parameters(page)["sigma"]) + 0.01, 2)
+            page.get_by_role("slider", name="Sigma").press("ArrowRight")
+            page.wait_for_url(re.compile(f"sigma={moved}&"))
             reached.append(time.perf_counter())
         for stage, moment in zip(stages, reached, strict=True):
             times[stage].setdefault(name, []).append(moment - start)

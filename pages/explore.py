@@ -51,7 +51,8 @@ def show() -> None:
     with places.waiting:
         fixed = fixing.held(settings, sentence, places.top)
     if first_screen.stands_in():
-        first_screen.draw(places, panel, tab)
+        first_screen.draw_picture(places)
+        first_screen.draw_tab(panel, tab)
         return
 
     shown = Shown(settings, sentence, fixed, together, text, tagged)

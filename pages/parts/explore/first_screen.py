@@ -32,15 +32,21 @@ def show() -> bool:
     """Draw the record in the place of the page, if it is right for that and the page must wait."""
     if _page_can_follow() or not st.context.url or not _fits():
         return False
+    # The picture goes alone at first. Anything else would slow the browser, as would the imports.
+    is_drawn = stage.asked("drawn")
     with st.sidebar:
-        for height in _SIDEBAR:
+        for height in _SIDEBAR if is_drawn else _SIDEBAR[:1]:
             st.skeleton(height)
     places, tab = stage.places(), url.choice("tab", stage.TABS, stage.TABS[0])
-    with places.top, st.container(horizontal=True, height=38, border=False, key="starting"):
-        st.caption("The parser is starting. Its controls will follow in a moment.")
-    tabs = st.tabs(stage.TABS, key="tab", on_change=url.widget("tab")["on_change"])
-    draw(places, tabs[stage.TABS.index(tab)], tab)
-    if stage.asked("drawn"):  # Any sooner, the imports would slow the sending of the page.
+    with places.top, st.container(height=38, border=False):
+        if is_drawn:
+            st.caption("The parser is starting. Its controls will follow in a moment.")
+        else:
+            st.space(1)
+    draw_picture(places, report=not is_drawn)
+    if is_drawn:
+        tabs = st.tabs(stage.TABS, key="tab", on_change=url.widget("tab")["on_change"])
+        draw_tab(tabs[stage.TABS.index(tab)], tab)
         _wait_for_page()
     return True
 
@@ -57,14 +63,18 @@ def sentence() -> int:
     return int(_record()["link"]["sentence"]) - 1
 
 
-def draw(places: stage.Places, panel: Container, tab: str) -> None:
+def draw_picture(places: stage.Places, report: bool = False) -> None:
+    """With `report`, the viewer says when it has drawn."""
     record = _record()
     with places.drawing:
-        packed = [viewer.packed(record["first"] | {"recorded": True})]
+        packed = [viewer.packed(record["first"] | {"report": report})]
         words, word = len(record["first"]["sentence"]["forms"]), int(record["link"]["word"])
         stage.draw(packed, words, word, on_fix=_put_off, on_tag=lambda _: None)
     with places.sending:
         viewer.show("rest", "rest", record["rest"])
+
+
+def draw_tab(panel: Container, tab: str) -> None:
     with panel:
         if tab in stage.IN_THE_BROWSER:
             viewer.panel("unshaken", tab.lower())
@@ -76,7 +86,7 @@ def draw(places: stage.Places, panel: Container, tab: str) -> None:
                     key="scores",
                     help=TERMS["model-labelled"],
                 ):
-                    st.html(record["scores"])
+                    st.html(_record()["scores"])
 
 
 def wish() -> Any:

@@ -97,7 +97,7 @@ const ROLES = {
     clearTimeout(timer);
     if (arrived || rest?.basis === data.basis) load();
     else timer = setTimeout(load, WAIT_FOR_REST_MS);
-    if (arrived && data.recorded) setTimeout(() => component.setStateValue("drawn", true), 50);
+    if (data.report) setTimeout(() => component.setStateValue("drawn", Date.now()), 50);
     // A new sentence may have been picked from a table far below.
     if (!arrived && data.sentence.text !== before.sentence.text) {
       root.querySelector(".scroller").scrollIntoView({ block: "nearest" });

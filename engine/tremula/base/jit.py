@@ -6,7 +6,7 @@ Every kernel is serial and releases the GIL, so that callers choose the threads:
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, cast, overload
 
 import numba
 
@@ -38,3 +38,19 @@ def kernel(function: Any = None, /, *, allocates: bool = False, **options: Any) 
 
 inner = partial(kernel, no_cpython_wrapper=True)
 """For a kernel that only kernels call. Leaving out its entry from Python saves compiling that."""
+
+
+def with_fixed_types(compiled: Function) -> Function:
+    """A kernel that is only ever given arguments of the types that it is first called with.
+
+    numba would work out their types at each call, which for fifty arrays takes 80 µs.
+    """
+    dispatcher: Any = compiled
+    entry = None
+
+    def call(*args: Any) -> Any:
+        nonlocal entry
+        entry = entry or dispatcher.compile(tuple(map(numba.typeof, args)))
+        return entry(*args)
+
+    return cast(Function, call)

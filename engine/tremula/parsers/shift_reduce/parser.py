@@ -7,6 +7,7 @@ from uuid import uuid4
 import numpy as np
 
 from tremula.base.archive import Arrays
+from tremula.base.jit import with_fixed_types
 from tremula.base.limits import check_templates
 from tremula.base.stopping import checkpoint
 from tremula.lists.constraints import mirrored
@@ -32,6 +33,8 @@ from tremula.text.treebank import FREE, Sentence, known_heads
 
 KBEST_BEAM = 64
 _ADAPTING_EPOCHS, _ADAPTING_STEP = 4, 0.04  # The step is a share of the mean weight.
+
+_decode, _sample = with_fixed_types(decode), with_fixed_types(sample)
 
 
 class ShiftReduce(Parser):
@@ -99,14 +102,14 @@ class ShiftReduce(Parser):
         if (whole := _wholly_fixed(sentence)) is not None:
             return whole
         heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, BEAM)
-        decode(self._features, self._table, *self._input(sentence), work, heads)
+        _decode(self._features, self._table, *self._input(sentence), work, heads)
         return _turned(heads, self.backward)
 
     def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:
         if (whole := _wholly_fixed(sentence)) is not None:
             return whole[None]
         heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, beam)
-        if not decode(self._features, self._table, *self._input(sentence), work, heads):
+        if not _decode(self._features, self._table, *self._input(sentence), work, heads):
             return self.kbest(sentence, k, beam // 2)
         return _turned(best_trees(work, len(sentence), k), self.backward)
 
@@ -168,7 +171,7 @@ class ShiftReduce(Parser):
             samples = Samples(
                 noise.kind == MULTIPLICATIVE, sigmas, noise.seed, first, len(trees), name
             )
-            goal = sample(self._features, self._table, values, rules, samples, room, trees)
+            goal = _sample(self._features, self._table, values, rules, samples, room, trees)
             yield room, goal, samples
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:

@@ -19,7 +19,8 @@ from tremula.models.training import train_parser
 from tremula.text import treebank
 
 WORDS = 10_000
-_LENGTHS = (20, 200), (100, 1000)
+_LONG = 200
+_LENGTHS = (20, _LONG), (100, 1000)
 _COPIES = 2  # Of the test set, in the smaller corpus. It must take longer than start-up.
 
 
@@ -40,15 +41,15 @@ def _of_lists(data: Sequence[Sentence], test: Sequence[Sentence]) -> Iterator[Fi
                 work[who, n] = sample, cut[n]
         for k in (100, 1000):
             work["K", k] = now.work(f"K {k}", "shift-reduce", "sample", k=k, sigma=0.5), test[:100]
-        work["One tree", 200] = now.work("One tree", "shift-reduce", "parse"), cut[200]
+        work["One tree", _LONG] = now.work("One tree", "shift-reduce", "parse"), cut[_LONG]
         times = in_turns(work, rounds=3)
     for who, n in work:
         if who != "K" and (who, 10 * n) in work:
             short, long = (1000 * times[who, each] / len(cut[each]) for each in (n, 10 * n))
             unit = f"times the time: {long:,.1f} ms and {short:.2f}"
             yield f"{who}, {10 * n:,} words against {n}", long / short, unit
-    twin = 100 * times["One tree", 200]
-    yield "A list at 200 words against 100 plain decodes", times["A list", 200] / twin, "of those"
+    share = times["A list", _LONG] / (100 * times["One tree", _LONG])
+    yield f"A list at {_LONG} words against 100 plain decodes", share, "of their time"
     yield "K = 1,000 against 100", times["K", 1000] / times["K", 100], "times the time"
 
 

@@ -19,7 +19,7 @@ PATIENCE = 3.0
 """Seconds for which work outlasts the run that waited for it, so that the next can take it up."""
 
 _LOOK = 0.25  # seconds
-_QUIET = 1.5  # Seconds before a wait is mentioned.
+_QUIET, _QUIET_IN_A_FRAGMENT = 1.5, 15  # Seconds before a wait is mentioned.
 
 _place: ContextVar[Any] = ContextVar("place", default=None)
 
@@ -77,7 +77,9 @@ def _keep_waiting(claim: Claim, label: str, can_stop: bool) -> None:
         seconds, step = time.monotonic() - began, startup.is_compiling() and startup.steps()
         news = f"Compiling for this computer, which happens only once: step {step}"
         news = news if step else f"{label}: {seconds:.0f} s"
-        if news == said or (not step and seconds < _QUIET):
+        # On a server that is merely busy, a run of the whole page would make matters worse.
+        quiet = _QUIET if place or claim.work.is_long else _QUIET_IN_A_FRAGMENT
+        if news == said or (not step and seconds < quiet):
             give_way()
             continue
         if place is None:

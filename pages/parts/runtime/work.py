@@ -45,7 +45,7 @@ class Work:
     """`future` holds the result with its notes. It is cancelled if the work is given up."""
 
     def __init__(self, make: Make, is_shared: bool, is_long: bool) -> None:
-        self.is_shared, self._is_long = is_shared, is_long
+        self.is_shared, self.is_long = is_shared, is_long
         self._long_after = math.inf  # in its thread's processor time
         self.future: Future[notes.Noted[Any]] = Future()
         self.done = self.total = 0
@@ -81,7 +81,8 @@ class Work:
         if monotonic() > max(self.wanted_until.copy().values(), default=0):
             raise _Unwanted
         # Not by the clock, or on an overloaded server all work would be held back.
-        if self._is_long or thread_time() > self._long_after:
+        self.is_long = self.is_long or thread_time() > self._long_after
+        if self.is_long:
             self._task.checkpoint()
 
 

@@ -44,7 +44,8 @@ def test_a_platform_without_wheels_is_named(monkeypatch, differences, cause):
     assert cause in said and bool(cause) == bool(said)
 
 
-def test_make_run_says_so_before_it_installs_anything(tmp_path):
+def test_make_run_says_so_before_it_installs_anything(tmp_path, monkeypatch):
+    monkeypatch.delenv("MAKEFLAGS", raising=False)  # Those of the make that runs the tests.
     need(shutil.which("make"), "needs make")
     for name in ("Makefile", "pyproject.toml", "requirements.txt", ".ci"):
         (tmp_path / name).symlink_to(ROOT / name)

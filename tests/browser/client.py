@@ -134,7 +134,7 @@ class Client:
             for button in self.elements("button"):
                 if button.label == label:
                     return str(button.id.rpartition("-")[2])
-        raise AssertionError(f"The run ended with no {label} button")
+        raise AssertionError(f"The run ended with no {label} button: {self.elements('alert')}")
 
     def upload(self, name: str, content: bytes) -> float:
         self.send(name, content)

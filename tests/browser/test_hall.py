@@ -19,8 +19,14 @@ LARGE = (ROOT / "data" / "demo" / "en.conllu").read_bytes() * 4  # Two are over 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def small_server(tmp_path):
     limits = {"TREMULA_UPLOAD_MEMORY": "1", "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "4"}
-    with serve(tmp_path_factory.mktemp("server"), **limits) as running:
+    with serve(tmp_path, **limits) as running:
         yield running
 
 
@@ -43,7 +49,8 @@ def eventually(condition):
         time.sleep(0.1)
 
 
-def test_an_upload_is_dropped_after_its_tab_closes_though_nothing_else_happens(server):
+def test_an_upload_is_dropped_after_its_tab_closes_though_nothing_else_happens(small_server):
+    server = small_server
     with Client(server.url, corpus="upload", k=2).arrive() as staying:
         with Client(server.url, corpus="upload", k=2).arrive() as leaving:
             leaving.upload("mine.conllu", LARGE)
@@ -54,7 +61,10 @@ def test_an_upload_is_dropped_after_its_tab_closes_though_nothing_else_happens(s
         assert files_held(server) == 0
         staying.upload("mine.conllu", LARGE)  # There is room only if nothing holds the other.
         assert not alerts(staying) and staying.widget("arcs")
-    eventually(lambda: not files_held(server))
+    time.sleep(8)  # The last visitor of all is the one that Streamlit holds on to.
+    with Client(server.url, corpus="upload", k=2).arrive() as late:
+        late.upload("mine.conllu", LARGE)
+        assert not alerts(late)
 
 
 @pytest.mark.parametrize("link", [{"sentence": 3}, {"text": "I saw her duck.", "doubt": "off"}])

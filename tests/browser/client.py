@@ -32,7 +32,7 @@ class Client:
         self._socket = self._open.enter_context(
             connect(address, max_size=None, proxy=None, open_timeout=PATIENCE, ping_interval=None)
         )
-        self._page: dict[tuple[int, ...], Element] = {}
+        self._page: dict[tuple[int, ...], Any] = {}
         self._cached: dict[str, ForwardMsg] = {}
         self._states: dict[str, WidgetState] = {}
         self._polls: dict[str, tuple[float, float]] = {}  # By fragment: how often, and when next.

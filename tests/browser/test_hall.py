@@ -67,6 +67,17 @@ def test_an_upload_is_dropped_after_its_tab_closes_though_nothing_else_happens(s
         assert not alerts(late)
 
 
+def test_a_replaced_upload_leaves_room_for_others_at_once(small_server):
+    with (
+        Client(small_server.url, corpus="upload", k=2).arrive() as first,
+        Client(small_server.url, corpus="upload", k=2).arrive() as second,
+    ):
+        first.upload("large.conllu", LARGE)
+        first.upload("small.conllu", LARGE.partition(b"\n\n")[0] + b"\n\n")
+        second.upload("large.conllu", LARGE)
+        assert not alerts(second) and second.widget("arcs")
+
+
 @pytest.mark.parametrize("link", [{"sentence": 3}, {"text": "I saw her duck.", "doubt": "off"}])
 def test_a_move_of_sigma_sends_only_what_follows_it(server, link):
     model = tremula.load("english")

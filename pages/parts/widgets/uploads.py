@@ -115,7 +115,8 @@ def items(file: Corpus) -> list[Sentence | Invalid]:
 
 def _use(name: str, file: Corpus | None) -> None:
     """Put the file in the place of the last one, and forget what was worked out from that."""
-    old, st.session_state[name] = held(name), file
+    old = st.session_state.pop(name, None)  # Streamlit would keep an overwritten value for a run.
+    st.session_state[name] = file
     st.session_state.pop(f"{name} waiting", None)
     boxes = st.session_state.setdefault("ids of uploads", {})
     boxes[name] = file and file.id

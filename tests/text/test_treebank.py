@@ -95,7 +95,8 @@ def test_ordinary_variations(saved):
     ("saved", "cause"),
     [
         (b"", "no sentences"),
-        (CLEAN.replace(b"3\tthe", b"\n3\tthe"), "line 6: .*a blank line inside"),
+        (CLEAN.replace(b"3\tthe", b"\n3\tthe"), "line 5: There is a blank line inside"),
+        (CLEAN.replace(b"3\tthe", b"\n# a\n3\tthe"), "line 7: The ID is '3' where 1.*blank line"),
         (CLEAN.replace(b"1\tShe", b'"1"\t"She"'), "line 3: .*spreadsheet"),
         (CLEAN.decode().encode("utf-16"), "not UTF-8"),
         (CLEAN.replace(b"3\tthe", b"4\tthe"), "line 5: The ID is '4' where 3"),
@@ -107,6 +108,35 @@ def test_ordinary_variations(saved):
 def test_broken_files_name_the_cause(saved, cause):
     with pytest.raises(InputError, match=cause):
         read(saved)
+
+
+@pytest.mark.parametrize(
+    "name", ["clean.conllu", "multiword-and-empty.conllu", "other-tools/plus-ten-reordered.conllup"]
+)
+def test_a_blank_line_between_any_two_rows_spoils_that_sentence_alone(name):
+    lines = (CASES / name).read_text("utf-8").splitlines(keepends=True)
+    gaps = [i for i in range(1, len(lines)) if "\t" in lines[i - 1] and "\t" in lines[i]]
+    assert len(gaps) > 5
+    for gap in gaps:
+        broken = [*lines[:gap], "\n", *lines[gap:]]
+        items = list(treebank.from_lines(broken, name))
+        [spoilt] = [item for item in items if isinstance(item, treebank.Invalid)]
+        assert "blank line inside" in spoilt.error.cause and spoilt.error.line == gap + 1
+        assert len(items) == len(tremula.read(CASES / name))
+        texts = (item.unchanged() if item is spoilt else treebank.write(item) for item in items)
+        assert "".join(texts) == "".join(broken)
+
+
+@pytest.mark.parametrize("command", ["parse", "evaluate"])
+def test_a_command_names_the_blank_line_and_not_the_heads_beyond_it(run, command, tmp_path):
+    path = tmp_path / "gap.conllup"
+    rows = "1\tDogs\t2\n\n2\tbark\t0\n"
+    path.write_text(f"# global.columns = ID FORM HEAD\n{rows}")
+    ran = run(command, path, "--language", "en")
+    assert (ran.status, ran.out) == (1, "") and "line 3: There is a blank line inside" in ran.err
+    if command == "parse":
+        ran = run(command, path, "--language", "en", "--skip-invalid")
+        assert ran.out.endswith("\n1\tDogs\t2\t_\t_\t_\n\n2\tbark\t0\t_\t_\t_\n\n")
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _ROW = re.compile(r"\s*(\S+ *\t\s*\S|([^\t]+\t){4}|1[ ,;].*[ ,;]_[ ,;])")
 # A word processor puts a tab after the number or bullet of each item in a list.
 _LIST_ITEM = re.compile(r"\s*(\(?\w{1,4}[.)]|[•*–-])\t[^\t]*$")
+_ID = re.compile(r" *(\d{1,9})(?:(-)\d+|(\.)\d+)? *")
 _SEARCHED = 20_000  # Characters in which a file must show a row.
 
 Numbered = list[tuple[int, str]]
@@ -36,7 +37,8 @@ class Block(NamedTuple):
 def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
     """Numbered lines, a sentence at a time. A blank line ends one, and so does a restart at ID 1.
 
-    Comments go with the row that follows them, or with the last sentence if none does.
+    Comments go with the row that follows them, or with the last sentence if none does. A blank line
+    across which the IDs run on stays in the block, so that neither half passes for a sentence.
     """
     block: Numbered = []
     comments: Numbered = []
@@ -63,7 +65,9 @@ def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
             if not declared or following.columns == NAMES:  # Or else the layout writes this line.
                 comments.append((number, text[text.index(line) :]))
         else:
-            if block and (ended or (has_word and line.startswith(("1\t", "1-", "0.1\t")))):
+            if block and ended and not comments and _runs_on(block[-1][1], line, layout):
+                block.append((block[-1][0] + 1, ""))
+            elif block and (ended or (has_word and line.startswith(("1\t", "1-", "0.1\t")))):
                 yield Block(block, layout)
                 block, has_word, size = [], False, 0
             if not block:
@@ -86,6 +90,17 @@ def blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
             raise InputError(f"The sentence is over the limit of {limit}", source, start)
     if block:
         yield Block(block + comments, layout)
+
+
+def _runs_on(row: str, following: str, layout: Layout) -> bool:
+    """Whether the ID of `following` is the next in the sentence of `row`."""
+    place = layout.place(ID)
+    cells = (line.split("\t", place + 1)[place:] or [""] for line in (row, following))
+    before, after = (_ID.fullmatch(cell) for cell, *_ in cells)
+    if not (before and after):
+        return False
+    # The range 3-4 stands just before word 3, and the empty node 3.1 just before word 4.
+    return int(before[1]) + (not before[2]) == int(after[1]) + bool(after[3])
 
 
 def _is_row(comment: str, layout: Layout) -> bool:

@@ -95,6 +95,9 @@ def _sentence(block: Block, source: str, count: int) -> Sentence:
     words: list[list[str]] = []
     word_rows, word_lines = [], []
     for index, (number, line) in enumerate(block.lines):
+        if not line:
+            cause = "There is a blank line inside the sentence: the IDs run on after it"
+            raise InputError(f"{cause}. Delete it, or start again from ID 1", source, number)
         if line.startswith("#"):
             if not words:  # The nearest wins: those before may be of a sentence that was deleted.
                 meta |= dict(parse_comment_line(line))

@@ -184,5 +184,5 @@ def _widened(
         return lines, layout
     note(f"The file is written back with columns that it lacked, at the end: {', '.join(added)}.")
     blanks = "\t_" * len(added)
-    lines = tuple(line if line.startswith("#") else line + blanks for line in lines)
+    lines = tuple(line if line[:1] in ("#", "") else line + blanks for line in lines)
     return lines, layout._replace(columns=layout.columns + added)

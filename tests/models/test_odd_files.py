@@ -172,14 +172,69 @@ def test_a_model_with_an_odd_part_works_or_is_refused(kind, tiny_encoder, tmp_pa
         ("tagger-v2", ("tags", 1), "a\tb"),
         ("graph-v3", ("training", "parser"), "a\n" * 10_000),
         ("mixed-v2", ("parser", "forward", "templates", 0), "s0t " * 10_000),
+        ("constituency-v1", ("labels", 0, 0), "\ud800"),
+        ("splitter", ("splitter", "expansions", 0, 3, 0), "a" * 501),
     ],
-    ids=["word", "relation", "relations", "tag", "parser", "template"],
+    ids=["word", "relation", "relations", "tag", "parser", "template", "label", "long word"],
 )
 def test_what_could_spoil_the_output_or_take_hours_is_refused_on_loading(kind, keys, value):
     header, arrays = contents(kind)
-    load = tagger.load if "tagger" in kind else tremula.load
     with pytest.raises(InputError, match=r"^input: .{,400}$"):
-        load(packed(with_value(header, ("meta", *keys), value), arrays))
+        loader(kind)(packed(with_value(header, ("meta", *keys), value), arrays))
+
+
+def loader(kind):
+    return {"tagger": tagger, "constituency": const}.get(kind.partition("-")[0], tremula).load
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys"),
+    [
+        ("graph-v3", ("labeller", "scheme", "roots", 0)),
+        ("graph-v3", ("labeller", "scheme", "families", 0, 0)),
+        ("graph-v1", ("training", "tags", 0)),
+        ("mixed-v2", ("tagger", "tags", 0)),
+        ("tagger-v1", ("tags", 0)),
+        ("constituency-v1", ("labels", 0, 0)),
+    ],
+)
+def test_a_models_labels_may_have_500_characters_and_no_more(kind, keys):
+    header, arrays = contents(kind)
+    old = reduce(getitem, keys, header["meta"])
+
+    def load(length):
+        label = f"{old}:".ljust(length, "x")
+        return loader(kind)(packed(with_value(header, ("meta", *keys), label), arrays))
+
+    load(500)
+    with pytest.raises(InputError, match=r"^input: The .{,70} over the limit of 500 characters$"):
+        load(501)
+
+
+@pytest.mark.parametrize(
+    ("command", "old"),
+    [
+        ("train --parser graph --delex", "det"),
+        ("train --parser graph --delex", "DET"),
+        ("tagger train", "DET"),
+        ("const train --hidden 4", "NP"),
+        ("const train --hidden 4", "DT"),
+    ],
+)
+def test_training_refuses_the_labels_that_loading_would(run, command, old, cases, tmp_path):
+    is_const, data, model = "const" in command, tmp_path / "data", tmp_path / "model.npz"
+    brackets = "(S (NP (DT The) (NNS dogs)) (VP (VBP bark)))"
+    text = brackets if is_const else (cases / "clean.conllu").read_text("utf-8")
+
+    def train(length):
+        data.write_text(text.replace(old, "X" * length, 1), "utf-8")
+        return run(*command.split(), data, "--epochs", 1, "-o", model)
+
+    refused = train(501)
+    assert refused.status == 1 and "over the limit of 500 characters" in refused.err
+    assert (is_const or "line 5" in refused.err) and not model.exists()
+    assert train(500).status == 0
+    loader("constituency" if is_const else command.split()[0])(model)
 
 
 def test_a_fit_with_an_odd_part_works_or_is_refused():

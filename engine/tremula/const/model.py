@@ -21,6 +21,7 @@ from tremula.const.tree import Tagged, Tree, unparsed
 from tremula.const.vocabulary import Vocabulary
 from tremula.lists.methods import DEFAULT_K, KBEST, PERTURB, Method
 from tremula.lists.noise import ADDITIVE, MULTIPLICATIVE, Noise, check_kind, checked_sigma, perturb
+from tremula.text.columns import fits_a_cell
 
 KIND = "constituency model"
 VERSION = 1
@@ -156,6 +157,8 @@ def load(source: Source, max_bytes: int = MAX_MODEL_BYTES) -> Model:
         net.flat[:] = arrays["weights"].reshape(net.flat.shape)
         if not (min(vocabulary.labels) and vocabulary.tags and np.isfinite(net.flat).all()):
             raise ValueError("not a usable network")
+        if not all(fits_a_cell(name) for label in vocabulary.labels for name in label):
+            raise ValueError("a label cannot be written on one line")
         sigmas = {noise: float(sigma) for noise, sigma in meta["sigmas"].items()}
         checked_sigma(sigmas.values())
         return Model(vocabulary, net, recipe, meta["about"], sigmas)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tremula.const.derivation import PROJECT, Decision, Label, derive, frequent_chains
 from tremula.const.tree import Tree, escape
+from tremula.text.labels import check_labels
 
 CHAIN_COUNT = 200
 SHAPES = 4
@@ -33,6 +34,8 @@ class Vocabulary:
     def __init__(self, labels: Iterable[Sequence[str]], words: Mapping[str, Sequence[str]]) -> None:
         self.labels: list[Label] = [tuple(label) for label in labels]
         self.words = dict(words)
+        check_labels("phrase label", map(" ".join, self.labels))
+        check_labels("tag", self.words)
         self.tags = {tag: index for index, tag in enumerate(words)}
         self.shapes = SHAPES if any(words.values()) else 1
         self.starts = np.cumsum([0, *(self.shapes + len(known) for known in words.values())])

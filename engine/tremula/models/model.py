@@ -32,6 +32,7 @@ from tremula.tagger import Tagger
 from tremula.tagger.head_tagger import HeadTagger, any_tagger
 from tremula.text import raw, scripts
 from tremula.text.fixed import NOTHING, Fixable, Fixed, as_fixed
+from tremula.text.labels import check_labels
 from tremula.text.splitter import Splitter
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence, check_sentence, check_tag_set, error_at
 
@@ -65,6 +66,7 @@ class Training:
         names = self.tags + self.languages + self.treebanks + self.scripts
         if not all(isinstance(name, str) for name in names):
             raise ValueError("Tags, languages, treebanks and scripts are tuples of names")
+        check_labels("tag", self.tags)
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ from tremula.tagger import Tagger
 from tremula.tagger.training import Trainer
 from tremula.text import scripts
 from tremula.text.attributes import Borrowed, partly_bare
+from tremula.text.labels import check_learnable
 from tremula.text.splitter import Splitter
 from tremula.text.treebank import Sentence, checked_sentences, known_heads
 
@@ -97,6 +98,8 @@ def check_trainable(sentence: Sentence) -> None:
     if sentence.heads is not None and set(sentence.tags) == {"_"}:
         check_tagged(sentence)
     known_heads(sentence)
+    check_learnable("tag", sentence, sentence.tags)
+    check_learnable("relation", sentence, sentence.deprels)
 
 
 def check_whole(sentence: Sentence) -> None:

@@ -22,6 +22,7 @@ from tremula.tagger.taglist import TagList, Tags, Words
 from tremula.tagger.weights import Lattice, WeightNoise, Weights, decode, score
 from tremula.text import treebank
 from tremula.text.columns import fits_a_cell
+from tremula.text.labels import check_labels
 from tremula.text.treebank import Sentence
 
 _KIND, _VERSION = "tagger", 2
@@ -135,6 +136,7 @@ class Tagger:
     @classmethod
     def restore(cls, meta: dict[str, Any], arrays: Arrays) -> Self:
         tags = tuple(map(str, meta["tags"]))
+        check_labels("tag", tags)
         keys = from_gaps(arrays["gaps"])
         counts, numbers, values = (
             arrays[name].astype(kind, casting="safe").ravel()

@@ -15,6 +15,7 @@ from tremula.tagger.spelling import spell
 from tremula.tagger.taglist import Tags
 from tremula.tagger.weights import sparse
 from tremula.text import treebank
+from tremula.text.labels import check_learnable
 from tremula.text.treebank import Sentence
 
 EPOCHS = 8
@@ -63,6 +64,7 @@ def known_tags(sentence: Sentence, xpos: bool = False) -> Tags:
     if set(tags) == {"_"}:
         cause = f"{'XPOS' if xpos else 'UPOS'} is missing, so there is no tag to learn from"
         raise treebank.error_at(sentence, cause)
+    check_learnable("tag", sentence, tags)
     return tags
 
 

@@ -18,6 +18,7 @@ from tremula.parsers.labeller.relations import (
     without_subtype,
 )
 from tremula.text.columns import fits_a_cell
+from tremula.text.labels import check_labels
 from tremula.text.treebank import UNIVERSAL_TAGS, Sentence
 
 UD_SHARE = 0.9
@@ -54,6 +55,7 @@ class Scheme:
         labels = [label for family in self.members for label in family]
         if not (self.families and all(self.members) and all(map(fits_a_cell, labels))):
             raise ValueError("These are not relations")
+        check_labels("relation", labels)
         most = MAX_RELATIONS + 3  # `dep`, `punct` and `root` may have been added.
         if len(set(labels)) > most or len(labels) > 2 * most:  # Each may also be the root's.
             raise ValueError("There are too many relations")

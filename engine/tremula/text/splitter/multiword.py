@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tremula.base.errors import InputError
+from tremula.base.limits import MAX_LABEL_CHARACTERS
 from tremula.text.splitter import lattice
 from tremula.text.splitter.characters import LOWER, Characters
 from tremula.text.splitter.features import Templates, Views, around, hashes, paired, string_hashes
@@ -71,6 +72,7 @@ class Expansion(NamedTuple):
             sides = ((self.head, self.before), (self.tail, self.after))
             fits = all(bool(a) == bool(b) and len(a) <= _LONGEST_AFFIX for a, b in sides)
         size = len(words) + (not self.whole)
+        fits = fits and all(len(word) <= MAX_LABEL_CHARACTERS for word in words)
         return fits and 2 <= size <= _MOST_WORDS and all(map(_FORM.fullmatch, words))
 
 

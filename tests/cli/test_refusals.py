@@ -1,6 +1,7 @@
 """Bad settings and outputs are refused alike by every command and function that takes them."""
 
 import io
+import re
 import shutil
 from functools import partial
 
@@ -172,6 +173,27 @@ def test_a_file_that_is_open_as_text():
 )
 def test_a_repeated_option_says_which_value_is_used(run, line, last):
     assert f"Of the 2 given, only the last, {last}, is used" in run(*line.split()).err
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "idle"),
+    [
+        ("const parse", "--sigma 0.3 -k 2 --beam 5", ["--sigma", "-k"]),
+        ("const parse", "--sigma 0.3 -k 2 --method perturb", []),
+        ("evaluate", "--method kbest -k 2 --noise additive --seed 1", ["--noise", "--seed"]),
+        ("parse", "--sigma 1 --seed 1 --method gibbs", ["--sigma"]),
+        ("parse", "--sigma 1 --seed 1", []),
+        ("tagger tag", "--method=1best --sigma 1", ["--sigma"]),
+        ("review", "--parser graph", ["--parser"]),
+    ],
+)
+def test_an_option_that_goes_unused_is_named(run, name, options, idle):
+    file, model = {
+        "const parse": (ROOT / "tests" / "release" / "recorded" / "phrases.mrg", "constituency"),
+        "tagger tag": (CLEAN, "tagger"),
+    }.get(name, (CLEAN, "graph"))
+    ran = run(*name.split(), file, "-m", STORED / f"{model}-v1.npz", *options.split())
+    assert (ran.status, re.findall(r"(\S+) has no effect", ran.err)) == (0, idle)
 
 
 def test_flags_and_lists_may_be_repeated(run):

@@ -24,10 +24,10 @@ from tremula.cli import (
     tagger,
     train,
 )
-from tremula.cli.repeats import NotingRepeats
+from tremula.cli.unused import NotingUnused
 
 cli = typer.Typer(
-    cls=NotingRepeats,
+    cls=NotingUnused,
     help="See a parser's uncertainty: sampled trees, arc marginals and K-best lists.",
     no_args_is_help=True,
     add_completion=False,

@@ -45,6 +45,8 @@ def review(
     check_top(top)
     console.check_outputs([output, csv], [model, second])
     console.check_outputs([csv], [file])
+    if model and parser:
+        console.note("--parser has no effect with -m, which takes the place of cross-validation.")
     name = _named(language or "")
     with console.progress_bar("Reviewing") as progress:
         found = judge.review(

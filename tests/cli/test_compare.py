@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import random
@@ -128,6 +129,7 @@ def test_a_files_ending_chooses_the_form_unless_a_flag_does(run, tmp_path, name,
         return (tmp_path / name).read_bytes()
 
     assert written(name) == written("other.json", flag) != written("t.txt")
+    assert gzip.decompress(written(f"{name}.gz")) == written(name)
 
 
 def test_one_tree_is_not_shown_as_a_list(run):
@@ -273,6 +275,12 @@ def test_no_figure_is_minus_zero_and_no_name_is_a_formula(demo):
     for text in (standings.to_text(table), standings.to_latex(table)):
         assert "+0.00 [+0.00," in text and "\x1b" not in text
     assert b",'=1+1" in standings.to_csv(table)
+
+
+@pytest.mark.parametrize("key", ["lists", "conllu"])
+def test_a_system_with_no_files_is_not_scored_as_the_default_model(key):
+    with pytest.raises(InputError, match="empty list of files"):
+        System("Stanza", **{key: []})
 
 
 def test_a_system_gives_its_spec_back():

@@ -58,7 +58,7 @@ def compare(
     asked = [form for form, given in flags.items() if given]
     if len(asked) > 1:
         raise InputError("Give only one of --json, --csv and --latex")
-    form = asked[0] if asked else Path(output or "").suffix.lower()
+    form = asked[0] if asked else Path(str(output).lower().removesuffix(".gz")).suffix
     systems = list(map(System.parse, system))
     files = [
         file for name in bench.corpus_names(gold) for s in systems for file in s.on(name).files

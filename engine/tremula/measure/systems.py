@@ -74,8 +74,10 @@ class System:
             files = getattr(self, key)
             if files is not None:
                 files = files if isinstance(files, list | tuple) else [files]
+                if not files:  # As from a pattern that matched none. A model must not stand in.
+                    raise InputError(f"The {key} of “{self.name}” is an empty list of files")
                 object.__setattr__(self, key, tuple(files))
-        sources = [key for key in _SOURCES if getattr(self, key) not in (None, ())]
+        sources = [key for key in _SOURCES if getattr(self, key) is not None]
         if len(sources) > 1:
             raise InputError(f"Give only one of {' and '.join(sources)} for “{self.name}”")
         named = [*self._given, *[self.model] * (not isinstance(self.model, Model | None))]

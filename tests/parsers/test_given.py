@@ -217,6 +217,14 @@ def test_bad_scores_are_named(gold, make, cause):
         arrays(GivenScores, make(), gold)
 
 
+def test_a_named_matrix_never_serves_two_different_sentences():
+    first, again, other = (tremula.Sentence.from_words(list(w), id="a") for w in ("xy", "xy", "yz"))
+    file = npz(a=np.arange(9.0).reshape(3, 3))
+    assert len(GivenModel.read(GivenScores, file, [first, again]).parse(again)) == 2
+    with pytest.raises(InputError, match="went to another sentence with that sent_id"):
+        GivenModel.read(GivenScores, file, [first, other])
+
+
 def test_uploads_are_capped_when_unpacked(gold):
     with pytest.raises(InputError, match="over the limit of 1 MB"):
         arrays(GivenScores, npz(np.eye(400), save=np.savez_compressed), gold, 1_000_000)

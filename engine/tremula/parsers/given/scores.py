@@ -54,6 +54,7 @@ def entries(
         except InputError as error:
             raise InputError(error.cause, name).hinted(error.command_hint) from None
         shown = False
+        owners: dict[str, int] = {}  # A hash of the words that each name's matrix went to.
 
         def matrix(index: int, sentence: Sentence) -> Entry:
             nonlocal shown
@@ -61,6 +62,9 @@ def entries(
             try:
                 if key not in members:
                     raise InputError(f"is missing. Name it by its sent_id, or use {HOW}")
+                words = hash(sentence.forms)
+                if not numbered and owners.setdefault(key, words) != words:
+                    raise InputError(f"went to another sentence with that sent_id. Use {HOW}")
                 scores = checked_scores(_array(file, members[key]), len(sentence), layout)
             except InputError as error:
                 which = f" ({key})" if numbered and key in members else ""

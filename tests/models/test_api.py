@@ -139,6 +139,16 @@ def test_uas_takes_a_sentence_its_heads_or_nothing():
             trees.uas(wrong)
     with pytest.raises(InputError, match="does not know its sentence"):
         KList(trees.heads).uas()
+    with pytest.warns(match="a sentence with other words"):
+        trees.oracle_uas(Sentence.from_words(["Stop", "it", "!"], heads=[0, 1, 1]))
+
+
+@pytest.mark.parametrize("heads", [[0], [0, 1, 1], [0, 3]])
+def test_given_scores_label_only_heads_that_fit_the_sentence(heads):
+    sentence = Sentence.from_words(["Cats", "purr"])
+    model = tremula.from_scores(sentence, np.arange(9.0).reshape(3, 3), "head-dependent")
+    with pytest.raises(InputError, match="each of the 2 words a head"):
+        model.label(sentence, heads)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from tremula.base.errors import InputError
+from tremula.base.notes import note
 from tremula.lists import metrics
 from tremula.lists.analyses import Analyses
 from tremula.lists.methods import Method
@@ -160,9 +161,11 @@ class KList(Analyses[np.ndarray, Sentence]):
     def uas(self, gold: Gold = None) -> np.ndarray:
         """(K,): the UAS of each tree, against a sentence's gold tree or against heads."""
         gold = self._own_sentence() if gold is None else gold
-        heads = gold.gold() if isinstance(gold, Sentence) else gold
         words = self.heads.shape[1]
-        return 100 * metrics.correct(self.heads, checked_heads(heads, words)) / words
+        heads = checked_heads(gold.gold() if isinstance(gold, Sentence) else gold, words)
+        if isinstance(gold, Sentence) and self.sentence and gold.forms != self.sentence.forms:
+            note("A list was scored against the tree of a sentence with other words than its own.")
+        return 100 * metrics.correct(self.heads, heads) / words
 
     accuracy = uas
 

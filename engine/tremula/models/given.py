@@ -17,6 +17,7 @@ from tremula.models.model import Model, Training
 from tremula.parsers.given import evidence, layouts
 from tremula.parsers.given.entry import Entry, Item
 from tremula.parsers.given.parser import Given, GivenLists, GivenScores, key_of
+from tremula.parsers.labeller.labeller import checked_heads
 from tremula.text import treebank
 from tremula.text.fixed import Fixable, as_fixed
 from tremula.text.treebank import Sentence, check_sentence, checked_sentences
@@ -83,7 +84,7 @@ class GivenModel(Model):
         self, sentence: Sentence, heads: np.ndarray, *, fixed: Fixable = None
     ) -> tuple[str, ...]:
         check_sentence(sentence)
-        fixed = as_fixed(fixed)
+        heads, fixed = checked_heads(sentence, heads), as_fixed(fixed)
         named, words = self.parser.named_arcs(sentence), fixed.tagged(sentence)
         given = [named.get((head, word)) for word, head in enumerate(heads, 1)]
         ours = tuple("dep" if head else "root" for head in heads)

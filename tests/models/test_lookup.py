@@ -37,6 +37,13 @@ def test_the_cross_lingual_models_have_names():
         lookup.model("cross")
 
 
+def test_load_takes_a_language_as_the_commands_do():
+    [sentence] = tremula.load("all", "de").read_text("Er geht zum Markt.")
+    assert sentence.forms[2:4] == ("zu", "dem") and sentence.tags[:2] == ("PRON", "VERB")
+    with pytest.warns(match="trained on English, not on German"):
+        tremula.load("english", "de")
+
+
 def test_each_member_of_a_languages_model_is_a_parser(demo):
     whole = tremula.load("en")
     for parser, member in (("graph", "graph"), ("shift-reduce", "forward")):

@@ -43,12 +43,13 @@ _MEMBERS = {"graph": "graph", "shift-reduce": "forward"}  # A mixed model's, by 
 def load(source: Source, language: str = "", *, download: bool = False) -> Model:
     """The model in a file, that of a language such as "english" or "de", or "multilingual".
 
-    The last is best with the `language` named. `download` allows fetching its encoder.
+    The last is best with the `language` named, which also lends its tagger and splitter to a model
+    that has none. `download` allows fetching the encoder.
     """
     if source is None:
         raise InputError("Give a model's file, or a language")
     with hub.when_missing() if download else nullcontext():
-        return model(source, language)
+        return equipped(model(source, language or ""), language)
 
 
 def model(name: Source | None = None, language: str = "", parser: str | None = None) -> Model:

@@ -52,13 +52,19 @@ _HOMES = {
     "show": "viewer.view",
     "train": "models.training",
 }
+_MODULES = ("const", "tagger")
 
 sys.meta_path.insert(0, Redirect())
 
 
 def __getattr__(name: str) -> Any:
-    if f"tremula.{name}" in RENAMED:
+    if name in _MODULES or f"tremula.{name}" in RENAMED:
         return import_module(f"tremula.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'tremula' has no attribute {name!r}")
     return getattr(import_module(f"tremula.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """What a notebook offers to complete."""
+    return [*__all__, *_MODULES]

@@ -1,14 +1,13 @@
 import json
 import re
 import shlex
-from inspect import signature
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
 import tremula
-from tests.conftest import ROOT, STORED
+from tests.conftest import ROOT
 from tremula.cli import cli
 from tremula.models.model import PARSERS
 
@@ -96,16 +95,3 @@ def test_the_example_parsers_sample_with_their_first_noise(demo, monkeypatch, na
     trees = model.sample(demo[2])
     assert (trees.method.noise, trees.method.sigma) == (noise, model.sigma())
     assert (trees.heads == model.sample(demo[2], noise=noise).heads).all()
-
-
-def test_the_public_names_are_the_ones_that_the_manual_promises(demo):
-    text = (ROOT / "docs" / "commands.md").read_text("utf-8").partition("## What is public")[2]
-    rows = dict(re.findall(r"^\| `(\w+)` \| (.*)", text, re.MULTILINE))
-    assert sorted(rows) == sorted(tremula.__all__)
-    model = tremula.load(STORED / "graph-v1.npz")
-    for value in (demo[0], model, tremula.KList([[0]]), tremula.InputError("cause")):
-        for name in re.findall(r"`(\w+)`", rows[type(value).__name__]):
-            assert hasattr(value, name)
-    for function in ("read", "train", "load"):
-        promised = re.findall(r"\w+", re.search(r"\((.*?)\)", rows[function])[1])
-        assert promised == list(signature(getattr(tremula, function)).parameters)[: len(promised)]

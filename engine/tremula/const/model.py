@@ -13,6 +13,7 @@ from tremula.base.files import FilePath, Source
 from tremula.base.folders import MODELS
 from tremula.base.limits import MAX_MODEL_BYTES, check_epochs, check_k, check_seed, check_whole
 from tremula.base.parallel import Progress
+from tremula.base.stopping import checkpoint
 from tremula.const.derivation import build
 from tremula.const.klist import TreeList
 from tremula.const.network import ABLATIONS, Network, aligned, blank
@@ -94,6 +95,7 @@ class Model:
         tree_of = cache(partial(self._tree, words))
         trees = []
         for sample in range(k):
+            checkpoint()
             choices[:] = perturb(self.net.choices, drawn, sample)
             ((_, codes),) = search.run(choices, 1)
             trees.append(tree_of(tuple(codes)))

@@ -11,6 +11,7 @@ from tremula.base.archive import Arrays
 from tremula.base.errors import InputError
 from tremula.base.files import FilePath, Source
 from tremula.base.limits import MAX_TAGS, MAX_WORDS, check_whole
+from tremula.base.stopping import slices
 from tremula.lists.methods import DEFAULT_K, DEFAULT_SIGMA, KBEST, ONE_BEST, PERTURB, Method
 from tremula.lists.noise import MULTIPLICATIVE, check_kind
 from tremula.parsers.labeller.chances import softened
@@ -26,6 +27,7 @@ from tremula.text.labels import check_labels
 from tremula.text.treebank import Sentence
 
 _KIND, _VERSION = "tagger", 2
+_SCORES_AT_ONCE = 200_000  # About a tenth of a second's work.
 _BEST = Method(ONE_BEST, 1)
 
 
@@ -194,7 +196,8 @@ class Tagger:
 
     def _decode(self, lattice: Lattice, k: int, noise: WeightNoise) -> np.ndarray:
         paths = np.empty((k, len(lattice.rows) - len(self.tags) - 1), np.int32)
-        decode(self.weights, lattice, noise, paths)
+        for part in slices(k, _SCORES_AT_ONCE // lattice.scores.size):
+            decode(self.weights, lattice, noise, paths, part.start, part.stop)
         return paths
 
 

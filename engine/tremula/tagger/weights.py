@@ -101,10 +101,12 @@ def score(weights: Weights, lattice: Lattice, noise: WeightNoise, k: int) -> Non
 
 
 @kernel
-def decode(weights: Weights, lattice: Lattice, noise: WeightNoise, paths: np.ndarray) -> None:
-    """Write the best sequence under each sample to `paths` (K, n)."""
+def decode(
+    weights: Weights, lattice: Lattice, noise: WeightNoise, paths: np.ndarray, first: int, end: int
+) -> None:
+    """Write the best sequence under each of these samples to its row of `paths` (K, n)."""
     scores = lattice.scores
     before = scores.shape[1] + 1
-    for k in range(len(paths)):
+    for k in range(first, end):
         score(weights, lattice, noise, k)
         best(scores[before:], scores[:before], paths[k])

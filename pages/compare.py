@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.compare import choosing, disputes, panels, scope, scores
+from pages.parts.compare import choosing, disputes, panels, scope, scores, untrained
 from pages.parts.compare.bench import Bench
 from pages.parts.runtime import background, navigation, url
 from pages.parts.runtime.text import counted
@@ -29,7 +29,8 @@ def show() -> None:
         if where.scored and tab in ("Scores", "Gains"):
             scores.keep_baseline(bench.looks)
         corpus = "" if tab == "Scores" else scope.pick_one(bench.corpora, where.seeds)
-        if (chosen.needs_encoder and not encoder.ready()) or not (found := _examined(bench)):
+        ready = untrained.ready(bench) and (not chosen.needs_encoder or encoder.ready())
+        if not ready or not (found := _examined(bench)):
             return
         if tab == "Scores":
             kinds.explain_one_tree(settings.k, settings.model.parser)

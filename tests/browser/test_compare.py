@@ -120,6 +120,9 @@ def test_a_second_corpus_and_seed_are_added_and_their_plot_saved_for_print(visit
     page.get_by_role("spinbutton", name="Number of seeds").fill("2")
     page.keyboard.press("Enter")
     settle(page)
+    page.get_by_role("combobox", name="Other corpora").press_sequentially("German")
+    expect(page.get_by_role("option", name="German · PUD")).to_be_visible()
+    expect(page.get_by_role("option", name="matches")).to_have_count(0, timeout=1000)
     choose(page, "Other corpora", "German · demo")
     expect(page.locator(".st-key-scores tbody tr")).to_have_count(6)
     page.locator(".facts").click()
@@ -141,6 +144,14 @@ def test_a_second_corpus_and_seed_are_added_and_their_plot_saved_for_print(visit
     click_grid(page, "compared-sentences", 200, 50)
     expect(page).to_have_url(re.compile("corpus=German-demo&model=german.*sentence="))
     expect(page.get_by_text("left out")).to_have_count(0)
+
+
+def test_a_long_name_leaves_room_for_every_p(visit):
+    name = "Cross-lingual shift-reduce with multiplicative noise"
+    page = visit("compare", lists="", systems=f"name={name},model=cross", k=5)
+    table = page.locator(".st-key-significance .wide")
+    expect(table).to_contain_text(name)
+    assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_what_a_visitor_opens_stays_open_when_the_figures_arrive(visit, treebanks):

@@ -201,6 +201,38 @@ def test_another_corpus_that_its_model_trained_on_is_named(
     assert [row["sentences"] for row in agreed(app)["rows"]] == [20, 20, 4, 4]
 
 
+def test_a_corpus_that_an_upload_displaces_is_named_and_comes_back(open_page, demo):
+    app = open_page("compare", **QUICK, corpora="German-demo")
+    add(app, "lists", [("The parser’s trees", "out.conllu", conllu(demo))])
+    [warning] = app.warning
+    assert "Left out: **German · demo**" in warning.value and len(tables(app)[0]) == 3
+    rested(app.multiselect("chosen lists").set_value(["kbest"]).run())
+    assert not app.warning and len(tables(app)[0]) == 6
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"corpora": "Danish-DDT"},
+        {"corpus": "Danish-DDT", "systems": "name=Own,model=own"},
+        {"corpus": "Danish-DDT", "predicted": "on"},
+    ],
+)
+def test_a_missing_model_is_trained_and_the_sidebars_stays(
+    open_page, demo, tmp_path, monkeypatch, link
+):
+    (folder := tmp_path / "ud" / "UD_Danish-DDT").mkdir(parents=True)
+    for split in ("train", "test"):
+        (folder / f"da_ddt-ud-{split}.conllu").write_bytes(conllu(demo[:3]))
+    monkeypatch.setenv("TREMULA_TREEBANKS", str(folder.parent))
+    app = open_page("compare", **QUICK, **link)
+    assert not app.error and not tables(app)
+    model = app.query_params["model"]
+    next(button for button in app.button if button.label == "Train the Danish model").click()
+    assert tables(rested(app)) and not app.error
+    assert app.query_params["model"] == model
+
+
 @pytest.mark.parametrize("key", ["model", "scores", "lists", "conllu"])
 def test_a_link_cannot_name_a_file_on_the_server(open_page, tmp_path, demo, key):
     (path := tmp_path / "theirs.conllu").write_bytes(conllu(demo))

@@ -24,6 +24,7 @@ from tremula.models.model import Model
 from tremula.parsers.parser import NO_NOISE
 
 _EACH_LANGUAGE = "{language}"
+_WITHOUT_TAGGER = (lookup.CROSS, lookup.ALL)
 
 
 class Bench:
@@ -44,11 +45,20 @@ class Bench:
             _note_flattered(
                 scope.corpora[sidebars.model == added.OWN :]
             )  # The sidebar says its own.
+        self._unplaced = [replace(sidebars, name=next(iter(self.methods))), *chosen.systems]
         own = self._placed(sidebars)
         self.systems = [_with_method(own, name, method) for name, method in self.methods.items()]
         self.systems += [self._placed(self._added(system)) for system in chosen.systems]
         colours = {name: lists.colour(method) for name, method in self.methods.items()}
         self.looks = marks.looks(colours | {s.name: _colour(s) for s in chosen.systems})
+
+    def needing_own_model(self) -> System | None:
+        """The first system that parses with each corpus's language's own model, or tags with it."""
+        for system in self._unplaced:
+            predicts = self.scope.predicted or system.tags == PREDICTED
+            if system.model == added.OWN or (predicts and system.model in _WITHOUT_TAGGER):
+                return system
+        return None
 
     def _path(self, corpus: Corpus) -> str:
         """A corpus that is not one file on disk is given a name to be saved under."""

@@ -71,6 +71,7 @@ def pick(settings: Settings) -> Chosen:
         on_change=lambda: keep(st.session_state["chosen lists"]),
         placeholder="Choose lists to compare" if offered else "Add a system to compare",
         help=explain("perturbation", "sigma", *lists.references(settings)),
+        wrap=True,
     )
     is_full = len(tokens) + len(systems) >= _MOST
     with st.popover("Add a system", icon=":material/add:", disabled=is_full):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts.measuring import subset
 from pages.parts.runtime import url
+from pages.parts.runtime.text import plain
 from pages.parts.sidebar import languages
 from pages.parts.sidebar.settings import Settings
 from pages.parts.sidebar.treebanks import available
@@ -26,6 +27,7 @@ class Scope(NamedTuple):
     seeds: int
     predicted: bool  # Whether models are kept from the corpora's tags.
     scored: bool  # Whether there are gold trees.
+    omission: str  # In Markdown: which of the chosen corpora are left out, and why.
 
     def size(self, total: int) -> int:
         return min(total, self.sample or total)
@@ -42,7 +44,7 @@ def pick(settings: Settings, has_given: bool) -> Scope:
     elif not own.language:
         obstacle = "To set other corpora beside your file, choose its language in the sidebar."
     with st.popover("Corpora, seeds, tags", icon=":material/tune:"):
-        others = _pick_corpora(own, obstacle)
+        asked = _pick_corpora(own, obstacle)
         seeds = url.number("seeds", 1, _MOST_SEEDS, 1)
         about = "Each sampled list is made with so many seeds, from the sidebar’s on."
         st.number_input("Number of seeds", 1, _MOST_SEEDS, **url.widget("seeds"), help=about)
@@ -52,9 +54,14 @@ def pick(settings: Settings, has_given: bool) -> Scope:
             "Tremula’s models then read only the words, and not the corpus’s tags and features. "
             "That is fair to an uploaded parser that tagged for itself.",
         )
+    others, omission = asked, ""
+    if asked and obstacle:
+        labels = ", ".join(f"**{plain(corpus.label)}**" for corpus in asked)
+        others, omission = [], f"Left out: {labels}. {obstacle}"
     totals = (total or len(settings.sentences), *map(_with_gold, others))
     sample = subset.size("sample", (own.id, *others), max(totals), 200)
-    return Scope((own, *others), totals, sample, seeds if total else 1, predicted, bool(total))
+    seeds = seeds if total else 1
+    return Scope((own, *others), totals, sample, seeds, predicted, bool(total), omission)
 
 
 def describe(settings: Settings, scope: Scope) -> None:
@@ -69,6 +76,8 @@ def describe(settings: Settings, scope: Scope) -> None:
     if len({corpus.language for corpus in scope.corpora}) > 1:
         shared.append("own and cross-lingual models follow each corpus’s language")
     subset.show_facts([*lines, shared] if len(lines) > 1 else [lines[0] + shared], scope.scored)
+    if scope.omission:
+        st.warning(scope.omission)
 
 
 def pick_one(corpora: Mapping[str, Corpus], seeds: int) -> str:
@@ -87,6 +96,7 @@ def pick_one(corpora: Mapping[str, Corpus], seeds: int) -> str:
 
 
 def _pick_corpora(own: Corpus, obstacle: str | None) -> list[Corpus]:
+    """Those that were asked for. With an `obstacle` they stay in the URL, until it is gone."""
     here = {name: corpus for name, corpus in available().items() if corpus.present}
 
     def valid(value: str) -> bool:
@@ -97,10 +107,9 @@ def _pick_corpora(own: Corpus, obstacle: str | None) -> list[Corpus]:
     # A treebank may be known by two ids, which have one label.
     chosen = {here[name].label: name for name in filter(None, linked.split(","))}
     names = {corpus.label: name for name, corpus in offered(here).items()} | chosen
-    st.session_state["other corpora"] = [
-        name for label, name in chosen.items() if label != own.label and not obstacle
-    ]
-    picked = st.multiselect(
+    asked = [name for label, name in chosen.items() if label != own.label]
+    st.session_state["other corpora"] = asked
+    st.multiselect(
         "Other corpora",
         [name for label, name in names.items() if label != own.label],
         format_func=lambda name: here[name].label,
@@ -108,12 +117,13 @@ def _pick_corpora(own: Corpus, obstacle: str | None) -> list[Corpus]:
         on_change=lambda: url.put("corpora", ",".join(st.session_state["other corpora"])),
         max_selections=_MOST_CORPORA,
         placeholder="Only the sidebar’s",
-        disabled=bool(obstacle),
+        disabled=bool(obstacle) and not asked,
+        select_all=False,  # Enter would take every match, and the limit would cut them unsaid.
         help="A language’s own model, or its cross-lingual one, follows each corpus’s language.",
     )
     if obstacle:
         st.caption(obstacle)
-    return [here[name] for name in picked]
+    return [here[name] for name in asked]
 
 
 def _with_gold(corpus: Corpus) -> int:

@@ -67,17 +67,24 @@ def seen(model: Model, shown: Corpus) -> str:
     return note
 
 
+def offer_training(corpus: Corpus, job: str) -> None:
+    """The buttons that get the corpus's language a model. The sidebar's model stays as it is."""
+    here, better = trained.treebanks_for(corpus, treebanks.available())
+    if here:
+        _train(here, job)
+    if better:
+        lead = "For a better model, first" if here else "To train one, first"
+        st.markdown(f"{lead} download **{plain(better.label)}**.")
+        treebanks.download_button(better, f"download for {job}")
+
+
 def _offer(corpus: Corpus, job: str) -> None:
     language = plain(corpus.language)
-    here, better = trained.treebanks_for(corpus, treebanks.available())
     with st.card(f"No {language} model yet", height="content"):
         st.markdown(f"This computer needs one to split and tag {language} text.")
-        if here:
-            _train(here, job)
-        if better:
-            lead = "For a better model, first" if here else "To train one, first"
-            st.markdown(f"{lead} download **{plain(better.label)}**.")
-            treebanks.download_button(better, f"download for {job}")
+        offer_training(corpus, job)
+        if background.started(f"model for {job}"):
+            st.session_state["awaited model"] = corpus.language
         if job != "tagger":
             multilingual.suggest(job)
         st.caption(
@@ -103,5 +110,3 @@ def _train(treebank: Corpus, job: str) -> None:
         exists.clear()
         if exists(treebank.language):
             st.rerun()
-    elif background.started(f"model for {job}"):
-        st.session_state["awaited model"] = treebank.language

@@ -29,7 +29,7 @@ def explain(text: str, language: str, sentence: Sentence, trees: KList) -> int |
     if contest := example.contest(sentence):
         shares = trees.marginals[contest.heads, contest.word]
         readings = [f"{r} ({percent(share)})" for r, share in zip(readings, shares, strict=True)]
-    given = " The shares are given what is fixed." * bool(contest and trees.fixed)
+    given = " These shares suppose the fixed arcs." * bool(contest and trees.fixed)
     st.markdown(
         f"**{plain(example.kind)}.** {_either(*readings)}{given}",
         text_alignment="center",

@@ -47,7 +47,7 @@ class Editor {
     const gap = () => html("span", { class: "gap" });
     this.toOffers = button("", () => offers.scrollIntoView({ block: "nearest" }), { class: "link" }); // They may be out of sight.
     this.card = html("section", { class: "sheet", "aria-label": "The chosen word" }, [
-      html("div", { class: "row" }, title, gap(), this.toOffers, figure("SVG", "svg"), figure("TikZ", "tex"), fill(previous, "‹"), fill(next, "›")),
+      html("div", { class: "row" }, title, gap(), this.toOffers, figure("SVG", "svg"), figure("TikZ", "tex"), html("span", { class: "row" }, fill(previous, "‹"), fill(next, "›"))),
       finding,
       html("div", { class: "row acts" }, accept, suggestion, uncheck, gap(), head, relation, tag, this.menu.element),
       text,

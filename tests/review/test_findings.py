@@ -72,6 +72,12 @@ def test_another_head_comes_with_its_own_relation(saw):
     assert verdict.tags_of(4)[0][0] == "NOUN"
 
 
+def test_no_relation_is_offered_under_a_head_that_is_itself_wrong(saw):
+    verdict = review([edited(saw, 3, head=2, deprel="nsubj")], language="English").verdict(1)
+    verdict.doubts[:, 2] = 0.1, 0.9, 0  # Though the relation is the more doubtful.
+    assert verdict.finding(3)[:4] == ("head", "head", 4, "det")
+
+
 def test_the_same_words_annotated_in_two_ways_are_an_inconsistency():
     def told(subject, deprel):
         tags, deprels = ["PRON", "VERB", "PRON"], ["nsubj", "root", deprel]

@@ -52,6 +52,8 @@ class Inquiry:
         """The most doubtful cell whose alternative is the likelier, or else that has one at all."""
         head, deprel, tag = self.present
         cells = [CELLS[place] for place in np.argsort(-doubts, kind="stable")]
+        if self._belongs_elsewhere():  # A relation's chances hold only under the present head.
+            cells.remove(RELATION)
         if not (offers := [offer for cell in cells if (offer := self._offer(cell))]):
             if self.facts.breaches[self.word - 1]:
                 reason = reasons.breach(self.sentence, self.word)
@@ -70,6 +72,11 @@ class Inquiry:
     def present(self) -> tuple[int, str, str]:
         sentence, i = self.sentence, self.word - 1
         return int(sentence.gold()[i]), sentence.deprels[i], sentence.tags[i]
+
+    def _belongs_elsewhere(self) -> bool:
+        """Whether one other head is more likely than not."""
+        chances = self.opinion.head[self.word - 1]
+        return bool(chances.max() > 0.5 and chances.argmax() != self.present[0])
 
     def _offer(self, cell: str) -> _Offer | None:
         """The file's other way with the same words, unless the judges have a better idea."""

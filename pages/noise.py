@@ -163,7 +163,7 @@ def _by_sigma_and_k(settings: Settings) -> None:
             )
     st.caption(
         f"Each column is one list of {settings.k:,}, the sidebar’s K, cut to each length. "
-        "Darker is better. The greatest of so many gains is partly luck, so expect a little less "
+        "Only gains are shaded. The greatest of so many is partly luck, so expect a little less "
         "on other sentences.",
         help=explain("MOM", "oracle", "1-best", "UAS"),
     )

@@ -19,7 +19,7 @@ MEASURES = {
 }
 # Pale enough for black figures in either theme, and in one hue, so that grey keeps the order.
 _SHADES = [(0, "#F4F6F8"), (1, "#7FA9F5")]
-_LEAST_SHADED = 2.0  # In points below the best. Ruinous sigmas would leave the rest one shade.
+_DARKEST = 1.0  # The least gain that may have the darkest shade, in points. Losses have none.
 
 
 def against_sigma(sweep: pd.DataFrame, measure: str, looks: Looks) -> go.Figure:
@@ -82,8 +82,8 @@ def gain_map(table: pd.DataFrame, measure: str) -> go.Figure:
         textfont={"color": "black", "size": 12},
         hovertemplate="σ %{x}, K %{y}: %{text}<extra></extra>",
         colorscale=_SHADES,
-        zmin=min(0, best - _LEAST_SHADED),
-        zmax=best,
+        zmin=0,
+        zmax=max(best, _DARKEST),
         showscale=False,
         xgap=2,
         ygap=2,

@@ -145,6 +145,13 @@ def test_one_tree_is_not_shown_as_a_list(run):
     assert "read the gold file's tags" in ran.err
 
 
+def test_a_table_says_which_gold_trees_are_model_labelled(tmp_path):
+    demo = ROOT / "data" / "demo" / "en.conllu"
+    (own := tmp_path / "own.conllu").write_bytes(demo.read_bytes())
+    table = tremula.compare([demo, own], ["model=english,k=2"])
+    assert "The gold trees of en are model-labelled." in standings.to_latex(table)
+
+
 def test_predicted_tags_hide_the_gold_tags_and_features(demo):
     bare = [tremula.Sentence.from_words(s.forms, None, s.heads, s.deprels) for s in demo]
     with pytest.warns(UserWarning, match="tagged first"):

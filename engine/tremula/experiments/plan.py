@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
 from tremula.base import notes
 from tremula.base.errors import InputError
+from tremula.base.folders import DATA
 from tremula.base.limits import check_seed, check_whole
 from tremula.experiments import fingerprints, protocols
 from tremula.lists.methods import PERTURB
@@ -35,6 +37,11 @@ class Gold(NamedTuple):
 
     path: str | None
     items: Sequence[Item]
+
+    @property
+    def model_labelled(self) -> bool:
+        """Known only of the demo corpora."""
+        return self.path is not None and Path(self.path).resolve().parent == DATA.resolve() / "demo"
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +151,7 @@ class Plan:
             "code": fingerprints.of_code(),
             "settings": {
                 "corpora": {name: gold.path for name, gold in golds.items()},
+                "model_labelled": [name for name, gold in golds.items() if gold.model_labelled],
                 "systems": [system.spec for system in self.systems],
                 "seeds": len(self.seeds),
                 "seed": self.seeds[0],

@@ -161,6 +161,8 @@ def p_cell(tree: str) -> Callable[[Row], str]:
 def _legend(table: pd.DataFrame) -> str:
     settings = table.attrs["settings"]
     parts = ["UAS and LAS are of a list's MOM tree, or of a system's only tree."]
+    if names := settings.get("model_labelled"):
+        parts.append(f"The gold trees of {', '.join(names)} are model-labelled.")
     if settings["sample"]:
         parts.append(
             f"Each corpus is cut to a random sample of at most {settings['sample']:,} sentences."

@@ -43,7 +43,7 @@ def test_lists_are_added_measured_and_opened_in_explore(visit, treebanks):
     page.get_by_role("spinbutton", name="Its sigma").fill("1.5")
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator(".st-key-significance")).to_contain_text("σ 1.5")
-    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Add", exact=True)).to_be_hidden()
     table = scores(page)
     assert table.index.tolist() == ["Multiplicative, σ 0.5", "K-best", "Multiplicative, σ 1.5"]
     assert parameters(page)["lists"] == "kbest,multiplicative:1.5"
@@ -83,7 +83,6 @@ def test_an_upload_is_compared_drawn_and_measured_again_by_the_command(visit, de
     )
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator(".st-key-significance tbody")).to_contain_text("Theirs")
-    page.keyboard.press("Escape")
     assert parameters(page)["against"] == "K-best"
 
     page.get_by_text("The command that gives this table").click()

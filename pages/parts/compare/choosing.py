@@ -73,8 +73,10 @@ def pick(settings: Settings) -> Chosen:
         help=explain("perturbation", "sigma", *lists.references(settings)),
         wrap=True,
     )
-    is_full = len(tokens) + len(systems) >= _MOST
-    with st.popover("Add a system", icon=":material/add:", disabled=is_full):
+    chosen = len(tokens) + len(systems)  # As its key, this closes the form after each addition.
+    with st.popover(
+        "Add a system", icon=":material/add:", disabled=chosen >= _MOST, key=f"add to {chosen}"
+    ):
         form.show(settings, add)
     return Chosen(methods, list(systems.values()))
 

@@ -79,23 +79,25 @@ download.fetch("Danish-DDT")
 def test_a_killed_experiment_leaves_no_workers_and_resumes(run, tiny_treebanks, tmp_path):
     command = ["experiment", "full", "--treebanks", tiny_treebanks, "-o"]
     killed = tmp_path / "killed"
-    last = killed / "jobs" / "shift-reduce-Greek-GDT.json"
-    last.parent.mkdir(parents=True)
+    last = killed / "scores.csv"
+    killed.mkdir()
     os.mkfifo(last)  # Writing to it blocks, so the run cannot end before it is killed.
     words = [sys.executable, "-m", "tremula", *command, killed, "--workers", "2"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
-        assert "Jobs: 1 of 3\n" in process.stderr
+        assert any(line.startswith("Jobs: 1 of") for line in process.stderr)
         process.kill()
         process.communicate(timeout=60)  # The pipe stays open for as long as any worker lives.
     assert process.returncode == -signal.SIGKILL
     last.unlink()
+    for late in sorted(killed.glob("jobs/*.json"))[3:]:  # All may have ended before the kill.
+        late.unlink()
     done = {path: path.stat().st_mtime_ns for path in killed.glob("jobs/*.json")}
-    assert 0 < len(done) < 3
+    assert done
 
-    assert run(*command, killed, "--workers", 1).err.startswith(f"Jobs: {len(done)} of 3")
+    assert run(*command, killed, "--workers", 1).err.startswith(f"Jobs: {len(done)} of 6")
     assert done == {path: path.stat().st_mtime_ns for path in done}
     scores = read_results(killed).tables["scores"]
-    assert scores.groupby("corpus")["mom_uas"].count().tolist() == [3, 3, 3]
+    assert scores.groupby("corpus")["mom_uas"].count().tolist() == [4, 4, 4]
 
 
 def test_a_killed_worker_is_named(tmp_path):

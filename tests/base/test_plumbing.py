@@ -34,6 +34,6 @@ for_training = ("experiments.neural", "parsers.encoder.network", "parsers.encode
 for module in pkgutil.walk_packages(tremula.__path__, "tremula."):
     if not module.name.removeprefix("tremula.").startswith(for_training):
         importlib.import_module(module.name)
-assert not {"streamlit", "torch"} & set(sys.modules)
+assert not {"streamlit", "torch", "tokenizers"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)

@@ -5,15 +5,17 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from safetensors import SafetensorError
-from tokenizers import Tokenizer
 
 from tremula.base.errors import InputError
 from tremula.parsers.encoder.transformer import Affine, Layer
 from tremula.parsers.encoder.weights import Table, Weights
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
@@ -38,7 +40,7 @@ _KINDS = ("bert", "distilbert", *_ROBERTAS)
 class Checkpoint(NamedTuple):
     """The lower two thirds of an encoder, above which less carries over (Pires et al. 2019)."""
 
-    tokenizer: Tokenizer
+    tokenizer: "Tokenizer"
     pieces: Table  # (vocabulary, size)
     positions: np.ndarray  # (window, size)
     norm: Affine
@@ -90,7 +92,9 @@ def _check_kind(config: Mapping[str, Any]) -> None:
         raise InputError("The encoder must read both ways, with GELU and absolute positions")
 
 
-def _tokenizer(path: Path) -> Tokenizer:
+def _tokenizer(path: Path) -> "Tokenizer":
+    from tokenizers import Tokenizer  # Slow to import, and every command loads this module.
+
     try:
         tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:  # The library raises nothing narrower.
@@ -101,7 +105,7 @@ def _tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
-def _assemble(config: Mapping[str, Any], tokenizer: Tokenizer, tensors: Weights) -> Checkpoint:
+def _assemble(config: Mapping[str, Any], tokenizer: "Tokenizer", tensors: Weights) -> Checkpoint:
     def affine(name: str) -> Affine:
         return Affine(tensors[f"{name}.weight"], tensors[f"{name}.bias"])
 

@@ -1,6 +1,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,15 @@ PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs"
 
 def name_of(page):
     return str(page.relative_to(ROOT))
+
+
+def test_the_results_tables_are_those_of_the_shipped_files():
+    command = [sys.executable, "-m", "tremula.figures.results", ROOT / "data" / "results"]
+    printed = subprocess.check_output(command, encoding="utf-8", cwd=ROOT / "engine").splitlines()
+    manual = (ROOT / "docs" / "results.md").read_text("utf-8")
+    parts = re.findall(r"(?:## Tables|### Confirmed).*?(?=### With a|## Confidence)", manual, re.S)
+    rows = [line for part in parts for line in part.splitlines() if line.startswith("|")]
+    assert len(rows) > 60 and not set(rows) - set(printed)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -51,7 +51,7 @@ def main() -> None:
     # A third of a short command went on searching freshly imported modules for garbage, while
     # they loaded and again at exit. A server lives long, so it looks more often, though at
     # Python's own pace a full hall would stand still for a tenth of a second in every ten.
-    gc.set_threshold(10_000 if sys.argv[1:2] == ["app"] else 100_000)
+    gc.set_threshold(10_000 if sys.argv[1:2] == ["app"] else 300_000)
     atexit.register(gc.freeze)
     try:
         with notes.sent_to(console.note), console.flushed():

@@ -177,6 +177,13 @@ def test_a_phone_can_read_and_tap_everything(open_file, lesson, scheme):
     assert page.locator(".picture .form").first.bounding_box()["height"] > 14
 
 
+def test_a_drawing_has_its_size_from_the_first_frame(open_file, lesson):
+    page = open_file(lesson, viewport={"width": 390, "height": 800})
+    page.evaluate("void (window.requestAnimationFrame = () => 0)")  # No later frame can mend it.
+    click(page, "Readings", "tab")
+    assert page.get_by_role("tabpanel").locator(".form").first.bounding_box()["height"] > 14
+
+
 def test_words_stay_text(open_file, model, tmp_path):
     sentence = tremula.Sentence.from_words(AWKWARD, ["NOUN"] * len(AWKWARD))
     tremula.show([model.sample(sentence, 20, sigma=3)] * 2).save(tmp_path / "odd.html")

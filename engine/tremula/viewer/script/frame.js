@@ -16,14 +16,18 @@ class Frame {
   resize(whole = this.whole) {
     const picture = this.scroller.firstElementChild;
     const width = picture?.viewBox.baseVal?.width;
-    if (!width || !this.scroller.clientWidth) return;
-    const scrolled = picture.style.minWidth;
+    if (!width) return;
     this.whole = whole;
+    // The step is left to CSS, so that a picture that was drawn out of sight appears at its size.
+    const step = `clamp(0px, (${width * SMALLEST}px - 100%) * 10000, ${width * SCROLLING}px)`;
+    picture.style.minWidth = whole || !this.scrolls ? "0" : step;
+    picture.style.maxWidth = `${width * this.largest}px`;
+    if (!this.scroller.clientWidth) return;
     this.fit.hidden = !this.scrolls || width * SMALLEST <= this.scroller.clientWidth;
     this.fit.textContent = whole ? "Zoom in" : "Show the whole sentence";
-    picture.style.maxWidth = `${width * this.largest}px`;
-    picture.style.minWidth = whole || this.fit.hidden ? "0" : `${width * SCROLLING}px`;
-    if (scrolled !== picture.style.minWidth) this.reveal();
+    const before = picture.scrollsAt;
+    picture.scrollsAt = whole || this.fit.hidden ? 0 : width;
+    if (before !== picture.scrollsAt) this.reveal();
   }
 
   // The chosen word may have been picked elsewhere, as in a table, and be out of sight.

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 from benchmarks.timing import Figure, fastest
@@ -69,11 +69,13 @@ def _encoding(sentences: list[Sentence]) -> Iterator[Figure]:
 
 
 def _new_lists(sentences: list[Sentence]) -> Iterator[Figure]:
-    """What moving sigma costs, once a model has met the sentence."""
+    """Once a model has met the sentence. Each round has a new seed, so it reuses no noise."""
+    seeds = count()
 
     def sample(model: Model) -> None:
+        seed = next(seeds)
         for sentence in sentences[:20]:
-            model.sample(sentence)
+            model.sample(sentence, seed=seed)
 
     models = {
         "graph": lookup.model(language="German", parser="graph"),

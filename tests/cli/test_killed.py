@@ -79,8 +79,8 @@ download.fetch("Danish-DDT")
 def test_a_killed_experiment_leaves_no_workers_and_resumes(run, tiny_treebanks, tmp_path):
     command = ["experiment", "full", "--treebanks", tiny_treebanks, "-o"]
     killed = tmp_path / "killed"
-    last = killed / "scores.csv"
-    killed.mkdir()
+    last = killed / "jobs" / "mixed-Greek-GDT.json"
+    last.parent.mkdir(parents=True)
     os.mkfifo(last)  # Writing to it blocks, so the run cannot end before it is killed.
     words = [sys.executable, "-m", "tremula", *command, killed, "--workers", "2"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
@@ -89,10 +89,8 @@ def test_a_killed_experiment_leaves_no_workers_and_resumes(run, tiny_treebanks, 
         process.communicate(timeout=60)  # The pipe stays open for as long as any worker lives.
     assert process.returncode == -signal.SIGKILL
     last.unlink()
-    for late in sorted(killed.glob("jobs/*.json"))[3:]:  # All may have ended before the kill.
-        late.unlink()
     done = {path: path.stat().st_mtime_ns for path in killed.glob("jobs/*.json")}
-    assert done
+    assert 0 < len(done) < 6
 
     assert run(*command, killed, "--workers", 1).err.startswith(f"Jobs: {len(done)} of 6")
     assert done == {path: path.stat().st_mtime_ns for path in done}

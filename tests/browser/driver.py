@@ -106,6 +106,8 @@ def settle(page: Page) -> None:
     page.evaluate(_WATCH_REQUESTS)
     page.wait_for_function(
         """() => {
+            const dialog = document.querySelector('[role="dialog"]')?.textContent;
+            if (dialog?.includes("Failed to process")) throw new Error(dialog);
             const idle = !window.unanswered
                 && document.querySelector('[data-test-script-state="notRunning"]')
                 && document.querySelector('.stMain .stElementContainer')

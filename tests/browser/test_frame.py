@@ -53,6 +53,27 @@ def test_bad_links_are_named_and_one_press_of_back_undoes_each_step(visit):
     expect(page).to_have_url(start)
 
 
+def test_back_survives_a_slow_line(visit):
+    """Back sends two requests. The second names what the browser had cached before the first."""
+    page = visit(sentence=19, sigma=3, k=1000, tab="Readings")
+    forms = page.locator(".picture .form")
+    words = forms.all_text_contents()
+    press(page, "button", "Next sentence")
+    page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        window.held = [];
+        WebSocket.prototype.send = function (message) {
+            if (held.push(send.bind(this, message.slice())) === 2) WebSocket.prototype.send = send;
+        };
+    }""")
+    page.go_back()
+    page.wait_for_function("held.length === 2")
+    for _ in range(2):
+        page.evaluate("held.shift()()")
+        settle(page)
+    assert forms.all_text_contents() == words
+
+
 def test_sliders_lose_no_key_press_and_keep_their_values_when_their_ranges_change(visit):
     page = visit(sigma=3.04, k=7, sentence=1, tab="Corpus")
     assert parameters(page)["k"] == "7"

@@ -196,6 +196,22 @@ def test_an_option_that_goes_unused_is_named(run, name, options, idle):
     assert (ran.status, re.findall(r"(\S+) has no effect", ran.err)) == (0, idle)
 
 
+@pytest.mark.parametrize(
+    ("options", "notes"),
+    [
+        ("", 0),
+        ("-k 7 --seed 2 --noise multiplicative", 0),
+        ("--method 1best", 0),
+        ("--sigma 3", 1),
+        ("--noise additive", 1),
+        ("--method kbest", 1),
+    ],
+)
+def test_head_prob_of_lists_that_it_was_not_calibrated_for_gets_a_note(run, options, notes):
+    ran = run("parse", CLEAN, "-m", PARSER, *options.split())
+    assert (ran.status, ran.err.count("HeadProb was calibrated for another")) == (0, notes)
+
+
 def test_flags_and_lists_may_be_repeated(run):
     words = ["evaluate", CLEAN, *("--lists", CLEAN, "--json") * 2]
     assert run(*words)[::2] == (0, "")

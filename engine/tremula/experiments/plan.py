@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -20,6 +20,7 @@ from tremula.measure.comparison import BASELINE
 from tremula.measure.standings import Tally, corrected, standings
 from tremula.measure.systems import PREDICTED, Held, Ready, System
 from tremula.models import shipped
+from tremula.models.annotate import suits_calibration
 from tremula.models.model import Model
 from tremula.parsers.given.entry import Item
 from tremula.parsers.given.parser import Given
@@ -209,12 +210,9 @@ def _at(items: Sequence[Item], places: Sequence[int]) -> list[Sentence]:
 
 
 def _facts(system: System, ready: Ready) -> dict[str, Any]:
-    """A calibration holds only for the kind of list that it was fitted to, the model's own."""
     model, _, method = ready
-    usual = model.settled(replace(method, kind=PERTURB, noise=None, sigma=None))
     fitted = model.calibration not in (None, model.parser.calibration)
-    fitted &= not model.stale_calibration
-    facts = method.settings() | {"calibrated": fitted and method == usual}
+    facts = method.settings() | {"calibrated": fitted and suits_calibration(model, method)}
     if model.parser.noises == (NO_NOISE,) and method.kind == PERTURB:
         facts["method"] = GIVEN
     own = model.parser.parses_new_sentences

@@ -1,13 +1,14 @@
 """Writing what was parsed: a sentence's final tree as CoNLL-U, and its whole list as JSON."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO, NamedTuple
 
 import numpy as np
 
 from tremula.base.notes import note
 from tremula.lists.klist import KList
+from tremula.lists.methods import PERTURB, Method
 from tremula.models.model import Model
 from tremula.text import treebank
 from tremula.text.treebank import Invalid, Sentence
@@ -83,6 +84,12 @@ def saved_list(sentence: Sentence, trees: KList) -> str:
     return json.dumps(record, separators=(",", ":")) + "\n"
 
 
+def suits_calibration(model: Model, method: Method) -> bool:
+    """A calibration holds only for the model's own noise and sigma. `method` must be settled."""
+    usual = model.settled(replace(method, kind=PERTURB, noise=None, sigma=None))
+    return method == usual and not model.stale_calibration
+
+
 class Texts(NamedTuple):
     conllu: str
     saved_list: str
@@ -100,6 +107,9 @@ class Writer:
 
     def texts(self, sentence: Sentence, trees: KList) -> Texts:
         asked = self.confidence, self.rel_prob
+        corrected = self.trees and len(trees) > 1 and self.model.corrects_marginals
+        if corrected and not suits_calibration(self.model, trees.method):
+            note("HeadProb was calibrated for another method, noise or sigma, so it may be off.")
         return Texts(
             annotated(self.model, sentence, trees, *asked) if self.trees else "",
             saved_list(sentence, trees) if self.lists else "",

@@ -101,6 +101,21 @@ def test_a_mirror_that_is_not_an_address_is_named(source, monkeypatch):
         download.fetch(NAME)
 
 
+def test_a_proxy_that_is_not_an_address_is_named(source, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.setenv("http_proxy", "http://")
+    with pytest.raises(InputError, match="The proxy must be"):
+        download.fetch(NAME)
+
+
+def test_whoever_may_read_the_cache_may_read_its_files(source, tmp_path):
+    (usual := tmp_path / "usual").touch()
+    assert {path.stat().st_mode for path in download.fetch(NAME).iterdir()} == {
+        usual.stat().st_mode
+    }
+
+
 def test_each_release_has_its_own_id_and_its_own_folder(source, tmp_path, capfd):
     assert download.fetch(f"{NAME}-2.16") == tmp_path / "treebanks-2.16" / f"UD_{NAME}"
     listed = corpora.available()

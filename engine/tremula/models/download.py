@@ -110,6 +110,16 @@ def fetch(name: str, progress: Progress = lambda done, total: None) -> Path:
     return entry.folder
 
 
+def _why_invalid(error: ValueError) -> str:
+    from requests.exceptions import InvalidHeader, InvalidProxyURL, RequestException
+
+    if isinstance(error, InvalidHeader) or not isinstance(error, RequestException):
+        return "The server's answer cannot be read"
+    if isinstance(error, InvalidProxyURL) or "SOCKS" in str(error):
+        return "The proxy must be a whole http:// address. For SOCKS, install PySocks"
+    return "TREMULA_DOWNLOAD_URL must be a whole address, with https://"
+
+
 @dataclass
 class _Transfer:
     """One file's download into pooch's temporary file, which pooch keeps unless this raises.
@@ -132,10 +142,12 @@ class _Transfer:
             pooch.HTTPDownloader(self, _CHUNK, timeout=_TIMEOUT, headers=headers)(url, path, store)
         except requests.HTTPError as error:
             cause = f"The server did not give the file (HTTP {error.response.status_code})"
+        except InputError:
+            raise
+        except ValueError as error:  # Of requests' errors, those about an address or a header.
+            cause = _why_invalid(error)
         except requests.RequestException as error:
-            if isinstance(error, ValueError):
-                cause = "TREMULA_DOWNLOAD_URL must be a whole address, with https://"
-            elif self.total or self.done:
+            if self.total or self.done:
                 cause = "The connection was cut before the file's end. Try again"
             else:
                 cause = network.why_unreached(error, _CERTIFICATES)
@@ -145,6 +157,8 @@ class _Transfer:
             cause = f"{_CERTIFICATES} names no file of certificates"  # Raised by requests itself.
         else:
             if git_blob_sha1(Path(path)) == self.file.git_blob_sha1:
+                # A temporary file is private, but a cache may be shared.
+                Path(path).chmod(Path(path).parent.stat().st_mode & 0o666)
                 return
             cause = "The download does not match its hash, so it was not kept"
         raise InputError(cause, self.file.name)

@@ -50,7 +50,7 @@ def test_each_line_can_be_a_sentence(open_page):
     assert shown(app).sentence.text == "Die Kinder spielen"
 
 
-@pytest.mark.parametrize("marker", ["1.", "(1)", "•"])
+@pytest.mark.parametrize("marker", ["1.", "(1)", "•", "1", "ANNA:"])
 def test_a_list_from_a_word_processor_is_text(open_page, marker):
     app = opened(open_page, f"{marker}\tDie Kinder spielen.\n".encode(), language="German")
     assert shown(app).sentence.forms[-4:] == ("Die", "Kinder", "spielen", ".")

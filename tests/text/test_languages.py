@@ -37,6 +37,7 @@ OF_THE_SAME_KINDS = [
     ),
     ("German", "Er kam am 1. Mai. Es regnete.", "Er|kam|an|dem|1.|Mai|.||Es|regnete|."),
     ("Spanish", "¡Tráemelo! Voy al río a lavarlo.", "¡|Trae|me|lo|!||Voy|a|el|río|a|lavar|lo|."),
+    ("Spanish", "Quiero freírlo.", "Quiero|freír|lo|."),
     ("Spanish", "El Sr. Gil vende cuadernos.", "El|Sr.|Gil|vende|cuadernos|."),
     ("Russian", "А. П. Чехов жил в г. Ялте. Мы тоже.", "А.|П.|Чехов|жил|в|г.|Ялте|.||Мы|тоже|."),
     ("Finnish", "Toivon, etten erehdy EU:n asiassa.", "Toivon|,|että|en|erehdy|EU:n|asiassa|."),

@@ -37,6 +37,8 @@ CLUSTERS = [
 SIGNS = [*".,!?。“”\"'’-/@:()…#_|=1aAİßﬁ½ﷺ，\u0301\u0640\u200d\u200c\xad\u0600🇧", "n't", "。”"]
 BLANKS = [" ", " ", " ", "  ", "\t", "\xa0", "\u3000", "\u2028", "\n", "\n\n"]
 ADDRESSES = [
+    "s3://bucket/key.parquet",
+    "https://example.org/users/{id}/^A?tags[]=a&tags[]=b",
     "https://example.org/a_(b)/c.html?x=1&y=%20#top",
     "http://localhost:8501/?text=it's",
     "HTTP://EXAMPLE.ORG/A",
@@ -191,6 +193,41 @@ def test_lines_that_were_joined_against_their_look_get_a_note(text):
     [message] = said(text)
     assert "leave a blank line" in message
     assert not said(text, lines=True) + said(text.replace("\n", "\n\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "joined"),
+    [
+        ("The sign 水\nmeans water.", "The sign 水 means water."),
+        ("He lives in\n北京 now.", "He lives in 北京 now."),
+        ("我们都喜欢\nPython语言。", "我们都喜欢Python语言。"),
+    ],
+)
+def test_a_line_break_beside_a_word_of_another_script_follows_the_text(text, joined):
+    assert [sentence.text for sentence in raw.read(text, ENGLISH)] == [joined]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("我们都喜欢Python/PROPN语言。", "Python"),
+        ("我有3/NUM本书。", "3"),
+        ("好，喜欢/VERB 猫。", "喜欢"),
+    ],
+)
+def test_a_tag_in_text_without_spaces_takes_one_word(splitters, text, word):
+    [sentence] = raw.read(text, splitters["zh"])
+    pairs = zip(sentence.forms, sentence.tags, strict=True)
+    assert [form for form, tag in pairs if tag != "_"] == [word]
+
+
+def test_in_a_file_the_first_tag_among_untagged_words_gets_a_note():
+    text = "Dogs/NOUN bark/VERB .\n\nIt has a USB/AUX socket.\n\nI saw her duck/VERB."
+    with notes.collected() as heard:
+        list(raw.stream(io.BytesIO(text.encode()), ENGLISH))
+    [message] = heard
+    assert message.startswith("On line 3, /AUX was read as a tag") and not said(text)
+    assert raw.read("It has a USB/ AUX socket.", ENGLISH)[0].text == "It has a USB/ AUX socket."
 
 
 def test_wrapped_text_and_punctuated_lines_get_none():

@@ -16,6 +16,8 @@ _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _ROW = re.compile(r"\s*(\S+ *\t\s*\S|([^\t]+\t){4}|1[ ,;].*[ ,;]_[ ,;])")
 # A word processor puts a tab after the number or bullet of each item in a list.
 _LIST_ITEM = re.compile(r"\s*(\(?\w{1,4}[.)]|[•*–-])\t[^\t]*$")
+# A label, a speaker or a number, then one tab, and then a sentence.
+_LABELLED = re.compile(r"\s*\S+ *\t(?=[^\t_]*$)(?:(?<=:\t)|.*?(?:\S \S|\w[.!?。！？]\s*$))")
 _ID = re.compile(r" *(\d{1,9})(?:(-)\d+|(\.)\d+)? *")
 _SEARCHED = 20_000  # Characters in which a file must show a row.
 
@@ -124,7 +126,8 @@ def _of_conllu(lines: Iterator[str], source: str) -> Iterator[str]:
     for line in lines:
         start.append(line)
         size += len(line)
-        if _ROW.match(line[:_SEARCHED]) and not _LIST_ITEM.match(line[:_SEARCHED]):
+        head = line[:_SEARCHED]
+        if _ROW.match(head) and not (_LIST_ITEM.match(head) or _LABELLED.match(head)):
             return chain(start, lines)
         if size > _SEARCHED:
             break

@@ -31,6 +31,7 @@ _WINDOW = 1 << 15  # Characters.
 _WIDEST = 1 << 18  # A window grows to this while it holds no whole sentence.
 _MARGIN = 20  # Tokens. So near to the end of a window, the splitter has not seen enough.
 _SHORT_LINE = 50  # Characters. Wrapped text has longer lines.
+_NEAR = 20  # Characters on each side of a line break, which show how the text is written.
 
 _LAST_SPACE = regex.compile(r"\s", regex.REVERSE)
 _LINE_END = re.compile("\r\n?|\n")
@@ -83,7 +84,7 @@ def stream(
     max_bytes: int | None = None,
 ) -> Iterator[Sentence | Invalid]:
     """`read`, for a file, a sentence at a time. Only with `lines` can one be invalid: too long."""
-    reader = _Reader(splitter, lines, tags, column, name_of(source))
+    reader = _Reader(splitter, lines, tags, column, name_of(source), tells_of_tags=True)
     yield from reader.sentences(read_lines(source, max_bytes))
     if not reader.count:
         raise InputError("The file holds no sentences", name_of(source))
@@ -98,6 +99,7 @@ class _Reader:
     tags: Sequence[str]
     column: int
     name: str
+    tells_of_tags: bool = False  # A file may not have been written with word/TAG in mind.
     count: int = 0  # Of the sentences so far.
     start: int = 0  # Of the text that is held.
     stop: int = 0
@@ -119,6 +121,7 @@ class _Reader:
                 yield Invalid(InputError(_TOO_LONG, self.name, number), ())
             else:
                 line, tagged = without_tags(line, self.tags)
+                self._tell_of_tags(line, tagged, number)
                 goes_on = bool(previous) and not self.by_line
                 self._hold("" if goes_on and _break_is_nothing(previous, line) else "\n")
                 if not goes_on:
@@ -136,6 +139,15 @@ class _Reader:
                 if self.stop - self.start > self.window:
                     yield from self._drain(to_the_end=False)
         yield from self._drain(to_the_end=True)
+
+    def _tell_of_tags(self, line: str, tagged: Sequence[Tagged], number: int) -> None:
+        """Name the first tag that stands among words without one."""
+        if self.tells_of_tags and tagged and len(line.split()) > 2 * len(tagged):
+            self.tells_of_tags = False
+            note(
+                f"On line {number}, /{tagged[0].tag} was read as a tag and left out of the text, "
+                "as any later tag was too. To keep it as text, put a space after the slash."
+            )
 
     @property
     def window(self) -> int:
@@ -273,7 +285,11 @@ def _break_is_nothing(before: str, after: str) -> bool:
     left, right = (characters.kind_of(character) for character in (before[-1], after[0]))
     if left == characters.TERMINAL and right not in (characters.CLOSING, characters.QUOTE):
         return False  # It falls between sentences, where it can be kept.
-    return characters.is_written_unspaced(before[-1]) or characters.is_written_unspaced(after[0])
+    sides = [characters.is_written_unspaced(character) for character in (before[-1], after[0])]
+    if all(sides) or not any(sides):
+        return all(sides)
+    near = before[-_NEAR:] + after[:_NEAR]  # A Latin word in Chinese, or a Chinese one in English?
+    return sum(map(characters.is_written_unspaced, near)) > near.count(" ")
 
 
 @lru_cache(256)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import category
 
 import regex
 
@@ -11,14 +12,20 @@ from tremula.base.notes import note
 from tremula.text.splitter.characters import is_visible, is_written_unspaced
 
 _SLASHED = regex.compile(r"(?<![^\s\p{Cc}])[^\s\p{Cc}/]*+/[^\s\p{Cc}]*+")
-_TAG_INSIDE = regex.compile(r"/[A-Z]{2,9}(?=[\p{ea=W}\p{ea=F}\p{lb=SA}])")  # 看/VERB书
+_TAG_INSIDE = regex.compile(
+    r"""/(?:[A-Z]{2,9}(?=[\p{ea=W}\p{ea=F}\p{lb=SA}])  # 看/VERB书
+    | (?P<tag>[A-Z]{2,9})(?=[^\w/][^/]{0,40}/[A-Z]|—\w)(?:[-–—,;](?=\w))?  # purr/VERB./PUNCT
+    )""",
+    regex.VERBOSE,
+)
 _TAG = regex.compile(
-    r"(.{1,40}?)(?:['’]s)?[\p{Terminal_Punctuation}\p{Pe}\p{Quotation_Mark}…]{0,9}"
+    r"(.{1,40}?)(?:['’]s)?[\p{Terminal_Punctuation}\p{Pe}\p{Quotation_Mark}…]{0,9}[-–—]?"
 )
 _OPENING = regex.compile(
     r"[\p{Ps}\p{Quotation_Mark}¿¡，。、：；！？]*+(?<!['’])(?i:(?:[cdjlmnst]|\w{0,5}qu)['’])?(?=\w)"
 )
 _URL = re.compile(r"://|^\W?www\.")
+_PATH = re.compile(r"\w\.[a-z]{2,6}/|^\W?/\w")  # A URL with no scheme, or a file's path.
 _LIKE_A_TAG = re.compile(r"[A-Z]{2,}\$?")
 _LONGEST_UNSPACED = 4  # Characters. More than these before a tag are several words.
 _UNSPACED = (
@@ -49,7 +56,7 @@ def without_tags(line: str, tags: Sequence[str]) -> tuple[str, list[Tagged]]:
     if "/" not in line or not tags:
         return line, []
     spelled = {tag.upper(): tag for tag in tags} | {tag: tag for tag in tags}
-    slashes = [slash for chunk in _chunks(line) if (slash := _slash(*chunk, tags))]
+    slashes = [slash for chunk in _chunks(line, tags) if (slash := _slash(*chunk, tags))]
     spaced = len(line.split(maxsplit=len(slashes)))
     everywhere = 1 < len(slashes) == spaced
     # In a line that is tagged throughout, even "duck/verb" and "OS/X" are meant as tags.
@@ -65,8 +72,7 @@ def without_tags(line: str, tags: Sequence[str]) -> tuple[str, list[Tagged]]:
         parts.append(line[done : start + len(word)])
         size += len(parts[-1])
         length = len(word)
-        unsure = length > (_LONGEST_UNSPACED if spaced > 1 else 1) and not throughout
-        if unsure and word[-1].isalpha() and is_written_unspaced(word[-1]):
+        if not throughout and _may_be_several(word, _LONGEST_UNSPACED if spaced > 1 else 1):
             note(_UNSPACED)
             length = 0
         words.append(Tagged(size - length, size, spelled.get(tag) or spelled[tag.upper()]))
@@ -74,11 +80,18 @@ def without_tags(line: str, tags: Sequence[str]) -> tuple[str, list[Tagged]]:
     return "".join([*parts, line[done:]]), words
 
 
-def _chunks(line: str) -> Iterator[tuple[int, str]]:
+def _may_be_several(word: str, longest: int) -> bool:
+    """Whether these characters are of text without spaces, and may be more than one word."""
+    kinds = {category(character)[0] for character in word if is_written_unspaced(character)}
+    return "L" in kinds and (len(word) > longest or "P" in kinds)
+
+
+def _chunks(line: str, tags: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Where each stretch that may end in a tag starts, and the stretch."""
     for chunk in _SLASHED.finditer(line):
         inside = [] if _URL.search(chunk[0]) else _TAG_INSIDE.finditer(line, *chunk.span())
-        for start, stop in pairwise([chunk.start(), *(tag.end() for tag in inside), chunk.end()]):
+        cuts = (found.end() for found in inside if not found["tag"] or found["tag"] in tags)
+        for start, stop in pairwise([chunk.start(), *cuts, chunk.end()]):
             yield start, line[start:stop]
 
 
@@ -97,7 +110,7 @@ def _slash(start: int, chunk: str, tags: Sequence[str]) -> _Slash | None:
 def _is_tag(slash: _Slash, tags: Sequence[str]) -> bool:
     """Whether it is a tag even among words that have none."""
     _, word, tag = slash
-    if tag not in tags or (word in tags and word != tag) or _URL.search(word):
+    if tag not in tags or (word in tags and word != tag) or _URL.search(word) or _PATH.search(word):
         return False
     if not any(map(str.isalpha, tag)):  # Penn's tags for punctuation: "./." but not "docs/."
         return not any(map(str.isalnum, word))

@@ -135,7 +135,7 @@ class Expansions:
         low, high = start + len(rule.head), stop - len(rule.tail)
         stems = [] if rule.whole else [piece(low, high)]
         if self.unaccents and rule.after:
-            stems = [unicodedata.normalize("NFC", stem).translate(_UNACCENT) for stem in stems]
+            stems = list(map(_without_pronouns, stems))
         return [
             *affixes(rule.before, rule.head, start),
             *stems,
@@ -267,3 +267,10 @@ def _expansion(
     visible = spelt == "".join(words) or (low >= 0 and len(stem) > 2)
     rule = Expansion(head, tail, before, after)
     return rule if visible and rule.is_sound() else Expansion("", token, (), words, whole=True)
+
+
+def _without_pronouns(verb: str) -> str:
+    """A Spanish verb loses the accent that its pronouns gave it, but not one of its own."""
+    verb = unicodedata.normalize("NFC", verb)
+    own = verb.lower().endswith("ír") or verb.lower() in ("dé", "esté")
+    return verb if own else verb.translate(_UNACCENT)

@@ -35,11 +35,14 @@ _ENDINGS = (
     "|docx?|xlsx?|pptx?|pdf|html?|jpe?g|png|gif|svg|mp[34]|txt|md|csv|tsv|xml|conllu|zip|gz|exe|js|py"
     "|json|PDF|TXT|JPG|EXE"
 )
-_IN_URL = rf"""[\w/#=&%~+@$*|-]|\([^\s()]{{0,200}}\)|(?<=[/=_]){_UNSPACED}++"""
+_IN_URL = (
+    rf"[\w/#=&%~+@$*|-]|\([^\s()]{{0,200}}\)|(?<=[/=_]){_UNSPACED}++"
+    r"|\[\w{0,40}\](?=[=\[])|(?<=[/=])(?:\{\w{1,40}\}|\^)"  # tags[]=a, /{id}, /^GSPC
+)
 _REST_OF_URL = rf"(?:[.,;:!?']{{0,3}}+(?:{_IN_URL}))"
 _ADDRESS = re.compile(
     rf"""(?<!\w)(?:
-      (?i:[a-z]{{2,10}}://|www\.|mailto:|doi:){_REST_OF_URL}++
+      (?i:[a-z][a-z\d]{{1,9}}://|www\.|mailto:|doi:){_REST_OF_URL}++
     | v?\d++\.\d++\.\d++-(?:alpha|beta|rc|dev)(?:\.?\d++)?\b
     | \w[\w.+%'-]{{0,63}}+@\w++(?:[.-]++\w++)*+
     | (?:\w[\w-]{{0,62}}+\.){{1,6}}(?:(?:{_ENDINGS})\b(?!\.\w)|[a-z]{{2,6}}(?=/\w)(?<=\w\w\.\w\w))

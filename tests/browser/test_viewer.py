@@ -218,3 +218,44 @@ def test_namesakes_and_a_list_of_one_tree_are_explained(open_file, tmp_path):
     assert answers == ["ran (word 1) 50%", "ran (word 3) 50%"]
     click(page, "Next sentence")
     assert "one tree says nothing about doubt" in page.locator(".readings").inner_text()
+
+
+def test_shares_follow_the_chosen_reading_and_say_so(open_file, tmp_path):
+    sentence = tremula.Sentence.from_words(["saw", "men", "with", "hats", "today"])
+    heads = [[0, 1, 4, head, 1] for head in (1, 2)] * 3
+    tremula.show(tremula.KList(heads, sentence)).save(tmp_path / "tie.html")
+    page = open_file(tmp_path / "tie.html", "#tab=Readings&fixed=5:1&word=4")
+    for number, expected in enumerate([["100%", "0%"], ["0%", "100%"]]):
+        page.locator(".reading").nth(number).click()
+        assert page.locator(".oneChoice b").all_text_contents() == expected
+    page.locator(".chip").click()
+    page.locator(".reading").first.click()
+    click(page, "Summary", "tab")
+    assert "chosen reading’s trees alone" in page.locator(".heads p").inner_text()
+
+
+def test_the_legend_counts_the_arcs_that_a_step_leaves_out(open_file, model, demo, tmp_path):
+    forms, tags = ([x for s in demo for x in getattr(s, name)][:110] for name in ("forms", "tags"))
+    sentence = tremula.Sentence.from_words(forms, tags)
+    tremula.show(model.sample(sentence)).save(tmp_path / "long.html")
+    page = open_file(tmp_path / "long.html", "#shake=sigma")
+    page.get_by_role("slider").press("End")
+    sigma = float(page.locator(".value").inner_text().split()[1])
+    arcs = np.count_nonzero(model.sample(sentence, sigma=sigma).marginals)
+    missing = arcs - sum(share > 0 for share in shares(page.locator(".picture")).values())
+    assert missing > 0 and f"less the {missing} rarest" in page.locator(".legend").inner_text()
+
+
+def test_the_same_text_in_other_words_is_another_sentence(open_file, tmp_path):
+    cuts = [["in", "New York"], ["in", "New", "York"]]
+    lists = [tremula.KList([range(len(cut))], tremula.Sentence.from_words(cut)) for cut in cuts]
+    tremula.show(lists).save(tmp_path / "cuts.html")
+    page = open_file(tmp_path / "cuts.html")
+    click(page, "Next sentence")
+    assert page.locator(".picture .form").all_text_contents() == cuts[1]
+
+
+def test_a_link_to_a_missing_sentence_fixes_nothing_in_another(open_file, lesson, lists):
+    page = open_file(lesson, "#sentence=99&fixed=1:3")
+    assert "The link’s sentence could not be found" in page.locator(".legend").inner_text()
+    assert_shows(page.locator(".picture"), lists[0])

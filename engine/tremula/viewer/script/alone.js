@@ -68,7 +68,13 @@ function build(root, { sentences, isPage, version }) {
   root.append(html("div", { role: "tablist", onkeydown }, tabs), panel, footer);
   const arrive = () => {
     const linked = Object.fromEntries(new URLSearchParams(isPage ? location.hash.slice(1) : ""));
-    open(sentences[linked.sentence - 1] ? linked.sentence - 1 : 0, linked, true);
+    const index = (linked.sentence || 1) - 1;
+    if (sentences[index]) open(index, linked, true);
+    else {
+      open(0, {}); // The link's choices are of another sentence.
+      store.refused = [["sentence"]];
+      store.tell();
+    }
     showTab(names.includes(linked.tab) ? linked.tab : names[0]);
   };
   if (isPage) addEventListener("popstate", arrive);

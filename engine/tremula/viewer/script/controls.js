@@ -4,14 +4,18 @@ const term = (data, name, shown = name) => html("abbr", { title: data.terms[name
 
 function legend(element, store) {
   set(element, { role: "status" });
-  const depends = () => [store.data, store.list, store.shown.title, store.narrowed && store.shown.k, store.state.reading, store.refused.length];
+  const rarest = ({ data, shown } = store) => {
+    const above = shown.tree?.heads;
+    const rivals = shown.shares.reduce((sum, heads, i) => sum + heads.size - heads.has(above?.[i]), 0);
+    return Math.max(0, rivals - data.style.mostRivals);
+  };
+  const depends = () => [store.data, store.list, store.shown.title, store.narrowed && store.shown.k, store.state.reading, store.refused.length, rarest()];
   return rebuilt(depends, () => {
     const { data, list, shown, state } = store;
-    const { colours, mostRivals } = data.style;
+    const { colours } = data.style;
     const mark = (sign, colour) => html("b", { style: `color:${legible(colour)}` }, sign);
     const chosen = store.narrowed || state.sample !== null;
-    const rarest = list.arcs.length / 3 - data.forms.length - mostRivals;
-    const leftOut = rarest > 0 && `, less the ${rarest} rarest`;
+    const leftOut = rarest() > 0 && `, less the ${rarest()} rarest`;
     const refused = store.refused.map(([name]) => name).join(" and ");
     const all = store.filtered ? "Show all that agree" : "Show the whole list";
     const keys = [
@@ -114,7 +118,7 @@ function choicesOf({ list, answered, fixed, wanted }) {
 // "with a red umbrella goes with [chased obl 56%] or [goat nmod 44%]". An answer fixes its arc.
 function choices(element, store, listed = () => choicesOf(store)) {
   return rebuilt(
-    () => [store.list, listed()[0], linkOf(store.state.filter), store.filtered && store.shown.k],
+    () => [store.list, listed()[0], linkOf(store.state.filter), store.filtered && store.state.reading],
     () => {
       const buttons = [];
       const line = (choice) => {

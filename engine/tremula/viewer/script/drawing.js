@@ -43,7 +43,7 @@ class Drawing extends Frame {
     this.floor = scene.arcs.some((arc) => arc.share != null) ? 54 : 42;
     const [top, depth] = [scene.top + PADDING, scene.depth && scene.depth + PADDING];
     const sentence = scene.forms.join(" ");
-    const isNew = sentence !== before?.forms.join(" ");
+    const isNew = scene.forms.join("\n") !== before?.forms.join("\n");
     this.scroller.dir = scene.rtl ? "rtl" : "ltr";
     if (isNew) {
       this.arcs.clear();

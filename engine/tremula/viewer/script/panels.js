@@ -81,7 +81,11 @@ function headTable(store) {
 // Saved CoNLL-U has another number than the screen, so say which is which.
 function chance({ data, list, state, fixed, filtered }) {
   if (arcOf(fixed, state.word)) return html("p", { class: "faint" }, "This head is fixed, so its share says nothing of the parser.");
-  if (filtered) return html("p", { class: "faint" }, "These are shares of the trees that have the fixed arcs.");
+  const narrowings = [
+    filtered && "These are shares of the trees that have the fixed arcs.",
+    state.reading !== null && `The shares under ${list.name} are of the chosen reading’s trees alone.`,
+  ].filter(Boolean);
+  if (narrowings.length) return html("p", { class: "faint" }, narrowings.join(" "));
   if (!list.headProb || state.shake) return null;
   const head = list.mom.heads[state.word - 1];
   return html("p", { class: "faint" }, [

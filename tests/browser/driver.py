@@ -124,6 +124,21 @@ def settle(page: Page) -> None:
     )
 
 
+def hold_requests(page: Page, count: int) -> None:
+    """As on a slow line, the next requests wait in the page's `held`. Calling one sends it."""
+    page.evaluate(
+        """count => {
+            const send = WebSocket.prototype.send;
+            window.held = [];
+            WebSocket.prototype.send = function (message) {
+                held.push(send.bind(this, message.slice()));
+                if (!--count) WebSocket.prototype.send = send;
+            };
+        }""",
+        count,
+    )
+
+
 def choose(page: Page, label: str, option: str) -> None:
     """Pick an option of the select box with this label, by typing some of it."""
     box = page.get_by_role("combobox", name=label)

@@ -6,7 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.contrast import illegible
-from tests.browser.driver import choose, click_grid, parameters, press, save, settle, slide
+from tests.browser.driver import (
+    choose,
+    click_grid,
+    hold_requests,
+    parameters,
+    press,
+    save,
+    settle,
+    slide,
+)
 from tests.browser.viewing import assert_shows, shares, tree
 from tremula.models import shipped
 
@@ -81,6 +90,49 @@ def test_the_steps_follow_the_sidebar_and_files_hold_what_is_shown(visit, model,
     click(page, "Next sentence")
     assert_shows(picture, model.sample(demo[19], 20, sigma=1))
     expect(page.get_by_text("gold (model-labelled)", exact=True)).to_be_visible()
+
+
+def test_the_steps_come_again_for_a_sigma_that_comes_back(visit):
+    page = visit(**LINK, shake="sigma")
+    step = page.get_by_role("slider", name="Step of Sigma")
+    expect(step).to_be_visible()
+    click(page, "Shake it")
+    slide(page, "Sigma (", 1)
+    press(page, "tab", "Readings")
+    slide(page, "Sigma (", -1)
+    click(page, "Shake it")
+    expect(step).to_be_visible()
+
+
+def test_a_file_that_a_new_list_overtakes_is_said_not_to_be_saved(visit):
+    page = visit(**LINK)
+    hold_requests(page, 1)  # As if the next request had interrupted it.
+    click(page, "Save")
+    click(page, "List as CSV")
+    page.wait_for_function("held.length")
+    press(page, "button", "Next sentence")
+    expect(page.locator(".refusal")).to_contain_text("The file was not saved")
+    click(page, "Save")
+    assert save(page, "List as CSV").stat().st_size
+    assert parameters(page)["sentence"] == "2"
+
+
+def test_a_request_of_the_viewers_does_not_undo_next_sentence(visit):
+    """It holds every widget's value, and on a slow line the sentence's is still the old one."""
+    page = visit(**LINK)
+    hold_requests(page, 2)
+    page.get_by_role("button", name="Next sentence").click()
+    page.wait_for_function("held.length === 1")
+    click(page, "Relations")
+    page.wait_for_function("held.length === 2")
+    for _ in range(2):
+        page.evaluate("held.shift()()")
+        settle(page)
+    assert parameters(page)["sentence"] == "2"
+    press(page, "tab", "Samples")
+    assert page.get_by_role("combobox", name="Sentence").input_value().startswith("2 · ")
+    choose(page, "Sentence", "The keeper chased")
+    assert parameters(page)["sentence"] == "1"
 
 
 def test_the_order_follows_the_corpus_and_a_row_can_be_clicked_twice(visit):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import tremula
-from tests.browser.driver import choose, click_here, parameters, press, settle, slide
+from tests.browser.driver import choose, click_here, hold_requests, parameters, press, settle, slide
 from tests.browser.viewing import assert_shows, fixed, word
 
 
@@ -59,13 +59,7 @@ def test_back_survives_a_slow_line(visit):
     forms = page.locator(".picture .form")
     words = forms.all_text_contents()
     press(page, "button", "Next sentence")
-    page.evaluate("""() => {
-        const send = WebSocket.prototype.send;
-        window.held = [];
-        WebSocket.prototype.send = function (message) {
-            if (held.push(send.bind(this, message.slice())) === 2) WebSocket.prototype.send = send;
-        };
-    }""")
+    hold_requests(page, 2)
     page.go_back()
     page.wait_for_function("held.length === 2")
     for _ in range(2):

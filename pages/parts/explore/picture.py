@@ -90,7 +90,7 @@ def rest(shown: View, first: Message, together: Sequence[Sentence]) -> None:
         return viewer.packed({"steps": steps.of_lists(lists), "stepsOf": first.id})
 
     packed, news = [session.kept("viewer's rest", (first.basis, labels), others, shared)], {}
-    if stage.asked("steps") == first.id:
+    if str(stage.asked("steps")).startswith(first.id):
         packed.append(session.kept("viewer's steps", first.id, through, shared))
     if (wish := stage.asked("save")) and wish["token"].startswith(first.id):
         work = partial(_file, shown, wish, together)

@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts.runtime.text import plain
 from tremula.figures.text import shorten
@@ -90,7 +91,7 @@ def declare(
 
 
 def widget(name: str, on_change: Callable[[], None] | None = None) -> dict[str, Any]:
-    """The arguments that tie a widget to a parameter which has been declared."""
+    """The arguments that tie a widget, outside any fragment, to a declared parameter."""
     state = _state()
 
     def record() -> None:
@@ -102,6 +103,9 @@ def widget(name: str, on_change: Callable[[], None] | None = None) -> dict[str, 
                 on_change()
 
     def change() -> None:
+        if _is_echo():
+            st.session_state[name] = state.values.get(name)
+            return
         record()
         if name in state.shortcuts and _is_only_change(name):
             state.drawn[name] = state.values[name], record
@@ -205,6 +209,15 @@ def synchronised(page: str) -> Iterator[None]:
 def write() -> None:
     """Put the parameters into the URL."""
     st.query_params.from_dict(link() | _state().unread)
+
+
+def _is_echo() -> bool:
+    """Whether a widget's change came with a fragment's request, and so not from the visitor.
+
+    Each request holds every widget's value, which is the old one if ours has yet to reach it.
+    """
+    context = get_script_run_ctx()
+    return bool(context and context.fragment_ids_this_run)
 
 
 def _is_only_change(name: str) -> bool:

@@ -17,13 +17,16 @@ const store = new Store({
     server?.setTriggerValue("fix", { token: fixing, arcs: linkOf(arcs), text: store.data.text });
   },
   onSave(format) {
-    awaited = `${first.id} ${Date.now()}`;
+    awaited = newToken();
     server.setStateValue("save", { token: awaited, format, ...store.visible() });
   },
 });
 const style = new CSSStyleSheet();
 let server, first, rest, order, timer, awaited, fixing, stepsAsked, labelsAsked, path;
 let [wanted, fromLink] = [{}, false];
+
+// It names the list, and is new each time, since a state that is set to what it holds asks for nothing.
+const newToken = () => `${first.id} ${Date.now()}`;
 
 function load() {
   const whole = rest?.basis === first.basis;
@@ -33,13 +36,17 @@ function load() {
   if (linkOf(data.fixed) !== linkOf(store.data?.fixed ?? [])) store.refusal = "";
   if (fixing && first.answer?.token === fixing) [fixing, store.asked, store.refusal] = [null, null, first.answer.refusal];
   store.load(data, wanted, whole && fromLink);
+  if (awaited && !awaited.startsWith(first.id)) {
+    server?.setStateValue("save", (awaited = null));
+    store.refuse("The file was not saved, since the list changed before it was made.");
+  }
   follow();
 }
 
 function follow() {
   if (!server) return;
   history.replaceState(history.state, "", `?${merged(location.search, store.parameters())}`);
-  if (store.state.shake && stepsAsked !== first.id) server.setStateValue("steps", (stepsAsked = first.id));
+  if (store.state.shake && !stepsAsked) server.setStateValue("steps", (stepsAsked = newToken()));
   if (store.state.relations && !labelsAsked) server.setStateValue("labels", (labelsAsked = true));
 }
 
@@ -85,7 +92,7 @@ const ROLES = {
     if (arrived) stepsAsked = labelsAsked = null;
     if (arrived || data.order.stamp !== order) store.asked = null; // As after Back, or on a new sentence.
     if (data.id !== before?.id) {
-      [fromLink, wanted] = [false, { ...wanted, sample: "", reading: "" }];
+      [fromLink, stepsAsked, wanted] = [false, null, { ...wanted, sample: "", reading: "" }];
       if (data.basis === before?.basis) store.state.step = null;
     }
     if (data.order.stamp !== order) {

@@ -108,7 +108,7 @@ class Writer:
     def texts(self, sentence: Sentence, trees: KList) -> Texts:
         asked = self.confidence, self.rel_prob
         corrected = self.trees and len(trees) > 1 and self.model.corrects_marginals
-        if corrected and not suits_calibration(self.model, trees.method):
+        if corrected and trees.method and not suits_calibration(self.model, trees.method):
             note("HeadProb was calibrated for another method, noise or sigma, so it may be off.")
         return Texts(
             annotated(self.model, sentence, trees, *asked) if self.trees else "",

@@ -37,8 +37,8 @@ def notes(app):
 
 
 def result(app, name):
-    [noted] = app.session_state[f"results of {name}"].values()
-    return noted.result
+    [work] = app.session_state[f"results of {name}"].values()
+    return work.future.result().result
 
 
 def test_a_faulty_sentence_is_listed_on_every_page_and_written_back(open_page, turn_to):

@@ -1,11 +1,12 @@
 """Work that visitors share, and give up. Events order the threads, so nothing depends on speed."""
 
+import gc
 import threading
 from concurrent.futures import wait
 
 import pytest
 
-from pages.parts.runtime import work
+from pages.parts.runtime import background, work
 from pages.parts.runtime.work import Claim
 from tests.pages import test_app_input
 from tests.pages.test_app_input import upload
@@ -90,8 +91,11 @@ def test_quick_work_gets_past_any_amount_of_slow_work(monkeypatch):
 
 
 @pytest.mark.parametrize("link", [{"sentence": 2}, {"text": "I saw her duck."}])
-def test_visitors_on_one_link_get_the_very_same_lists(open_page, link):
-    first, second = (open_page("explore", k=3, tab="Corpus", **link) for _ in range(2))
+def test_visitors_on_one_link_get_the_very_same_lists(open_page, link, monkeypatch):
+    monkeypatch.setattr(background, "_QUICK", HOUR)  # So that no progress bar holds the work.
+    first = open_page("explore", k=3, tab="Corpus", **link)
+    gc.collect()
+    second = open_page("explore", k=3, tab="Corpus", **link)
     assert shown(first) is shown(second)
     assert result(first, "corpus Perturbed") is result(second, "corpus Perturbed")
     assert shown(open_page("explore", k=3, seed=1, **link)).method.seed == 1

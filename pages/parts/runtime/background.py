@@ -48,7 +48,7 @@ def run(
         job = st.session_state[f"job {name}"] = None
     if key in results:
         results.move_to_end(key)
-        return results[key].get()
+        return results[key].future.result().get()
 
     def start() -> None:
         among = None if shared is None else (name, shared)
@@ -71,15 +71,16 @@ def run(
         st.fragment(_watch, run_every=every)(name, job, label, every, startup.steps())
         return None
     try:
-        results[key] = job.future.result()
+        noted = job.future.result()
     except InputError as error:
         st.error(plain(str(error)), icon=":material/error:")
         st.button("Try again", key=f"start {name}", on_click=start)
         return None
     st.session_state[f"job {name}"] = None
+    results[key] = job.work  # Later visitors can share it only while someone holds it.
     if len(results) > kept:
         results.popitem(last=False)
-    return results[key].get()
+    return noted.get()
 
 
 def started(name: str) -> bool:

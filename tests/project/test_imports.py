@@ -79,6 +79,6 @@ def test_only_the_modules_in_streamlits_api_reference_are_used():
                 used = {f"streamlit.{node.attr}"} if ast.unparse(node.value) == "st" else set()
             if path == FILES["tremula.cli.app"]:  # tests/browser/test_proxy.py watches this use.
                 used -= {"streamlit.net_util"}
-            if path.name in ("departure.py", "client.py"):  # So does tests/browser/test_hall.py.
+            if path.name in ("departure.py", "internals.py", "client.py"):  # Browser tests do too.
                 used = {name for name in used if not re.match(r"streamlit.(runtime|proto)", name)}
             assert {name for name in used if name.split(".")[0] == "streamlit"} <= documented, path

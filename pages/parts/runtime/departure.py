@@ -1,4 +1,4 @@
-"""Freeing what Streamlit holds of a visitor's uploads. No other module uses its inner parts.
+"""Freeing what Streamlit holds of a visitor's uploads.
 
 Streamlit keeps a closed tab's session for a while, in case the tab comes back. But it drops such a
 session only when yet another tab closes, and it keeps every file until then. Its API has no way to
@@ -12,8 +12,8 @@ from typing import Any, cast
 
 import streamlit as st
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.parts.runtime import internals
 from tremula.base import recent
 
 _LOOKS = 30  # in the time for which a session is kept
@@ -21,14 +21,14 @@ _LOOKS = 30  # in the time for which a session is kept
 
 def discard(file_id: str) -> None:
     """Drop Streamlit's own copy of one of this visitor's uploads."""
-    runtime.get_instance().uploaded_file_mgr.remove_file(_session(), file_id)  # type: ignore[attr-defined]
+    runtime.get_instance().uploaded_file_mgr.remove_file(internals.session_id(), file_id)  # type: ignore[attr-defined]
 
 
 def expect() -> None:
     """Have this visitor's session ended on time once their tab has closed."""
     if not st.session_state.get("departure expected"):
         st.session_state["departure expected"] = True
-        if session := runtime.get_instance().get_app_session(_session()):
+        if session := runtime.get_instance().get_app_session(internals.session_id()):
             _loop().call_soon_threadsafe(_look, session, monotonic())
 
 
@@ -52,9 +52,3 @@ def _look(session: Any, last_seen: float) -> None:
 
 def _loop() -> AbstractEventLoop:
     return cast(Future[None], runtime.get_instance().stopped).get_loop()
-
-
-def _session() -> str:
-    context = get_script_run_ctx()
-    assert context
-    return context.session_id

@@ -21,8 +21,8 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.parts.runtime import internals
 from pages.parts.runtime.text import plain
 from tremula.figures.text import shorten
 
@@ -103,7 +103,9 @@ def widget(name: str, on_change: Callable[[], None] | None = None) -> dict[str, 
                 on_change()
 
     def change() -> None:
-        if _is_echo():
+        if internals.is_fragments_request():
+            # Not the visitor's change. Each request holds every widget's value, which is the old
+            # one if ours has yet to reach the browser.
             st.session_state[name] = state.values.get(name)
             return
         record()
@@ -209,15 +211,6 @@ def synchronised(page: str) -> Iterator[None]:
 def write() -> None:
     """Put the parameters into the URL."""
     st.query_params.from_dict(link() | _state().unread)
-
-
-def _is_echo() -> bool:
-    """Whether a widget's change came with a fragment's request, and so not from the visitor.
-
-    Each request holds every widget's value, which is the old one if ours has yet to reach it.
-    """
-    context = get_script_run_ctx()
-    return bool(context and context.fragment_ids_this_run)
 
 
 def _is_only_change(name: str) -> bool:

@@ -201,6 +201,7 @@ def test_lines_that_were_joined_against_their_look_get_a_note(text):
         ("The sign 水\nmeans water.", "The sign 水 means water."),
         ("He lives in\n北京 now.", "He lives in 北京 now."),
         ("我们都喜欢\nPython语言。", "我们都喜欢Python语言。"),
+        ("请看https://example.org/\n这里有答案。", "请看https://example.org/ 这里有答案。"),
     ],
 )
 def test_a_line_break_beside_a_word_of_another_script_follows_the_text(text, joined):

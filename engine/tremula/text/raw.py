@@ -32,7 +32,9 @@ _WIDEST = 1 << 18  # A window grows to this while it holds no whole sentence.
 _MARGIN = 20  # Tokens. So near to the end of a window, the splitter has not seen enough.
 _SHORT_LINE = 50  # Characters. Wrapped text has longer lines.
 _NEAR = 20  # Characters on each side of a line break, which show how the text is written.
+_LONGEST_URL = 500
 
+_ENDS_IN_URL = re.compile(r"(?:://|www\.)[!-~]+$")
 _LAST_SPACE = regex.compile(r"\s", regex.REVERSE)
 _LINE_END = re.compile("\r\n?|\n")
 _PARAGRAPH_MARK = re.compile("\u2029")
@@ -288,6 +290,8 @@ def _break_is_nothing(before: str, after: str) -> bool:
     sides = [characters.is_written_unspaced(character) for character in (before[-1], after[0])]
     if all(sides) or not any(sides):
         return all(sides)
+    if _ENDS_IN_URL.search(before[-_LONGEST_URL:]):
+        return False  # It would run on into the next line.
     near = before[-_NEAR:] + after[:_NEAR]  # A Latin word in Chinese, or a Chinese one in English?
     return sum(map(characters.is_written_unspaced, near)) > near.count(" ")
 

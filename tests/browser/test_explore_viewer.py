@@ -167,3 +167,20 @@ def test_a_phone_shows_the_picture_first_and_can_read_it(visit, scheme):
     assert box["x"] >= 0 and box["x"] + box["width"] <= 390 and box["y"] + box["height"] < 800
     assert page.locator(".stMain").evaluate("main => main.scrollWidth") <= 390
     assert not illegible(page.locator(".stMain"), least=9)
+
+
+def test_a_word_chosen_before_the_other_lists_come_keeps_the_chosen_list(visit, model, demo):
+    page = visit(**LINK, list="k-best")
+    page.evaluate(
+        """async () => {
+            const roles = await viewerRoles.promise;
+            const { rest } = roles;
+            roles.rest = (component) => void (window.late = () => rest(component));
+        }"""
+    )
+    press(page, "button", "Next sentence")
+    expect(page.locator(".picture .form")).to_have_text(list(demo[1].forms))
+    page.locator('.picture .word[data-word="2"]').click()
+    page.evaluate("late()")
+    assert parameters(page).items() >= {"list": "k-best", "word": "2"}.items()
+    assert tree(page.locator(".picture")) == model.kbest(demo[1], 50).mom().tolist()

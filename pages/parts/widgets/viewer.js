@@ -7,8 +7,11 @@
 const WAIT_FOR_REST_MS = 120; // If it comes soon, a new sentence is drawn once and not twice.
 
 const store = new Store({
-  onChange() {
-    wanted = store.parameters();
+  onChange(changes) {
+    // Until `rest` comes, the first list stands in for the one that the visitor had chosen.
+    const forAnyList = ([name, value]) => value === null || ["word", "relations"].includes(name);
+    const standsIn = store.data.lists.length === 1 && Object.entries(changes).every(forAnyList);
+    wanted = { ...store.parameters(), ...(standsIn && { list: wanted.list }) };
     fromLink = false;
     follow();
   },

@@ -16,11 +16,12 @@ from tremula.lists.noise import Noise
 from tremula.parsers.parser import TrainingSet
 from tremula.parsers.shift_reduce import transitions
 from tremula.parsers.shift_reduce.beams import most_lanes
-from tremula.parsers.shift_reduce.parser import ShiftReduce
+from tremula.parsers.shift_reduce.decode import decode
+from tremula.parsers.shift_reduce.parser import BEAM, ShiftReduce
 from tremula.parsers.shift_reduce.sampler import new_room
 from tremula.parsers.shift_reduce.templates import DELEXICALISED, LEXICALISED, RICH_LEXICALISED
 from tremula.parsers.shift_reduce.weights import MAX_WEIGHT
-from tremula.parsers.shift_reduce.workspace import for_thread
+from tremula.parsers.shift_reduce.workspace import for_thread, new_workspace
 
 RANDOM = [random_sentence(n, seed) for seed in range(5) for n in range(1, 9)]
 
@@ -144,6 +145,19 @@ def test_a_long_sentence_takes_its_samples_in_several_searches():
     trees = parser.sample(sentence, 100, noise)
     assert trees[samples].tolist() == decoded(parser, sentence, noise, samples)
     assert len(np.unique(trees, axis=0)) > 50
+
+
+@pytest.mark.parametrize("n", range(3, 13))
+def test_a_chart_needs_room_only_for_the_states_that_it_keeps(parser, n):
+    """The longest sentence leaves it less to spare than a step's candidates would take."""
+    sentence, work = random_sentence(n, n), new_workspace(BEAM)
+    given = parser._features, parser._table, *parser._input(sentence)
+    heads = np.empty(n, np.int32)
+    assert decode(*given, work, heads)
+    kept = work.chart.steps[2 * n - 2]["end"]
+    for room in (kept, kept - 1):
+        chart = work.chart._replace(states=work.chart.states[:room])
+        assert decode(*given, work._replace(chart=chart), heads) == (room == kept)
 
 
 def test_the_longest_sentence_under_strong_noise():

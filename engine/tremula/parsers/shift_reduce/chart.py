@@ -131,7 +131,8 @@ def advance(chart: Chart, words: Words, rules: np.ndarray, step: int) -> bool:
                 break
             action = RIGHT if action == LEFT else LEFT
     then.first, then.edges = now.end, used
-    if count == len(candidates) or used == len(edges) or now.end + count > len(states):
+    kept = min(count, len(chart.scores))
+    if count == len(candidates) or used == len(edges) or now.end + kept > len(states):
         for slot in range(len(chart.slots)):
             chart.slots[slot] = NONE
         return False

@@ -102,7 +102,8 @@ class ShiftReduce(Parser):
         if (whole := _wholly_fixed(sentence)) is not None:
             return whole
         heads, work = np.empty(len(sentence), np.int32), for_thread(new_workspace, BEAM)
-        _decode(self._features, self._table, *self._input(sentence), work, heads)
+        fits = _decode(self._features, self._table, *self._input(sentence), work, heads)
+        assert fits, "At this beam the chart has room for any sentence"
         return _turned(heads, self.backward)
 
     def kbest(self, sentence: Sentence, k: int, beam: int = KBEST_BEAM) -> np.ndarray:

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 import tremula
 from tremula import InputError
+from tremula.base import notes
 from tremula.cli import cli
 from tremula.models.given import GivenModel
 from tremula.parsers.given.parser import GivenLists, GivenScores
@@ -283,3 +284,28 @@ def test_an_id_matches_however_its_accents_are_encoded():
 def test_bad_lists_are_named(gold, content, cause):
     with pytest.raises(InputError, match=cause):
         arrays(GivenLists, content, gold)
+
+
+@pytest.mark.parametrize("mask", [-1e9, -1e18, float(np.finfo(np.float32).min)])
+def test_a_finite_mask_hides_no_tree_from_kbest(mask):
+    sentence, trees = treebank.from_words("abcde", "_" * 5, "a"), all_trees(5)
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        scores = np.where(random.random((6, 6)) < 0.2, mask, random.normal(size=(6, 6)))
+        expected = np.sort(tree_scores(scores, trees))[::-1][:20]
+        expected = expected[expected > mask / 2]
+        with notes.collected() as heard:
+            model = tremula.from_scores(sentence, scores, "head-dependent")
+        found = tree_scores(scores, model.kbest(sentence, 20).heads)
+        np.testing.assert_allclose(found[: len(expected)], expected)
+        assert not any("precision" in text for text in heard)
+
+
+@pytest.mark.parametrize(("cells", "value"), [((1, 2), 1e30), (0, -1e30)])
+def test_scores_too_large_to_sum_get_a_note(cells, value):
+    """A mask that the best tree cannot avoid is such a score too."""
+    sentence, scores = treebank.from_words("abc", "___", "a"), np.zeros((4, 4))
+    scores[cells] = value
+    with notes.collected() as heard:
+        tremula.from_scores(sentence, scores, "head-dependent")
+    assert sum("precision" in text for text in heard) == 1

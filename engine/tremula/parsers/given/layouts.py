@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from tremula.base.errors import InputError
 from tremula.base.limits import MAX_SCORE
+from tremula.base.notes import note
 from tremula.lists.spanning import best_tree
 
 HOW = "np.savez(path, *matrices)"
@@ -14,6 +15,12 @@ MOST_PROBABLE = 1.01  # Rounding can take a probability a little above 1.
 
 # A probability of 0 is often one that was too small for its type, so it bars no arc.
 _LEAST_PROBABLE = float(np.finfo(np.float32).smallest_subnormal)
+
+_SUMMABLE = 1e15  # Added to a larger score, a difference of one nat may be rounded away.
+_IMPRECISE = (
+    f"Some scores are beyond ±{_SUMMABLE:g}, where sums lose their precision, so K-best lists and "
+    "exact marginals may be wrong. Scale the scores down, or bar arcs with -inf."
+)
 
 
 class Layout(NamedTuple):
@@ -98,9 +105,14 @@ def checked_scores(matrix: ArrayLike, words: int, layout: Layout) -> np.ndarray:
     np.fill_diagonal(scores, -np.inf)
     scores[scores < -MAX_SCORE] = -np.inf  # Masks such as np.finfo(float).min would overflow.
     try:
-        best_tree(scores)
+        best = best_tree(scores)
     except InputError:
         rootless = not np.isfinite(scores[0]).any()
         hint = f". Read as {layout.axes}, the root heads no word: is it transposed?" * rootless
         raise InputError(f"bars so many arcs that no tree has a single root{hint}") from None
+    masked = scores < -_SUMMABLE  # Such as np.finfo(np.float32).min.
+    if not masked[best, np.arange(1, size)].any():
+        scores[masked] = -np.inf
+    if np.abs(scores[np.isfinite(scores)]).max() > _SUMMABLE:
+        note(_IMPRECISE)
     return scores

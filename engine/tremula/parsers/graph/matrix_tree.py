@@ -6,7 +6,7 @@ eliminated one at a time, with no subtraction, as Grassmann, Taksar and Heyman (
 chains. Eliminating the word v adds each detour h → v → d to the arc h → d. Undoing the eliminations
 gives the marginals here, and exact samples in `gibbs`.
 
-The kernels here work in logarithms, and so take any scores. `plain_weights` has quicker ones for
+The kernels here work in logarithms, and so cannot overflow. `plain_weights` has quicker ones for
 scores that are not hundreds of nats apart.
 """
 

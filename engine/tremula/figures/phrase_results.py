@@ -63,7 +63,7 @@ def lists(results: Results) -> pd.DataFrame:
     ]
     return pd.DataFrame(
         {
-            "List": rows["method"],
+            "List": rows["method"].str.capitalize(),
             "Sigma": rows["sigma"],
             "MOM F1": rows["f1"],
             "Gain over 1-best (95%)": interval,
